@@ -1,0 +1,31 @@
+"""Mining Workbench. The public names are imported on first use, so the window can open at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from workbench.algorithms.kmeans import KMeans
+    from workbench.core.errors import WorkbenchError
+    from workbench.data.loading import load
+    from workbench.data.samples import load_sample
+    from workbench.results.model_file import load_model
+
+__all__ = ["KMeans", "WorkbenchError", "load", "load_model", "load_sample"]
+
+_HOMES = {
+    "KMeans": "algorithms.kmeans",
+    "WorkbenchError": "core.errors",
+    "load": "data.loading",
+    "load_model": "results.model_file",
+    "load_sample": "data.samples",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The clustering methods: one file each, and one line in `methods`."""

@@ -1,0 +1,194 @@
+"""K-means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from workbench.algorithms.lloyd import Descent
+from workbench.algorithms.search import Arena, best_centers
+from workbench.core.arrays import Floats, spread_rows
+from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.notes import Note, Remedy
+from workbench.core.options import Settings, option
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, part, silent, still
+from workbench.core.words import agree, count, listed
+from workbench.data.loading import as_table
+from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
+from workbench.data.table import Table
+from workbench.evaluation.distances import nearest
+from workbench.evaluation.reference import Fit, compare_with_noise
+from workbench.results.centers import NearestCenter, largest_first
+from workbench.results.clustering import Clustering, clustering
+from workbench.results.model import Model
+from workbench.results.sweep import Sweep
+
+_MOST_ITERATIONS = 1_000_000
+_MOST_IN_A_SWEEP = 100
+# Single-row moves end when a round gains less than this share of the error.
+_NEGLIGIBLE_GAIN = 1e-7
+
+
+@dataclass(frozen=True)
+class KMeans(Settings):
+    """Clusters around means, by Lloyd's algorithm (1982) and then Hartigan's single-row moves.
+
+    An iteration costs at most rows x inputs x clusters. `start` takes centers in original units or
+    an earlier model, and makes one plain run of Lloyd's algorithm from there.
+    """
+
+    when_to_choose: ClassVar[str] = "Round groups in numeric columns, at any size of table."
+
+    clusters: int = option(
+        10, "Clusters", "How many groups to split the rows into.", range=(1, 1000)
+    )
+    seed: int = option(
+        42, "Seed", "The same seed gives the same clusters.", range=(0, 2**31 - 1), drawable=True
+    )
+    runs: int = option(
+        10, "Runs", "How many random starts compete before the best is improved.", range=(1, 1000)
+    )
+    rescale: str = rescale_option()
+    blanks: str = blanks_option()
+    max_iterations: int = option(
+        5000,
+        "Max iterations",
+        "The most steps that a run may take before it is cut off.",
+        range=(1, _MOST_ITERATIONS),
+        advanced=True,
+    )
+    start: Model | pd.DataFrame | Floats | Sequence[Any] | None = field(default=None, compare=False)
+
+    def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Clustering:
+        table = as_table(data)
+        prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.1))
+        start = None if self.start is None else self._scaled_start(prepared)
+        method = self if start is None else replace(self, clusters=len(start), runs=1)
+        different = _different_rows(prepared.points, method.clusters, still(progress, 0.1))
+        if different < method.clusters:
+            raise WorkbenchError(
+                f"There are only {different:,} different rows, too few for {method.clusters:,} "
+                f"clusters. Set Clusters to {different:,} or fewer."
+            )
+        return method._fit(table, prepared, notes, start, part(progress, 0.1, 1))
+
+    def iterate(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Sweep:
+        """Fit 2 to `clusters` clusters, each as `fit` would, and suggest how many to take."""
+        if self.start is not None:
+            raise SettingError(
+                "Iterate Clusters tries every number of clusters, so it takes no start."
+            )
+        if not 2 <= self.clusters <= _MOST_IN_A_SWEEP:
+            raise SettingError(f"To iterate, set Clusters from 2 to {_MOST_IN_A_SWEEP}.")
+        table = as_table(data)
+        prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.05))
+        last = min(
+            self.clusters, _different_rows(prepared.points, self.clusters, still(progress, 0.05))
+        )
+        fitting = part(progress, 0.05, 0.85)
+
+        def fit_one(k: int) -> Clustering:
+            alive = still(fitting, (k - 2) / (last - 1))
+            model = replace(self, clusters=k)._fit(table, prepared, notes, None, alive)
+            model.shown_silhouette(alive)
+            return model
+
+        models = {model.k: model for model in in_parallel(fit_one, range(2, last + 1))}
+        sample = prepared.points[spread_rows(len(prepared.points), max(1000, 30 * last))]
+        arena = Arena(sample, np.ones(len(sample)), self.max_iterations, still(progress, 0.85))
+        found = [arena.descend(model.rule.centers) for model in models.values()]
+
+        def refit(points: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
+            ladder = replace(arena, points=points, progress=alive).ladder(last, random)
+            return [(each.labels, each.error) for each in ladder]
+
+        fits = [(each.labels, each.error) for each in found]
+        comparisons = compare_with_noise(sample, fits, refit, self.seed, part(progress, 0.85, 1))
+        text = f"There are only {last} different rows, so no more clusters than that were tried."
+        limits = (Note("few-rows", text),) if last < self.clusters else ()
+        return Sweep(models, dict(zip(models, comparisons, strict=True)), len(sample), limits)
+
+    def _fit(
+        self,
+        table: Table,
+        prepared: Prepared,
+        notes: list[Note],
+        start: Floats | None,
+        progress: Progress,
+    ) -> Clustering:
+        points, most = prepared.points, self.max_iterations
+        if start is None:
+            start = best_centers(
+                points, self.clusters, self.runs, self.seed, most, part(progress, 0, 0.6)
+            )
+        descent = Descent(points, np.ones(len(points)), start, still(progress, 0.6))
+        converged = descent.run(most)
+        if converged and self.start is None:
+            negligible = _NEGLIGIBLE_GAIN * descent.nearest().squared.sum()
+            while converged and (gain := descent.move_single_rows()):
+                converged = descent.run(most)
+                if gain < negligible:
+                    break
+        labels = descent.final_labels()
+        if not converged:
+            more = {"max_iterations": min(max(10 * most, 100), _MOST_ITERATIONS)}
+            text = f"The fit was cut off after {count(most, 'iteration')}, with rows still moving."
+            notes = [*notes, Note("unfinished", text, Remedy("Allow more", "settings", more))]
+        continued = isinstance(self.start, Model)
+        codes = (
+            np.arange(self.clusters, dtype=np.int32)
+            if continued
+            else largest_first(labels, self.clusters)
+        )
+        rule = NearestCenter(descent.centers, codes)
+        return clustering(
+            "KMeans",
+            self.values(),
+            table,
+            prepared,
+            rule,
+            codes[labels],
+            notes,
+            part(progress, 0.9, 1),
+        )
+
+    def _scaled_start(self, prepared: Prepared) -> Floats:
+        inputs = prepared.preparation.inputs
+        start = self.start.centers if isinstance(self.start, Model) else self.start
+        try:
+            given = np.array(
+                start[list(inputs)] if isinstance(start, pd.DataFrame) else start, float
+            )
+            centers = given[:, None] if given.ndim == 1 else given
+            if (
+                centers.shape[1:] != (len(inputs),)
+                or not len(centers)
+                or not np.isfinite(centers).all()
+            ):
+                raise ValueError
+        except (KeyError, TypeError, ValueError):
+            raise SettingError(
+                f"Each center of the start needs a number for {agree(len(inputs), 'the', 'each')} "
+                f"input: {listed(inputs)}."
+            ) from None
+        if self.clusters not in (len(centers), self.options()["clusters"].default):
+            raise SettingError(
+                f"The start has {count(len(centers), 'center')}, but Clusters is {self.clusters}."
+            )
+        return prepared.preparation.scaled(centers)
+
+
+def _different_rows(points: Floats, enough: int, progress: Progress) -> int:
+    """The number of different rows, counted only until there are `enough`."""
+    found, fresh = points[:0], np.arange(min(len(points), 2 * enough))
+    while len(fresh):
+        found = np.vstack(
+            [found, np.unique(points[fresh[spread_rows(len(fresh), 2 * enough)]], axis=0)]
+        )
+        if len(found) >= enough:
+            break
+        fresh = np.flatnonzero(nearest(points, found, progress).squared)
+    return len(found)

@@ -1,0 +1,140 @@
+"""The search for good k-means centers: starts compete, and the best ones breathe."""
+
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+import numpy as np
+
+from workbench.algorithms.lloyd import Descent
+from workbench.algorithms.seeding import greedy_start, weighted_sample
+from workbench.algorithms.splitting import try_splits
+from workbench.core.arrays import Codes, Floats
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, part, still
+from workbench.evaluation.distances import nearest, squared_distances
+
+_FINALISTS = 2
+_FINAL_SAMPLE_FACTOR = 8
+# A trial descent ends when so few rows still move. Only the winner goes all the way.
+_SETTLED_SHARE = 0.002
+# Single-row moves change the ranking of candidates only while one row can pull a center.
+_ROWS_FOR_SINGLE_MOVES = 2_000
+_WORTHWHILE_GAIN = 1e-4
+
+_error = attrgetter("error")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    centers: Floats
+    labels: Codes
+    error: float
+    utilities: Floats  # how much the error would rise without each center
+
+
+@dataclass(frozen=True, eq=False)
+class Arena:
+    """The rows on which candidates compete, weighted to stand for the whole table."""
+
+    points: Floats
+    weights: Floats
+    most_iterations: int
+    progress: Progress
+
+    def run(self, clusters: int, random: np.random.Generator) -> Candidate:
+        start = greedy_start(self.points, self.weights, clusters, random, self.progress)
+        return self.descend(start)
+
+    def descend(self, start: Floats) -> Candidate:
+        descent = Descent(self.points, self.weights, start, self.progress)
+        settled = int(_SETTLED_SHARE * len(self.points))
+        small = len(self.points) < _ROWS_FOR_SINGLE_MOVES
+        while descent.run(self.most_iterations, settled) and small and descent.move_single_rows():
+            pass
+        labels, squared, second = descent.nearest()
+        utilities = np.bincount(labels, self.weights * (second - squared), len(start))
+        return Candidate(descent.centers, labels, float((self.weights * squared).sum()), utilities)
+
+    def split(self, current: Candidate, number: int, random: np.random.Generator) -> Candidate:
+        """Descend with a second center in each of the `number` clusters that gain most from one."""
+        gains, halves = try_splits(
+            self.points, self.weights, current.labels, current.centers, random
+        )
+        # The random discount keeps a split that led nowhere from being tried again as it was.
+        chosen = np.argsort(-gains * random.uniform(0.3, 1, len(gains)), kind="stable")[:number]
+        start = np.vstack([current.centers, halves[1, chosen]])
+        start[chosen] = halves[0, chosen]
+        return self.descend(start)
+
+    def ladder(self, last: int, random: np.random.Generator) -> list[Candidate]:
+        """Quick fits of 2 to `last` clusters: each is a split of the one before, or a fresh run."""
+        rungs = [self.descend(self.points[:1])]
+        for clusters in range(2, last + 1):
+            rivals = self.split(rungs[-1], 1, random), self.run(clusters, random)
+            rungs.append(min(rivals, key=_error))
+        return rungs[1:]
+
+    def breathe(self, best: Candidate, depth: int, random: np.random.Generator) -> Candidate:
+        """Add `depth` centers where they help most, then drop as many where they help least.
+
+        This is Fritzke's breathing k-means (2020). It splits the clusters that gain most from a
+        trial split and not those with the largest error, which may just be broad.
+        """
+        clusters = len(best.centers)
+        depth = min(depth, clusters, len(self.points) - clusters)
+        current = best
+        while depth > 0 and best.error > 0:
+            current = self.descend(_without_least_useful(self.split(current, depth, random), depth))
+            if current.error >= best.error * (1 - _WORTHWHILE_GAIN):
+                depth -= 1
+            best = min(best, current, key=_error)
+        return best
+
+
+def best_centers(
+    points: Floats, clusters: int, runs: int, seed: int, most_iterations: int, progress: Progress
+) -> Floats:
+    """Centers near the best that can be found, from samples where the table is large."""
+    middle = points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True)
+    if clusters == 1:
+        return middle
+    random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
+    size = 3_000 + 150 * clusters
+
+    def arena_around(centers: Floats, rows: int, done: float) -> Arena:
+        importance = nearest(points, centers, still(progress, done)).squared
+        sample = weighted_sample(points, importance, rows, random)
+        return Arena(*sample, most_iterations, still(progress, done))
+
+    arena = arena_around(middle, size, 0)
+
+    def run(index: int) -> Candidate:
+        here = replace(arena, progress=still(progress, 0.4 * index / runs))
+        return here.run(clusters, randoms[index])
+
+    ranked = sorted(in_parallel(run, range(runs), part(progress, 0, 0.4)), key=_error)
+    arena = replace(arena, progress=still(progress, 0.4))
+    ranked += in_parallel(
+        lambda place: arena.breathe(ranked[place], 4, randoms[place]), range(min(runs, _FINALISTS))
+    )
+    ranked.sort(key=_error)
+    if len(arena.points) == len(points):
+        return ranked[0].centers
+    final = arena_around(ranked[0].centers, size * _FINAL_SAMPLE_FACTOR, 0.6)
+    different = {f"{candidate.error:.4g}": candidate.centers for candidate in ranked}
+    winner = min(in_parallel(final.descend, list(different.values())[:_FINALISTS]), key=_error)
+    return replace(final, progress=still(progress, 0.8)).breathe(winner, 3, random).centers
+
+
+def _without_least_useful(candidate: Candidate, surplus: int) -> Floats:
+    between = squared_distances(candidate.centers, candidate.centers)
+    np.fill_diagonal(between, np.inf)
+    utilities = candidate.utilities.copy()
+    kept = np.ones(len(utilities), bool)
+    for _ in range(surplus):
+        left = np.flatnonzero(kept)
+        dropped = left[utilities[left].argmin()]
+        kept[dropped] = False
+        # Two close centers each look useless only while the other stays.
+        utilities[between[dropped].argmin()] = np.inf
+    return candidate.centers[kept]

@@ -1,0 +1,76 @@
+"""Where k-means starts: greedy k-means++ (Arthur and Vassilvitskii, 2007), and samples of rows."""
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Rows
+from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.parallel import chunks
+from workbench.core.progress import Progress
+from workbench.evaluation.distances import fill_distances
+
+
+def greedy_start(
+    points: Floats, weights: Floats, clusters: int, random: np.random.Generator, progress: Progress
+) -> Floats:
+    """Each center is the best of a few rows, drawn by their squared distance from those before."""
+    trials = 2 + int(np.log(clusters))
+    draws = random.random((clusters, trials))
+    draws[0] = draws[0, 0]  # the best of several first centers would always be near the middle
+    centers = np.empty((clusters, points.shape[1]))
+    rows, closest = np.arange(len(points)), np.full(len(points), np.inf)
+    for span in chunks(clusters, max(1, WORK_A_CALL // (trials * points.size))):
+        progress(span.start / clusters)
+        _add_centers(points, weights, rows, closest, draws[span], centers[span])
+    return centers
+
+
+def weighted_sample(
+    points: Floats, importance: Floats, size: int, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """About `size` rows, and weights with which they stand for all of the rows.
+
+    Half of a row's chance comes from its `importance`, so the far rows that decide the error on
+    skewed data are all there (the lightweight coreset of Bachem, Lucic and Krause, 2018).
+    """
+    if len(points) <= 2 * size:
+        return points, np.ones(len(points))
+    chance = importance * (size / 2 / (importance.sum() or 1))
+    chance += size / 2 / len(points)
+    rows = np.flatnonzero(random.random(len(points)) < chance)
+    return points[rows], 1 / np.minimum(chance[rows], 1)
+
+
+@kernel
+def _add_centers(
+    points: Floats, weights: Floats, rows: Rows, closest: Floats, draws: Floats, centers: Floats
+) -> None:
+    trials, columns = draws.shape[1], points.shape[1]
+    candidates, table = np.empty((trials, columns)), np.empty((trials, len(points)))
+    running = np.empty(len(points))
+    for center in range(len(centers)):
+        total = 0.0
+        for row in range(len(points)):
+            total += weights[row] * (1.0 if closest[row] == np.inf else closest[row])
+            running[row] = total
+        for trial in range(trials):
+            low, high = 0, len(points) - 1
+            while low < high:
+                middle = (low + high) // 2
+                if running[middle] > draws[center, trial] * total:
+                    high = middle
+                else:
+                    low = middle + 1
+            for column in range(columns):
+                candidates[trial, column] = points[low, column]
+        fill_distances(points, rows, candidates, table)
+        best, lowest = 0, np.inf
+        for trial in range(trials):
+            error = 0.0
+            for row in range(len(points)):
+                error += weights[row] * min(closest[row], table[trial, row])
+            if error < lowest:
+                best, lowest = trial, error
+        for row in range(len(points)):
+            closest[row] = min(closest[row], table[best, row])
+        for column in range(columns):
+            centers[center, column] = candidates[best, column]

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, notes, settings, progress and threads."""

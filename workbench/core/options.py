@@ -1,0 +1,64 @@
+"""Settings declared once: one declaration yields the form, the flag, the check and the JSON."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from workbench.core.errors import SettingError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Option:
+    default: Any
+    label: str
+    help: str
+    range: tuple[int, int] | None = None
+    choices: Mapping[Any, str] | None = None
+    parse: Callable[[Any], Any] | None = None  # takes values beyond the choices, or raises
+    off: str | None = None  # the choice that a form shows as an unticked box
+    drawable: bool = False  # a form offers to draw it at random
+    advanced: bool = False
+
+    def checked(self, value: Any) -> Any:
+        try:
+            if self.parse:
+                return None if value is None and self.default is None else self.parse(value)
+            if self.range and self.range[0] <= operator.index(value) <= self.range[1]:
+                return int(value)
+            if self.choices and value in self.choices:
+                return value
+            if isinstance(self.default, bool) and value in (True, False):
+                return bool(value)
+        except (TypeError, ValueError, LookupError):
+            pass
+        raise SettingError(f"{self.label} can't be {value!r}. {self._legal_values()}")
+
+    def _legal_values(self) -> str:
+        if self.range:
+            return f"Give a whole number from {self.range[0]:,} to {self.range[1]:,}."
+        if self.choices and not self.parse:
+            return f"Choose from: {', '.join(self.choices)}."
+        return self.help
+
+
+def option(default: T, label: str, help: str, **details: Any) -> T:
+    return field(default=default, metadata={"option": Option(default, label, help, **details)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A frozen dataclass whose `option` fields are checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for name, declared in self.options().items():
+            object.__setattr__(self, name, declared.checked(getattr(self, name)))
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.options()}

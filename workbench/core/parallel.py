@@ -1,0 +1,70 @@
+"""Work split into fixed pieces and joined in order, so the cores never change a result."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from workbench.core.progress import Progress, silent
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_thread = threading.local()
+
+
+def thread_count() -> int:
+    chosen = os.environ.get("WORKBENCH_THREADS", "")
+    return max(1, int(chosen) if chosen.isdecimal() else os.cpu_count() or 1)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(thread_name_prefix="workbench-pieces")
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> list[R]:
+    """`work` on each item, by the calling thread and helpers. A nested call adds no threads."""
+    results: dict[int, R] = {}
+    waiting = iter(range(len(items)))
+    failed = False
+    nested = getattr(_thread, "busy", False)
+
+    def drain() -> None:
+        nonlocal failed
+        try:
+            while not failed and (index := next(waiting, None)) is not None:
+                progress(len(results) / len(items))
+                results[index] = work(items[index])
+        except BaseException:
+            failed = True
+            raise
+
+    def drain_as_one_of_many() -> None:
+        _thread.busy = True
+        try:
+            drain()
+        finally:
+            _thread.busy = False
+
+    helper_count = 0 if nested or len(items) < 2 else min(thread_count(), len(items)) - 1
+    helpers = [_pool().submit(drain_as_one_of_many) for _ in range(helper_count)]
+    try:
+        drain_as_one_of_many() if helpers else drain()
+    finally:
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [results[index] for index in range(len(items))]
+
+
+def chunks(rows: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def over_chunks(
+    work: Callable[[slice], R], rows: int, size: int, progress: Progress = silent
+) -> list[R]:
+    return in_parallel(work, chunks(rows, size), progress)

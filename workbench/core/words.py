@@ -1,0 +1,55 @@
+"""Counts, lists and numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+
+_LONGEST_NAME = 40
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def agree(number: int, singular: str, plural: str) -> str:
+    return singular if number == 1 else plural
+
+
+def shorten(text: str, most: int = _LONGEST_NAME) -> str:
+    line = " ".join(text[: 4 * most].split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text)}"'
+
+
+def listed(names: Iterable[object], most: int = 6, total: int | None = None) -> str:
+    """Join names as "a, b and c". `total` is their number, where only the first are given."""
+    words = [shorten(str(name), 2 * _LONGEST_NAME) for name in names]
+    shown = words[:most]
+    if rest := (total or len(words)) - len(shown):
+        shown.append(f"{rest:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def decimals_for(magnitude: float, digits: int = 3) -> int:
+    """The decimals that show `digits` significant digits of a number of this size."""
+    if magnitude == 0 or not math.isfinite(magnitude):
+        return 0
+    return max(0, digits - 1 - math.floor(math.log10(abs(magnitude))))
+
+
+def figure(value: float, decimals: int | None = None) -> str:
+    """A number with thousands marks, by default to about three significant digits."""
+    if math.isnan(value):
+        return ""
+    if decimals is None:
+        decimals = 0 if float(value).is_integer() else decimals_for(value)
+    if decimals > 8 or abs(value) >= 1e15:
+        return f"{value:.3g}"
+    return f"{value:z,.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    near_an_end = 0 < share < 0.01 or 0.99 < share < 1
+    return f"{min(max(share, 0.001), 0.999):.1%}" if near_an_end else f"{share:.0%}"

@@ -1,0 +1,1 @@
+"""Reading and writing tables; types, roles and preparation."""

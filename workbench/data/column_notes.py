@@ -1,0 +1,104 @@
+"""Notes on the columns as they stand. One goes away when the user settles its question."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.notes import Note, Remedy
+from workbench.core.words import agree, count, listed, quoted
+from workbench.data.columns import Column, Role, Type, as_text
+from workbench.data.reading import Spelling
+
+
+def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
+    for column in columns:
+        if len(column.values.strays):
+            yield stray_note(column)
+    yield from _code_notes(columns)
+    yield from _role_notes(columns)
+    yield from _date_notes(columns, spelling)
+    yield from _missing_word_notes(columns, spelling)
+
+
+def stray_note(column: Column) -> Note:
+    strays = column.values.strays
+    cells = [
+        f"{quoted(str(column.cells[row].as_py()))} in row {row + 1:,}"
+        for row in strays[:3].tolist()
+    ]
+    noun = "date" if column.type is Type.DATE else "number"
+    verb = agree(len(strays), f"is not a {noun} and counts", f"are not {noun}s and count")
+    return Note(
+        "stray-cells",
+        f"In {listed([column.name])}, {count(len(strays), 'cell')} {verb} as missing: "
+        f"{listed(cells, total=len(strays))}.",
+        Remedy("Read as categories", "types", {column.name: Type.CATEGORICAL}),
+    )
+
+
+def _code_notes(columns: Sequence[Column]) -> Iterator[Note]:
+    unsettled = [each for each in columns if each.role is Role.INPUT and not each.type_is_set]
+    if names := [column.name for column in unsettled if column.looks_like_code]:
+        yield Note(
+            "codes",
+            f"{listed(names)} {agree(len(names), 'holds', 'hold')} at most three whole numbers, "
+            f"so {agree(len(names), 'it is', 'they are')} read as categories.",
+            Remedy("Read as numbers", "types", dict.fromkeys(names, Type.NUMERIC)),
+        )
+
+
+def _role_notes(columns: Sequence[Column]) -> Iterator[Note]:
+    guesses: dict[tuple[Role, str], list[str]] = defaultdict(list)
+    for column in columns:
+        if column.role_guess and not column.role_is_set:
+            guesses[column.role, column.role_guess].append(column.name)
+    for (role, reason), names in guesses.items():
+        subject = agree(len(names), "it", "each")
+        yield Note(
+            f"guessed-{role}",
+            f"{listed(names)} {agree(len(names), 'was', 'were')} set to {role.title()}: "
+            f"{subject} {reason}.",
+            Remedy("Set to Input", "roles", dict.fromkeys(names, Role.INPUT)),
+        )
+
+
+def _date_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
+    if names := [column.name for column in columns if column.values.order_is_a_guess]:
+        taken, other = ("day", "month") if spelling.day_first else ("month", "day")
+        yield Note(
+            "date-order",
+            f"Day and month can't be told apart in {listed(names)}; the {taken} was taken to "
+            "come first.",
+            Remedy(f"Read the {other} first", "reading", {"dates": f"{other}-first"}),
+        )
+
+
+def _missing_word_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
+    labeled = [column for column in columns if column.values.levels is not None]
+    if words := spelling.missing_words:
+        used = {
+            column.name: found
+            for column in labeled
+            if column.values.summary.missing
+            and (found := _among(as_text(column.cells.filter(column.values.missing())), words))
+        }
+        if used:
+            found = sorted({word for each in used.values() for word in each})
+            yield Note(
+                "missing-word",
+                f"In {listed(used)}, {listed(map(quoted, found))} "
+                f"{agree(len(found), 'counts', 'count')} as missing, as in the number columns.",
+            )
+    if names := [column.name for column in labeled if _among(column.values.levels, ("NA",))]:
+        yield Note(
+            "missing-word",
+            f'In {listed(names)}, "NA" is kept as a value, since no number column uses it for '
+            "a missing one.",
+            Remedy("Read it as missing", "reading", {"missing": (*spelling.missing, "NA")}),
+        )
+
+
+def _among(cells: pa.Array, words: tuple[str, ...]) -> list[str]:
+    return list(cells.filter(pc.is_in(cells, pa.array(words))).unique().to_pylist())

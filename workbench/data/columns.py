@@ -1,0 +1,151 @@
+"""A column: its cells as they came in, and the values that its type reads in them."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.arrays import Array, Floats, Mask, Rows
+
+_BARS = 24
+
+
+class Type(StrEnum):
+    NUMERIC = "numeric"
+    CATEGORICAL = "categorical"
+    DATE = "date"
+    TEXT = "text"
+
+
+class Role(StrEnum):
+    INPUT = "input"
+    IDENT = "ident"
+    TARGET = "target"
+    IGNORE = "ignore"
+
+
+@dataclass(frozen=True)
+class Summary:
+    missing: int
+    distinct: int
+    bars: Rows  # a histogram, or the counts of the commonest categories
+    lowest: Any = None
+    highest: Any = None
+    mean: float | None = None
+    commonest: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """Floats, datetimes, or for categories and text, codes into `levels` with -1 for missing."""
+
+    type: Type
+    array: Array
+    levels: pa.Array | None = None
+    strays: Rows = field(default_factory=lambda: np.arange(0))  # cells that the type can't read
+    order_is_a_guess: bool = False
+
+    def __post_init__(self) -> None:
+        self.array.flags.writeable = False
+
+    def missing(self) -> Mask:
+        return self.array < 0 if self.levels is not None else np.asarray(np.isnan(self.array))
+
+    def sort_key(self) -> Floats:
+        """Numbers in the values' order, with NaN for missing."""
+        if self.levels is None:
+            return np.where(self.missing(), np.nan, self.array.astype(float))
+        ranks = np.argsort(self._level_order()).astype(float)
+        return np.asarray(np.append(ranks, np.nan)[self.array])
+
+    def series(self) -> "pd.Series[Any]":
+        if self.levels is None:
+            return pd.Series(self.array, copy=True)
+        names = pd.Index(self.levels.to_pandas())
+        categories = pd.Categorical.from_codes(self.array, names)
+        if self.type is Type.TEXT:
+            return pd.Series(categories).astype("str")
+        return pd.Series(categories.reorder_categories(names[self._level_order()]))
+
+    def _level_order(self) -> Rows:
+        try:
+            key = pc.cast(self.levels, pa.float64())
+        except pa.ArrowInvalid:
+            key = pc.utf8_lower(self.levels)
+        return np.asarray(pc.sort_indices(key), np.int64)
+
+    @cached_property
+    def summary(self) -> Summary:
+        present = self.array[~self.missing()]
+        missing = len(self.array) - len(present)
+        if not len(present):
+            return Summary(missing, 0, np.arange(0))
+        if self.levels is not None:
+            counts = np.bincount(present)
+            commonest = self.levels[int(counts.argmax())].as_py()
+            bars = np.sort(counts[counts > 0])[::-1]
+            return Summary(missing, len(bars), bars[:_BARS].copy(), commonest=commonest)
+        ordered = np.sort(present.astype(float))
+        distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+        edges = np.linspace(ordered[0] / 2, ordered[-1] / 2, min(_BARS, distinct) + 1)[:-1] * 2
+        bars = np.diff(np.searchsorted(ordered, edges), append=len(ordered))
+        with np.errstate(all="ignore"):
+            mean = float(ordered.mean()) if self.type is Type.NUMERIC else None
+        return Summary(missing, distinct, bars, present.min(), present.max(), mean)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: pa.ChunkedArray  # a file's text, or the typed values of a DataFrame
+    values: Values
+    role: Role = Role.INPUT
+    heading: str | None = None  # as the file spells it
+    type_is_set: bool = False  # by the user
+    role_is_set: bool = False
+    looks_like_code: bool = False
+    role_guess: str = ""  # the reason for guessing a role other than Input
+
+    @property
+    def type(self) -> Type:
+        return self.values.type
+
+    @property
+    def holds_text(self) -> bool:
+        return bool(self.cells.type == pa.string())
+
+
+def as_text(cells: pa.ChunkedArray | pa.Array) -> Any:
+    if pa.types.is_timestamp(cells.type):
+        return pc.replace_substring_regex(
+            cells.cast(pa.string()), r"( 00:00:00)?\.0+$| 00:00:00$", ""
+        ).fill_null("")
+    return cells.cast(pa.string()).fill_null("")
+
+
+def computed_column(name: str, values: Array, missing: Mask | None = None) -> Column:
+    """A column of numbers or of text that the workbench worked out."""
+    if values.dtype.kind in "UO":
+        text = pa.array(values, pa.string())
+        coded = text.dictionary_encode()
+        labels = Values(Type.TEXT, coded.indices.to_numpy(), coded.dictionary)
+        return Column(name, pa.chunked_array([text]), labels)
+    numbers = values.astype(float)
+    if missing is not None:
+        numbers[missing] = np.nan
+    cells = pa.chunked_array([pa.array(np.ascontiguousarray(values), mask=np.isnan(numbers))])
+    return Column(name, cells, Values(Type.NUMERIC, numbers))
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """`name`, or the first of `name_2`, `name_3` and so on that isn't in `taken`, casefolded."""
+    candidate, number = name, 1
+    while candidate.casefold() in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate

@@ -1,0 +1,145 @@
+"""The second step of reading: parse a text file's rows in batches, every cell as text."""
+
+import io
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.words import count, shorten
+from workbench.data.layout import LONGEST_LINE, Record, records
+from workbench.data.reading import SPACES, Layout
+
+_ROWS_A_BATCH = 10_000
+
+
+def read_batches(path: Path, layout: Layout, progress: Progress) -> Iterator[pa.RecordBatch]:
+    """Short rows are padded with blanks. A row with too many cells is an error."""
+    size = max(path.stat().st_size, 1)
+    done = 0
+    try:
+        parse = _split_in_python if _has_padding(path, layout) else _split_in_arrow
+        for batch in parse(path, layout):
+            done += batch.nbytes - 3 * batch.num_rows * batch.num_columns
+            progress(min(done / size, 1))
+            yield batch
+    except (pa.ArrowInvalid, UnicodeError):
+        raise _first_fault(path, layout) from None
+
+
+def _has_padding(path: Path, layout: Layout) -> bool:
+    """Arrow can't split on runs of spaces, or see a quote that follows a space."""
+    with path.open(encoding=layout.encoding, errors="replace") as file:
+        return layout.separator == SPACES or f'{layout.separator} "' in file.read(2**16)
+
+
+def _records_of(path: Path, layout: Layout) -> Iterator[Record]:
+    with path.open(encoding=layout.encoding, newline="") as file:
+        before = layout.lines_before_rows
+        yield from records(islice(file, before, None), layout.separator, before)
+
+
+def _split_in_python(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
+    rows = _records_of(path, layout)
+    while batch := list(islice(rows, _ROWS_A_BATCH)):
+        yield _fitted_to_width([row.cells for row in batch], layout)
+
+
+def _split_in_arrow(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
+    if next(_records_of(path, layout), None) is None:
+        return
+    irregular: deque[tuple[int, str]] = deque()
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        irregular.append((row.number, row.text))
+        return "skip"
+
+    schema = _schema(layout)
+    reading = pyarrow.csv.ReadOptions(
+        column_names=schema.names,
+        skip_rows=layout.lines_before_rows,
+        encoding=layout.encoding,
+        block_size=LONGEST_LINE,
+        use_threads=False,  # rows have numbers only on one thread
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=layout.separator, newlines_in_values=True, invalid_row_handler=set_aside
+    )
+    converting = pyarrow.csv.ConvertOptions(column_types=schema)
+    next_row = layout.lines_before_rows + 1
+    with pa.OSFile(str(path)) as file:
+        for batch in pyarrow.csv.open_csv(file, reading, parsing, converting):
+            whole = _with_irregular_rows(batch, next_row, irregular, layout)
+            next_row += whole.num_rows
+            yield whole
+    yield _with_irregular_rows(_fitted_to_width([], layout), next_row, irregular, layout)
+
+
+def _with_irregular_rows(
+    batch: pa.RecordBatch, first_row: int, irregular: deque[tuple[int, str]], layout: Layout
+) -> pa.RecordBatch:
+    """Put the rows that Arrow set aside back in their places."""
+    places: list[int] = []
+    rows = []
+    while irregular and irregular[0][0] <= first_row + batch.num_rows + len(rows):
+        number, text = irregular.popleft()
+        places.append(number - first_row - len(rows))
+        parsed = records(io.StringIO(text, newline=""), layout.separator)
+        rows.append(next((record.cells for record in parsed), []))
+    if not rows:
+        return batch
+    order = np.insert(np.arange(batch.num_rows), places, batch.num_rows + np.arange(len(rows)))
+    return pa.concat_batches([batch, _fitted_to_width(rows, layout)]).take(order)
+
+
+def _schema(layout: Layout) -> pa.Schema:
+    return pa.schema([(str(index), pa.string()) for index in range(len(layout.headings))])
+
+
+def _fitted_to_width(rows: list[list[str]], layout: Layout) -> pa.RecordBatch:
+    width = len(layout.headings)
+    if any(_too_long(cells, width) for cells in rows):
+        raise pa.ArrowInvalid("a row has too many cells")
+    columns = [
+        [cells[index] if index < len(cells) else "" for cells in rows] for index in range(width)
+    ]
+    return pa.record_batch(columns, schema=_schema(layout))
+
+
+def _too_long(cells: list[str], width: int) -> bool:
+    return len(cells) > width and any(cell.strip() for cell in cells[width:])
+
+
+def _first_fault(path: Path, layout: Layout) -> WorkbenchError:
+    """Arrow counts rows and not lines, so go through the file again to name the line."""
+    with path.open(encoding=layout.encoding, errors="replace") as file:
+        line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 0)
+    width = len(layout.headings)
+    try:
+        for row in _records_of(path, layout):
+            if _too_long(row.cells, width):
+                return WorkbenchError(
+                    f"Line {row.first_line:,} of {path.name} has {count(len(row.cells), 'cell')} "
+                    f"where the table has {count(width, 'column')}: "
+                    f"{shorten(layout.separator.join(row.cells), 60)}. Put quotes around any cell "
+                    "that holds the separator, or set Separator or Header."
+                )
+    except UnicodeError:
+        return WorkbenchError(
+            f"Line {line:,} of {path.name} is not {layout.encoding} text. "
+            "Choose another Encoding, or save the file as UTF-8."
+        )
+    return unclosed_quote(path, layout)
+
+
+def unclosed_quote(path: Path, layout: Layout) -> WorkbenchError:
+    with path.open(encoding=layout.encoding, errors="replace") as file:
+        odd = [number for number, text in enumerate(file, 1) if text.count('"') % 2]
+    place = f"Line {odd[-1]:,} of {path.name}" if odd else path.name
+    return WorkbenchError(f"{place} has a quote that is never closed. Close it or remove it.")

@@ -1,0 +1,171 @@
+"""First guesses at a table's spelling, and at each column's type and role."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.core.arrays import spread_rows
+from workbench.core.notes import Note, Remedy
+from workbench.core.words import quoted
+from workbench.data.columns import Column, Role, Type, Values
+from workbench.data.dates import looks_like_dates
+from workbench.data.numbers import decimal_evidence, is_missing_word, is_number
+from workbench.data.reading import DECIMALS, Reading, Spelling
+from workbench.data.values import holds_numbers, read_values
+
+_SAMPLED_CELLS = 300
+_ROWS_TO_SEE_CODES = 50
+_MOST_CODES = 3
+_STRAY_SHARE = 0.1
+_ID_WORDS = {"id", "ident", "identifier", "uuid", "guid"}
+_NUMBERING_WORDS = {"no", "nr", "number", "code", "key", "#", "zip", "postcode", "phone"}
+_NOT_A_QUANTITY = re.compile(r"0\d+|\d{16,}")
+
+
+def sample_cells(cells: pa.ChunkedArray) -> list[str]:
+    """Filled cells from all over a column of text."""
+    if cells.type != pa.string():
+        return []
+    rows = spread_rows(len(cells), _SAMPLED_CELLS)
+    sample = [cells[row].as_py() for row in rows.tolist()]
+    if not any(sample):
+        sample = cells.unique()[:_SAMPLED_CELLS].to_pylist()
+    return [cell.strip() for cell in sample if cell and cell.strip()]
+
+
+def guess_spelling(
+    samples: Sequence[list[str]], reading: Reading, separator: str
+) -> tuple[Spelling, list[Note]]:
+    numeric = [cells for cells in samples if _mostly_numbers(cells, reading.missing)]
+    distinct = dict.fromkeys(cell for cells in numeric for cell in cells)
+    words = tuple(cell for cell in distinct if is_missing_word(cell))
+    points, commas, ambiguous = decimal_evidence(distinct)
+    customary = "," if separator == ";" else "."
+    decimal = reading.decimal or ("," if commas > points else "." if points else customary)
+    notes = []
+    if ambiguous and not (reading.decimal or points or commas):
+        other = "." if decimal == "," else ","
+        meaning = "the decimal mark" if decimal in ambiguous else "a thousands mark"
+        mark = DECIMALS["," if "," in ambiguous else "."].lower()
+        text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
+        label = f"Use a decimal {DECIMALS[other].lower()}"
+        notes.append(Note("decimal", text, Remedy(label, "reading", {"decimal": other})))
+    return Spelling(decimal, reading.dates == "day-first", reading.missing, words), notes
+
+
+def guess_values(
+    name: str, cells: pa.ChunkedArray, sample: list[str], spelling: Spelling
+) -> Values:
+    if pa.types.is_timestamp(cells.type):
+        return read_values(cells, Type.DATE, spelling)
+    written_as_numbers = _mostly_numbers(sample, spelling.missing) and not any(
+        _NOT_A_QUANTITY.fullmatch(cell) for cell in sample
+    )
+    if holds_numbers(cells) or written_as_numbers:
+        numbers = read_values(cells, Type.NUMERIC, spelling)
+        named_as_id = _id_word(name) is not None
+        if not (named_as_id and (len(numbers.strays) or (np.abs(numbers.array) >= 1e15).any())):
+            return numbers
+    filled = [cell for cell in sample if not is_missing_word(cell)]
+    if looks_like_dates(filled):
+        dates = read_values(cells, Type.DATE, spelling)
+        if len(dates.strays) <= _STRAY_SHARE * len(cells):
+            return dates
+    labels = read_values(cells, Type.CATEGORICAL, spelling)
+    distinct, present = labels.summary.distinct, len(cells) - labels.summary.missing
+    free_text = distinct == present > 2 or distinct > max(50, present / 2)
+    is_declared_category = pa.types.is_dictionary(cells.type)
+    return replace(labels, type=Type.TEXT) if free_text and not is_declared_category else labels
+
+
+def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
+    """Guess Ident and Ignore, then read the whole-number codes among the inputs as categories."""
+    guessed = [_with_role(column) for column in columns]
+    if not any(_is_numeric_input(column) for column in guessed):
+        guessed = [
+            replace(column, role=Role.INPUT, role_guess="")
+            if column.role_guess == "counts the rows"
+            else column
+            for column in guessed
+        ]
+    codes = {column.name for column in guessed if _is_numeric_input(column) and _is_code(column)}
+    if all(column.name in codes for column in guessed if _is_numeric_input(column)):
+        return guessed
+    return [
+        replace(
+            column,
+            values=read_values(column.cells, Type.CATEGORICAL, spelling),
+            looks_like_code=True,
+        )
+        if column.name in codes
+        else column
+        for column in guessed
+    ]
+
+
+def _mostly_numbers(sample: list[str], codes: tuple[str, ...]) -> bool:
+    filled = [cell for cell in sample if not is_missing_word(cell) and cell not in codes]
+    strays = sum(not is_number(cell) for cell in filled)
+    return bool(filled) and strays <= max(_STRAY_SHARE * len(filled), len(filled) >= 4)
+
+
+def _id_word(name: str) -> str | None:
+    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][a-z]*|#", name)]
+    if words and (words[0] in _ID_WORDS or words[-1] in _ID_WORDS):
+        return "id"
+    if re.fullmatch(r"(customer|cust|client|user|order|product|item|member|row)id", name.lower()):
+        return "id"
+    return "numbering" if words and words[-1] in _NUMBERING_WORDS else None
+
+
+def _with_role(column: Column) -> Column:
+    values, summary = column.values, column.values.summary
+    rows = len(values.array)
+    whole = column.type is not Type.NUMERIC or _all_whole(values)
+    all_distinct = summary.distinct == rows - summary.missing
+    word = _id_word(column.name)
+    # "Month Number" is a quantity, and "Invoice No" is not.
+    numbered = word == "numbering" and summary.distinct > 2
+    if column.type is Type.NUMERIC:
+        numbered = numbered and (summary.lowest >= 1000 or (all_distinct and rows >= 20))
+    if summary.distinct == 0:
+        role, reason = Role.IGNORE, "is empty"
+    elif whole and column.type is not Type.DATE and (word == "id" or numbered):
+        role, reason = Role.IDENT, "is named like an identifier"
+    elif summary.distinct == 1 and rows > 1:
+        role, reason = Role.IGNORE, "has one value"
+    elif column.type is Type.NUMERIC and whole and rows >= 10 and _counts_rows(values):
+        role, reason = Role.IDENT, "counts the rows"
+    elif column.type is Type.TEXT and all_distinct:
+        role, reason = Role.IDENT, "differs in every row"
+    else:
+        return column
+    return replace(column, role=role, role_guess=reason)
+
+
+def _all_whole(values: Values) -> bool:
+    def whole(count: int) -> bool:
+        numbers = values.array[:count]
+        return not (np.abs(numbers - np.rint(numbers)) > 0).any()
+
+    return whole(100) and whole(len(values.array))
+
+
+def _counts_rows(values: Values) -> bool:
+    return bool((np.diff(values.array) == 1).all())
+
+
+def _is_numeric_input(column: Column) -> bool:
+    return column.type is Type.NUMERIC and column.role is Role.INPUT
+
+
+def _is_code(column: Column) -> bool:
+    return (
+        len(column.cells) >= _ROWS_TO_SEE_CODES
+        and column.values.summary.distinct <= _MOST_CODES
+        and not len(column.values.strays)
+        and _all_whole(column.values)
+    )

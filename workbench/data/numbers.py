@@ -1,0 +1,109 @@
+"""Numbers as people write them."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.arrays import Floats, Mask
+
+_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
+MISSING_WORDS = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "null", "none", "?", ".", "-", "--", "\u2013", "\u2014"}
+    | {"<na>", "\\n", "inf", "-inf", "+inf", "infinity", "-infinity", *_ERRORS}
+)
+_CURRENCY = "[$€£¥₹₩₽₺₪]|US\\$|R\\$|USD|EUR|GBP|CHF"
+_DECORATION = f"{_CURRENCY}|[%\\s\u00a0\u202f]"
+_GAP = "[ \u00a0\u202f'\u2019]"
+_ACCOUNTING_ZERO = f"^({_CURRENCY}) *-$|^- *({_CURRENCY})$"
+
+
+def _pattern(decimal: str) -> str:
+    """One number in a style, in the syntax that Python and Arrow share."""
+    mark, thousands = (r"\.", ",") if decimal == "." else (",", r"\.")
+    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:{thousands}[0-9]{{2}})*(?:{thousands}|{_GAP})[0-9]{{3}})+"
+    plain = rf"(?:(?:{grouped}|[0-9]+)(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    pad = f"(?:{_DECORATION})*"
+    signed = f"[-+\u2212]?{pad}{plain}|{plain}-|\\({pad}{plain}{pad}\\)"
+    return f"^{pad}(?:{signed}){pad}$|{_ACCOUNTING_ZERO}"
+
+
+_PATTERNS = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
+
+
+def is_number(cell: str, decimals: str = ".,") -> bool:
+    return any(_PATTERNS[decimal].match(cell.strip()) for decimal in decimals)
+
+
+def is_missing_word(cell: str) -> bool:
+    return cell.strip().lower() in MISSING_WORDS
+
+
+def decimal_evidence(cells: Iterable[str]) -> tuple[int, int, str | None]:
+    """Count the cells that need a point and that need a comma, and find one that reads both ways."""
+    points = commas = 0
+    ambiguous = None
+    for cell in cells:
+        if "." in cell or "," in cell:
+            point, comma = is_number(cell, "."), is_number(cell, ",")
+            points += point and not comma
+            commas += comma and not point
+            ambiguous = ambiguous or (cell if point and comma else None)
+    return points, commas, ambiguous
+
+
+def holds_any(cells: pa.Array, characters: bytes) -> bool:
+    """A quick look at an array's bytes, which spares most columns a search cell by cell."""
+    stored = bytes(text_bytes(cells))
+    return any(character in stored for character in characters)
+
+
+def text_bytes(cells: pa.Array) -> memoryview:
+    """The cells of a string array, end to end."""
+    _, offsets, stored = cells.buffers()
+    if not len(cells) or stored is None:
+        return memoryview(b"")
+    bounds = np.frombuffer(offsets, np.int32, len(cells) + 1, cells.offset * 4)
+    return memoryview(stored)[bounds[0] : bounds[-1]]
+
+
+def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
+    """The cells' values, with NaN for the rest, and which cells are words that aren't blanks."""
+    strays = np.zeros(len(cells), bool)
+    try:
+        values = _plain_numbers(cells, decimal)
+    except pa.ArrowInvalid:
+        distinct = pc.dictionary_encode(cells)
+        levels, words = _decorated_numbers(distinct.dictionary, decimal)
+        indices = distinct.indices.to_numpy()
+        values, strays = levels[indices], words[indices]
+    return np.where(np.isfinite(values), values, np.nan), strays
+
+
+def _plain_numbers(cells: pa.Array, decimal: str) -> Floats:
+    if decimal == ",":
+        # The cast must fail on a point, which marks thousands here.
+        cells = pc.replace_substring(cells, ".", "_") if holds_any(cells, b".") else cells
+        cells = pc.replace_substring(cells, ",", ".")
+    blank = pc.or_(pc.equal(cells, ""), pc.equal(cells, "NA"))
+    return _floats(pc.if_else(blank, None, cells) if blank.true_count else cells)
+
+
+def _decorated_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
+    cells = pc.utf8_trim_whitespace(cells)
+    valid = pc.match_substring_regex(cells, _PATTERNS[decimal].pattern)
+    numbers = pc.replace_substring_regex(pc.if_else(valid, cells, None), _ACCOUNTING_ZERO, "0")
+    negative = pc.match_substring_regex(numbers, "^[^0-9]*[-(\u2212]|-[^0-9]*$").fill_null(False)
+    digits = pc.replace_substring_regex(
+        numbers, f"^[^0-9{decimal}]+|[^0-9]+$|[^-0-9eE{decimal}]", ""
+    )
+    values = _floats(pc.replace_substring(digits, ",", "."))
+    missing = pc.is_in(pc.utf8_lower(cells), pa.array(MISSING_WORDS))
+    words = pc.invert(pc.or_(valid, missing))
+    return np.where(np.asarray(negative), -values, values), np.asarray(words)
+
+
+def _floats(cells: pa.Array) -> Floats:
+    return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))

@@ -1,0 +1,223 @@
+"""From a table's inputs to the matrix that a method sees: blanks, then scaling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note, Remedy
+from workbench.core.options import option
+from workbench.core.parallel import in_parallel, over_chunks
+from workbench.core.progress import Progress, part
+from workbench.core.words import agree, count, listed
+from workbench.data.columns import Column, Role, Type
+from workbench.data.partition import Part
+from workbench.data.table import Table
+from workbench.data.values import read_values
+
+# Squares of larger numbers overflow, and squares of smaller spreads vanish.
+_LARGEST, _SMALLEST_SPREAD = 1e100, 1e-100
+_CELLS_A_CHUNK = 100_000
+
+
+def rescale_option() -> str:
+    return option(
+        "standard",
+        "Re-Scale",
+        "Puts the inputs on one scale, so that the one with the largest numbers doesn't decide alone.",
+        choices={
+            "standard": "Standard scores",
+            "range": "Range 0 to 1",
+            "robust": "Robust (median)",
+            "none": "None",
+        },
+        off="none",
+    )
+
+
+def blanks_option() -> str:
+    return option(
+        "skip",
+        "Missing",
+        "What to do with a row that lacks a value in an input.",
+        choices={"skip": "Leave rows out", "fill": "Fill with median"},
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """All that was learned from the training rows, so that raw rows can be prepared alike."""
+
+    inputs: tuple[str, ...]
+    offsets: Floats
+    scales: Floats
+    fills: Floats | None  # None leaves incomplete rows out
+    missing_codes: tuple[str, ...]
+
+    def scaled(self, original: Floats) -> Floats:
+        return (original - self.offsets) / self.scales
+
+    def columns_of(self, table: Table) -> list[Column]:
+        """The inputs in `table`, as numbers whatever their type there, with the fit's missing codes."""
+        own = table.source.spelling
+        spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
+        return [
+            column
+            if column.type is Type.NUMERIC and spelling == own
+            else replace(column, values=read_values(column.cells, Type.NUMERIC, spelling))
+            for column in table.named(self.inputs)
+        ]
+
+    def apply(self, columns: Sequence[Column], rows: Rows, progress: Progress) -> "Prepared":
+        if self.fills is None:
+            rows = _complete(columns, rows)
+        prepared = Prepared(self, tuple(columns), rows, np.empty((len(rows), len(columns))))
+
+        def fill(span: slice) -> None:
+            block = np.stack([column.values.array[rows[span]] for column in columns], axis=1)
+            if self.fills is not None:
+                block = np.where(np.isnan(block), self.fills, block)
+            prepared.points[span] = self.scaled(block)
+
+        _refuse_huge(columns)
+        over_chunks(fill, len(rows), max(256, _CELLS_A_CHUNK // len(columns)), progress)
+        return prepared
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    preparation: Preparation
+    columns: tuple[Column, ...]
+    rows: Rows  # the table's row for each point
+    points: Floats
+
+    def original(self, index: int) -> Floats:
+        """One input in its own units, with blanks filled as in `points`."""
+        fills = self.preparation.fills
+        return _taken(self.columns[index], self.rows, None if fills is None else fills[index])
+
+
+def prepare(
+    table: Table, rescale: str, blanks: str, progress: Progress
+) -> tuple[Prepared, list[Note]]:
+    """Learn a preparation from the training rows, and apply it to them."""
+    numeric, notes = _numeric_inputs(table)
+    _refuse_huge(numeric)
+    training = table.rows_in(Part.TRAIN)
+    # A column that adds nothing must not cost rows with its blanks, so it goes first.
+    columns = _varying(numeric, training)
+    notes += blank_notes(columns, training, blanks == "fill", "left out")
+    rows = training if blanks == "fill" else _complete(columns, training)
+    if not len(rows):
+        raise WorkbenchError(
+            f"Every row lacks a value in some input: {_blank_counts(columns, training)}. "
+            "Set Missing to fill with the median, or set those columns to Ignore."
+        )
+    columns = _varying(columns, rows)
+    if not columns:
+        raise WorkbenchError(
+            "There is only 1 different row, since no numeric input varies. Choose other inputs."
+        )
+    if constant := [column.name for column in numeric if column not in columns]:
+        verbs = agree(len(constant), "is constant, and adds", "are constant, and add")
+        notes.append(Note("constant", f"{listed(constant)} {verbs} nothing to the clusters."))
+
+    def constants(column: Column) -> tuple[float, float, float]:
+        fill = float(np.nanmedian(_taken(column, rows, None))) if blanks == "fill" else None
+        return *_offset_and_scale(_taken(column, rows, fill), rescale), fill or 0.0
+
+    offsets, scales, fills = np.array(
+        in_parallel(constants, columns, part(progress, 0, 0.5))
+    ).T.copy()
+    preparation = Preparation(
+        tuple(column.name for column in columns),
+        offsets,
+        scales,
+        fills if blanks == "fill" else None,
+        table.source.spelling.missing,
+    )
+    return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
+
+
+def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) -> list[Note]:
+    if not (number := len(rows) - len(_complete(columns, rows))):
+        return []
+    where = _blank_counts(columns, rows)
+    if filled:
+        text = f"Missing values in {count(number, 'row')} were filled with the median: {where}."
+        return [Note("filled", text)]
+    text = (
+        f"{number:,} of {count(len(rows), 'row')} {agree(number, 'was', 'were')} {fate} because of "
+        f"missing values: {where}."
+    )
+    return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
+
+
+def _numeric_inputs(table: Table) -> tuple[list[Column], list[Note]]:
+    inputs = table.having(Role.INPUT)
+    numeric = [column for column in inputs if column.type is Type.NUMERIC]
+    skipped = [column.name for column in inputs if column.type is not Type.NUMERIC]
+    if not numeric:
+        cause = f"{listed(skipped)} {agree(len(skipped), 'is', 'are')} not numeric"
+        raise WorkbenchError(
+            f"There are no numeric inputs: {cause if skipped else 'no column has the role Input'}. "
+            "Give a column of numbers the type numeric and the role Input."
+        )
+    if not skipped:
+        return numeric, []
+    verbs = agree(len(skipped), "is not numeric, and was", "are not numeric, and were")
+    return numeric, [Note("skipped", f"{listed(skipped)} {verbs} skipped.")]
+
+
+def _taken(column: Column, rows: Rows, fill: float | None) -> Floats:
+    values = column.values.array if len(rows) == len(column.cells) else column.values.array[rows]
+    if fill is None or not column.values.summary.missing:
+        return values
+    return np.where(np.isnan(values), fill, values)
+
+
+def _complete(columns: Sequence[Column], rows: Rows) -> Rows:
+    for column in columns:
+        if column.values.summary.missing:
+            rows = rows[~column.values.missing()[rows]]
+    return rows
+
+
+def _blank_counts(columns: Sequence[Column], rows: Rows) -> str:
+    counts = {column.name: int(column.values.missing()[rows].sum()) for column in columns}
+    worst_first = sorted(filter(counts.get, counts), key=lambda name: -counts[name])
+    return listed(f"{counts[name]:,} in {name}" for name in worst_first)
+
+
+def _varying(columns: list[Column], rows: Rows) -> list[Column]:
+    def varies(values: Floats) -> bool:
+        return bool(np.fmax.reduce(values) - np.fmin.reduce(values) > _SMALLEST_SPREAD)
+
+    return [
+        column
+        for column in columns
+        if varies(column.values.array[rows[:100]]) or varies(_taken(column, rows, None))
+    ]
+
+
+def _refuse_huge(columns: Sequence[Column]) -> None:
+    for column in columns:
+        summary = column.values.summary
+        if summary.distinct and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
+            raise WorkbenchError(
+                f"{column.name} holds a number of size {extreme:g}, too large to measure distances "
+                "with. If it stands for a missing value, add it to the file's Missing codes."
+            )
+
+
+def _offset_and_scale(values: Floats, rescale: str) -> tuple[float, float]:
+    if rescale == "none":
+        return 0.0, 1.0
+    if rescale == "range":
+        return float(values.min()), float(np.ptp(values))
+    if rescale == "standard":
+        return float(values.mean()), float(values.std(ddof=1))
+    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75])
+    return float(median), float(upper - lower or values.std(ddof=1))

@@ -1,0 +1,114 @@
+"""How a text file is read: what the user may set, and the style that is then settled on."""
+
+import codecs
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from workbench.core.options import Settings, option
+
+SPACES = " "
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", SPACES: "Spaces"}
+DECIMALS = {".": "Point", ",": "Comma"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
+    "cp949": "Korean",
+    "mac-roman": "Mac Roman",
+}
+
+
+def _separator(value: str) -> str:
+    named = {name.lower(): mark for mark, name in SEPARATORS.items()} | {"\\t": "\t"}
+    mark = named.get(str(value).lower(), value)
+    if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
+        raise ValueError(value)
+    return mark
+
+
+def _header_line(value: int | str) -> int:
+    line = 0 if str(value).lower() in ("false", "none") else int(value)
+    if line < 0:
+        raise ValueError(value)
+    return line
+
+
+def _encoding(value: str) -> str:
+    io.TextIOWrapper(io.BytesIO(), value)  # refuses codecs that aren't text encodings
+    return codecs.lookup(value).name
+
+
+def _codes(value: str | float | Iterable[str | float]) -> tuple[str, ...]:
+    codes = [value] if isinstance(value, str | int | float) else value
+    return tuple(str(code).strip() for code in codes)
+
+
+@dataclass(frozen=True)
+class Reading(Settings):
+    """The user's choices. None leaves a choice to the reader."""
+
+    separator: str | None = option(
+        None,
+        "Separator",
+        "The one character that stands between cells.",
+        choices={None: "Auto", **SEPARATORS},
+        parse=_separator,
+    )
+    decimal: str | None = option(
+        None,
+        "Decimal mark",
+        "The point or comma that stands before the fraction of a number.",
+        choices={None: "Auto", **DECIMALS},
+        parse=lambda mark: {".": ".", ",": ",", "point": ".", "comma": ","}[mark],
+    )
+    header: int | None = option(
+        None,
+        "Header",
+        "The line that holds the headings, counted from 1, or none.",
+        choices={None: "Auto", 0: "None", **{line: f"Line {line}" for line in range(1, 21)}},
+        parse=_header_line,
+    )
+    encoding: str | None = option(
+        None,
+        "Encoding",
+        "How the file stores letters, such as utf-8 or cp1252.",
+        choices={None: "Auto", **ENCODINGS},
+        parse=_encoding,
+    )
+    dates: str = option(
+        "day-first",
+        "Dates",
+        "How to read dates such as 01/02/2024 when nothing in their column settles the order.",
+        choices={"day-first": "Day first", "month-first": "Month first"},
+    )
+    missing: tuple[str, ...] = option(
+        (), "Missing", "Codes that stand for a missing value, such as -200 or 9999.", parse=_codes
+    )
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table stands in its file."""
+
+    encoding: str
+    separator: str
+    header_line: int  # from 1; 0 when there is none
+    lines_before_rows: int
+    headings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How the whole table writes its values."""
+
+    decimal: str = "."
+    day_first: bool = True
+    missing: tuple[str, ...] = ()  # declared by the user, for every column
+    missing_words: tuple[str, ...] = ()  # such as NA, where the number columns use them so

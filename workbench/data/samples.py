@@ -1,0 +1,62 @@
+"""The tables that come with the workbench, each with its roles and something to try."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from workbench.data.table import Table
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    try_this: str
+    roles: dict[str, Any]
+
+
+SAMPLES = {
+    "wholesale": Sample(
+        "Wholesale customers",
+        "Tick Iterate clusters, read the elbow, and split 440 customers by what they buy.",
+        {"ignore": ["Channel", "Region"]},
+    ),
+    "penguins": Sample(
+        "Penguins",
+        "Ask for 3 clusters, and see whether four measurements find the three species.",
+        {"target": "species", "ignore": ["island", "sex", "year"]},
+    ),
+    "utilities": Sample(
+        "Utilities",
+        "Make 6 clusters of 22 companies, then untick Re-Scale and watch Sales take over.",
+        {"ident": "Company"},
+    ),
+    "charles_book_club": Sample(
+        "Charles Book Club",
+        "Segment 4,000 members by money, recency, frequency and time since joining.",
+        {"ident": ["Seq#", "ID#"], "inputs": ["M", "R", "F", "FirstPurch"]},
+    ),
+    "faceplate": Sample(
+        "Faceplates",
+        "Ten purchases, few enough to check 2 clusters by hand.",
+        {"ident": "Transaction"},
+    ),
+    "grocery_baskets": Sample(
+        "Grocery baskets",
+        "See how 3,000 shopping baskets look as one row an item, and sort them by product.",
+        {"ident": "basket_id", "target": "product_type"},
+    ),
+}
+
+
+def load_sample(name: str, progress: Progress = silent) -> "Table":
+    # The opening screen lists the samples before pandas has been imported.
+    from workbench.data.loading import load
+
+    if name not in SAMPLES:
+        raise WorkbenchError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
+    path = str(files("workbench.datasets") / f"{name}.csv")
+    return load(path, progress=progress, **SAMPLES[name].roles)

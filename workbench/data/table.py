@@ -1,0 +1,118 @@
+"""A loaded table. It never changes: each change of role or type makes a new one."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Array, Rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
+from workbench.core.words import agree, listed, quoted
+from workbench.data.column_notes import column_notes
+from workbench.data.columns import Column, Role, Type
+from workbench.data.partition import Part, Partition
+from workbench.data.reading import Layout, Reading, Spelling
+from workbench.data.values import read_values
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where the rows came from. Tables that share one have the same rows."""
+
+    name: str
+    path: Path | None = None
+    reading: Reading = field(default_factory=Reading)
+    layout: Layout | None = None
+    spelling: Spelling = field(default_factory=Spelling)
+    notes: tuple[Note, ...] = ()
+    index: "pd.Index[int] | None" = None  # a DataFrame's own, so that results line up with it
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    source: Source
+    columns: tuple[Column, ...]
+    partition: Partition = field(default_factory=Partition)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.source.name}: {len(self):,} rows, {len(self.columns):,} columns>"
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        typed = pd.DataFrame({column.name: column.values.series() for column in self.columns})
+        return typed.set_axis(self.index)
+
+    @property
+    def index(self) -> "pd.Index[int]":
+        return pd.RangeIndex(len(self)) if self.source.index is None else self.source.index
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.source.notes, *column_notes(self.columns, self.source.spelling))
+
+    @cached_property
+    def parts(self) -> Array:
+        return self.partition.parts(len(self))
+
+    def rows_in(self, part: Part) -> Rows:
+        return np.flatnonzero(self.parts == part)
+
+    def having(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role is role]
+
+    def fingerprint(self) -> Hashable:
+        """Equal for two tables when a method would see the same rows and inputs in both."""
+        inputs = tuple((column.name, column.type) for column in self.having(Role.INPUT))
+        return self.source, inputs, self.partition if self.partition.partition else None
+
+    def named(self, names: Iterable[str]) -> list[Column]:
+        """Columns by name, whatever its case, spaces and underscores where that leaves one match."""
+        exact = {column.name: column for column in self.columns}
+        loose: dict[str, Column | None] = {}
+        for column in self.columns:
+            key = _loosely(column.name)
+            loose[key] = None if key in loose else column
+        wanted = [str(name) for name in names]
+        taken = {exact[name] for name in wanted if name in exact}
+        loose = {key: column for key, column in loose.items() if column not in taken}
+        found = [exact.get(name) or loose.pop(_loosely(name), None) for name in wanted]
+        if absent := [name for name, column in zip(wanted, found, strict=True) if not column]:
+            raise WorkbenchError(
+                f"{self.source.name} has no {agree(len(absent), 'column', 'columns')} "
+                f"{listed(map(quoted, absent))}. Its columns are {listed(exact, 12)}."
+            )
+        return [column for column in found if column]
+
+    def with_roles(self, roles: Mapping[str, Role | str]) -> "Table":
+        return self._with(
+            replace(column, role=Role(role), role_is_set=True)
+            for column, role in zip(self.named(roles), roles.values(), strict=True)
+        )
+
+    def with_types(self, types: Mapping[str, Type | str]) -> "Table":
+        return self._with(
+            replace(column, type_is_set=True)
+            if column.type == wanted
+            else replace(
+                column,
+                values=read_values(column.cells, Type(wanted), self.source.spelling),
+                type_is_set=True,
+            )
+            for column, wanted in zip(self.named(types), types.values(), strict=True)
+        )
+
+    def _with(self, changed: Iterable[Column]) -> "Table":
+        by_name = {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.get(each.name, each) for each in self.columns))
+
+
+def _loosely(name: str) -> str:
+    return " ".join(normalize("NFC", name).replace("_", " ").casefold().split())

@@ -1,0 +1,73 @@
+"""Reading a column's cells as values of a given type."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.data.columns import Type, Values, as_text
+from workbench.data.dates import parse_dates
+from workbench.data.numbers import parse_numbers
+from workbench.data.reading import Spelling
+
+_PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\0"
+
+
+def read_values(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
+    if wanted is Type.NUMERIC:
+        return _numbers(cells, spelling)
+    if wanted is Type.DATE and pa.types.is_timestamp(cells.type):
+        return Values(wanted, cells.to_numpy().astype("datetime64[us]"))
+    labels = _labels(cells, wanted, spelling)
+    return _dates(labels, spelling) if wanted is Type.DATE else labels
+
+
+def holds_numbers(cells: pa.ChunkedArray) -> bool:
+    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    return any(is_kind(cells.type) for is_kind in kinds)
+
+
+def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:
+    codes = pa.array(spelling.missing, pa.string())
+    if holds_numbers(cells) or pa.types.is_boolean(cells.type):
+        numbers = cells.cast(pa.float64(), safe=False).to_numpy()
+        numbers = np.where(np.isfinite(numbers), numbers, np.nan)
+        strays = np.arange(0)
+    else:
+        text = as_text(cells)
+        pieces = [parse_numbers(chunk, spelling.decimal) for chunk in text.chunks]
+        numbers = np.concatenate([values for values, _ in pieces])
+        strays = np.flatnonzero(np.concatenate([words for _, words in pieces]))
+        if len(codes) and len(strays):
+            declared = pc.is_in(pc.utf8_trim(text.take(strays), _PADDING), codes)
+            strays = strays[~declared.to_numpy()]
+    if len(codes):
+        numbers[np.isin(numbers, _code_values(codes, spelling))] = np.nan
+    return Values(Type.NUMERIC, numbers, strays=strays)
+
+
+def _code_values(codes: pa.Array, spelling: Spelling) -> list[float]:
+    """Codes as numbers, written in the file's style or, as from Python, with a point."""
+    styled, plain = (parse_numbers(codes, decimal)[0] for decimal in (spelling.decimal, "."))
+    return list(np.where(np.isnan(styled), plain, styled))
+
+
+def _labels(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
+    spelled = pc.dictionary_encode(as_text(cells)).combine_chunks()
+    names = pc.utf8_trim(spelled.dictionary, _PADDING)
+    if not pc.all(pc.string_is_ascii(names)).as_py():
+        names = pc.utf8_normalize(names, "NFC")
+    missing = pc.is_in(names, pa.array(["", *spelling.missing, *spelling.missing_words]))
+    if spelling.missing:
+        codes = _code_values(pa.array(spelling.missing), spelling)
+        missing = pc.or_(missing, np.isin(parse_numbers(names, spelling.decimal)[0], codes))
+    cleaned = pc.dictionary_encode(pc.if_else(missing, None, names))
+    indices = cleaned.indices.fill_null(-1).to_numpy()[spelled.indices.to_numpy()]
+    return Values(wanted, indices, cleaned.dictionary)
+
+
+def _dates(labels: Values, spelling: Spelling) -> Values:
+    assert labels.levels is not None
+    dates = parse_dates(labels.levels.to_pandas(), spelling.day_first)
+    values = np.append(dates.values, np.datetime64("NaT", "us"))[labels.array]
+    strays = np.flatnonzero(np.isnat(values) & ~labels.missing())
+    return Values(Type.DATE, values, strays=strays, order_is_a_guess=dates.order_is_a_guess)

@@ -1,0 +1,123 @@
+"""Euclidean distances from many rows to a few centers.
+
+Rows are copied into small transposed blocks, so that the inner loops vectorize across rows.
+Distances are sums of squared differences: the dot-product form returns 0 for values near 1e9.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.parallel import over_chunks
+from workbench.core.progress import Progress, silent
+
+BLOCK = 64
+_MOST_ROWS_A_CHUNK = 65_536
+
+
+class Nearest(NamedTuple):
+    index: Codes  # the first, where centers tie
+    squared: Floats
+    second_squared: Floats
+
+
+def rows_a_chunk(centers: Floats) -> int:
+    return max(BLOCK, min(_MOST_ROWS_A_CHUNK, WORK_A_CALL // centers.size))
+
+
+def nearest(points: Floats, centers: Floats, progress: Progress = silent) -> Nearest:
+    found = Nearest(np.empty(len(points), np.int32), np.empty(len(points)), np.empty(len(points)))
+
+    def search(span: slice) -> None:
+        rows = np.arange(span.start, span.stop)
+        nearest_two(points, rows, centers, *(array[span] for array in found))
+
+    over_chunks(search, len(points), rows_a_chunk(centers), progress)
+    return found
+
+
+def squared_distances(points: Floats, centers: Floats, progress: Progress = silent) -> Floats:
+    """A row for each center, and a column for each point."""
+    table = np.empty((len(centers), len(points)))
+
+    def fill(span: slice) -> None:
+        fill_distances(points, np.arange(span.start, span.stop), centers, table)
+
+    over_chunks(fill, len(points), rows_a_chunk(centers), progress)
+    return table
+
+
+@kernel
+def gather(points: Floats, rows: Rows, first: int, block: Floats) -> int:
+    """Transpose the next rows into `block`, and return how many there were."""
+    taken = min(BLOCK, len(rows) - first)
+    for place in range(taken):
+        row = np.uint64(rows[first + place])
+        for column in range(points.shape[1]):
+            block[column, place] = points[row, column]
+    return taken
+
+
+@kernel
+def measure(block: Floats, centers: Floats, center: int, squared: Floats) -> None:
+    """Fill `squared` with the squared distances from the block's rows to one center."""
+    columns = centers.shape[1]
+    for place in range(BLOCK):
+        squared[place] = 0.0
+    # Four columns a pass, since the loop is bound by its loads and stores of `squared`.
+    for column in range(0, columns - 3, 4):
+        c0, c1 = centers[center, column], centers[center, column + 1]
+        c2, c3 = centers[center, column + 2], centers[center, column + 3]
+        for place in range(BLOCK):
+            d0, d1 = block[column, place] - c0, block[column + 1, place] - c1
+            d2, d3 = block[column + 2, place] - c2, block[column + 3, place] - c3
+            squared[place] = squared[place] + d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3
+    for column in range(columns - columns % 4, columns):
+        c0 = centers[center, column]
+        for place in range(BLOCK):
+            d0 = block[column, place] - c0
+            squared[place] += d0 * d0
+
+
+@kernel
+def nearest_two(
+    points: Floats, rows: Rows, centers: Floats, index: Codes, best: Floats, second: Floats
+) -> None:
+    """The results stand in the order of `rows`."""
+    block = np.zeros((points.shape[1], BLOCK))
+    squared, lowest, next_lowest, winner = (
+        np.empty(BLOCK),
+        np.empty(BLOCK),
+        np.empty(BLOCK),
+        np.empty(BLOCK),
+    )
+    for first in range(0, len(rows), BLOCK):
+        taken = gather(points, rows, first, block)
+        for place in range(BLOCK):
+            lowest[place] = next_lowest[place] = np.inf
+            winner[place] = 0
+        for center in range(len(centers)):
+            measure(block, centers, center, squared)
+            for place in range(BLOCK):
+                new, old, runner_up = squared[place], lowest[place], next_lowest[place]
+                loser = old if new < old else new
+                next_lowest[place] = loser if loser < runner_up else runner_up
+                lowest[place] = new if new < old else old
+                winner[place] = center if new < old else winner[place]
+        for place in range(taken):
+            index[first + place] = winner[place]
+            best[first + place] = lowest[place]
+            second[first + place] = next_lowest[place]
+
+
+@kernel
+def fill_distances(points: Floats, rows: Rows, centers: Floats, table: Floats) -> None:
+    block, squared = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
+    for first in range(0, len(rows), BLOCK):
+        taken = gather(points, rows, first, block)
+        for center in range(len(centers)):
+            measure(block, centers, center, squared)
+            for place in range(taken):
+                table[center, np.uint64(rows[first + place])] = squared[place]

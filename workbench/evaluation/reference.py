@@ -1,0 +1,104 @@
+"""Judging clusters against reference data: like the real rows, but with no groups in them.
+
+K-means cuts any cloud into tidy pieces, and plain noise reaches a silhouette of 0.4 to 0.7. What
+counts is how much better the real rows do than noise of the same spread, skew and correlation.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Codes, Floats
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, part, still
+from workbench.evaluation.silhouette import mean_silhouette
+
+_REFERENCES = 8
+_PEAKS_TRIED = 25
+# Past chance by this much in both measures. Noise of many shapes and sizes stays below it.
+_CLEAR_MARGIN = 0.04
+
+Fit = tuple[Codes, float]  # labels, and their within sum of squares
+
+
+@dataclass(frozen=True)
+class Comparison:
+    silhouette: float
+    reference_silhouette: float
+    clear: bool
+
+    @property
+    def lead(self) -> float:
+        return self.silhouette - self.reference_silhouette
+
+
+def compare_with_noise(
+    points: Floats,
+    fits: Sequence[Fit],
+    refit: Callable[[Floats, np.random.Generator, Progress], Sequence[Fit]],
+    seed: int,
+    progress: Progress,
+) -> list[Comparison]:
+    """One comparison for each of `fits`. `refit` makes the same list of fits for other rows."""
+    random, *randoms = np.random.default_rng(seed).spawn(_REFERENCES + 1)
+    tables = _without_groups(points, random, part(progress, 0, 0.1))
+    references = [next(tables) for _ in randoms]
+
+    def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
+        total = rows.var(axis=0).sum() * len(rows)
+        shares = np.array([error for _, error in found]) / (total or 1)
+        widths = [mean_silhouette(rows, labels, progress=alive) for labels, _ in found]
+        return np.array([-np.log(np.maximum(shares, 1e-9)), np.nan_to_num(widths)])
+
+    def on_reference(index: int) -> Floats:
+        alive = still(progress, 0.1 + 0.9 * index / _REFERENCES)
+        return measured(references[index], refit(references[index], randoms[index], alive), alive)
+
+    real = measured(points, fits, still(progress, 0.1))
+    noise = np.array(in_parallel(on_reference, range(_REFERENCES)))
+    usual, spread = noise.mean(axis=0), noise.std(axis=0, ddof=1)
+    beyond_chance = (real - usual - np.array([[3], [2]]) * spread).min(axis=0)
+    return [
+        Comparison(float(own), float(reference), bool(margin > _CLEAR_MARGIN))
+        for own, reference, margin in zip(real[1], usual[1], beyond_chance, strict=True)
+    ]
+
+
+def _without_groups(
+    points: Floats, random: np.random.Generator, progress: Progress
+) -> Iterator[Floats]:
+    """Tables of the shape of `points`, from a Gaussian copula over single-peaked columns."""
+    from scipy.special import ndtri
+
+    rows = len(points)
+    shapes = np.column_stack(in_parallel(_single_peaked, list(np.sort(points.T)), progress))
+    # Ties are ranked at random, or the order of the rows would correlate discrete columns.
+    ranks = np.lexsort((random.random(points.shape), points), axis=0).argsort(axis=0)
+    _, spreads, axes = np.linalg.svd(ndtri((ranks + 0.5) / rows), full_matrices=False)
+    while True:
+        progress(1)
+        normal = random.normal(size=(rows, len(spreads))) @ (spreads[:, None] * axes)
+        yield np.take_along_axis(shapes, normal.argsort(axis=0).argsort(axis=0), axis=0)
+
+
+def _single_peaked(ordered: Floats) -> Floats:
+    """Sorted values with their valleys filled in: the gaps shrink to one peak, then widen."""
+    from scipy.optimize import isotonic_regression
+
+    levels, firsts, ties = np.unique(ordered - ordered[0], return_index=True, return_counts=True)
+    if len(levels) == 1:
+        return ordered
+    # A grid of counts or ratings is not a row of groups: smooth it first, and restore it after.
+    step = max(np.diff(levels).min(), levels[-1] * 1e-12)
+    within_tie = (np.arange(len(ordered)) - firsts.repeat(ties) + 0.5) / ties.repeat(ties) - 0.5
+    smooth = levels.repeat(ties) + step * within_tie
+    gaps = np.diff(smooth)
+
+    def with_peak_at(place: int) -> Floats:
+        before = isotonic_regression(gaps[:place], increasing=False).x
+        return np.concatenate([smooth[:1], before, isotonic_regression(gaps[place:]).x]).cumsum()
+
+    places = np.unique(np.linspace(0, len(gaps), _PEAKS_TRIED).astype(int))
+    closest = min(map(with_peak_at, places), key=lambda values: np.square(values - smooth).sum())
+    return np.asarray(ordered[0] + np.round(closest / step) * step)

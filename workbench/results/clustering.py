@@ -1,0 +1,123 @@
+"""A clustering: a model together with the rows that it was fitted on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Codes, Floats
+from workbench.core.errors import SettingError
+from workbench.core.notes import Note
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, silent
+from workbench.data.columns import Column, computed_column
+from workbench.data.preparation import Prepared
+from workbench.data.table import Table
+from workbench.data.writing import Sheet
+from workbench.evaluation.diagnosis import say_notes, speck_notes
+from workbench.evaluation.silhouette import mean_silhouette
+from workbench.results.centers import NearestCenter
+from workbench.results.model import Clusters, Model
+from workbench.results.scores import score_name, spread_over
+
+_SILHOUETTE_ROWS = 10_000
+_SILHOUETTE_WORK = 3e9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering(Model):
+    data: Table
+    prepared: Prepared
+    codes: Codes  # the cluster of each prepared point: its number, less 1
+    _silhouettes: dict[int | None, float] = field(default_factory=dict)
+
+    @property
+    def fitted_table(self) -> Table:
+        return self.data
+
+    @property
+    def labels(self) -> "pd.Series[int]":
+        """One for each row of the table: 1 to k, or missing where the fit left the row out."""
+        numbers = self.label_column.values.array
+        return pd.Series(numbers, self.data.index, "Int64", self.label_column.name)
+
+    @cached_property
+    def label_column(self) -> Column:
+        name = score_name(self.method.lower(), self.data)
+        return spread_over(self.data, name, self.prepared.rows, self.codes + 1)
+
+    def silhouette(self, sample: int | None = None, progress: Progress = silent) -> float:
+        """The exact mean, or an estimate from `sample` rows."""
+        if sample is not None and sample < 2:
+            raise SettingError("A silhouette needs a sample of 2 rows or more.")
+        if sample not in self._silhouettes:
+            found = mean_silhouette(self.prepared.points, self.codes, sample, progress)
+            self._silhouettes[sample] = found
+        return self._silhouettes[sample]
+
+    @property
+    def silhouette_sample(self) -> int | None:
+        """The sample for the silhouette that is shown. None where it can be exact."""
+        rows, inputs = self.prepared.points.shape
+        affordable = 1000 * max(1, int((_SILHOUETTE_WORK / inputs) ** 0.5) // 1000)
+        sample = min(_SILHOUETTE_ROWS, affordable)
+        return sample if rows > sample else None
+
+    def shown_silhouette(self, progress: Progress = silent) -> float:
+        return self.silhouette(self.silhouette_sample, progress)
+
+    def centers_sheet(self, scaled: bool = False) -> Sheet:
+        """A row for each cluster, and a last one for all of the rows."""
+        clusters = self.clusters
+        means = np.vstack([clusters.means, clusters.overall_means])
+        values = self.preparation.scaled(means) if scaled else means
+        columns = [
+            computed_column("Cluster", np.array([*map(str, range(1, self.k + 1)), "All"])),
+            computed_column("Rows", np.append(clusters.sizes, clusters.sizes.sum())),
+            *map(computed_column, self.preparation.inputs, values.T),
+            computed_column("Within SS", np.append(clusters.within_ss, self.within_ss)),
+        ]
+        return Sheet(columns, source=self.data.source)
+
+    def members_sheet(self) -> Sheet:
+        """The fitted rows, cluster by cluster."""
+        rows = self.prepared.rows[np.argsort(self.codes, kind="stable")]
+        return Sheet([self.label_column, *self.data.columns], rows, self.data.source)
+
+
+def clustering(
+    method: str,
+    settings: Mapping[str, Any],
+    data: Table,
+    prepared: Prepared,
+    rule: NearestCenter,
+    codes: Codes,
+    notes: Iterable[Note],
+    progress: Progress,
+) -> Clustering:
+    """Describe the clusters that `codes` gives the prepared rows."""
+    preparation, k = prepared.preparation, len(rule.codes)
+    members = codes.astype(np.intp)
+    sizes = np.bincount(members, minlength=k)
+
+    def means_and_squares(index: int) -> Floats:
+        values = prepared.original(index)
+        means = np.bincount(members, values, k) / sizes
+        apart = values - means[members]
+        return np.array([means, np.bincount(members, np.square(apart, out=apart), k)])
+
+    by_input = np.array(in_parallel(means_and_squares, range(len(preparation.inputs)), progress))
+    means, squares = by_input[:, 0].T.copy(), by_input[:, 1].T / preparation.scales**2
+    clusters = Clusters(sizes, means, squares.sum(axis=1))
+    between = sizes[:, None] * ((means - clusters.overall_means) / preparation.scales) ** 2
+    notes = (
+        *notes,
+        *say_notes(preparation.inputs, (squares + between).sum(axis=0)),
+        *speck_notes(sizes),
+    )
+    frozen = MappingProxyType(dict(settings))
+    return Clustering(method, frozen, preparation, rule, clusters, notes, data, prepared, codes)

@@ -1,0 +1,109 @@
+"""What Iterate Clusters returns: a clustering for each k, and which to choose."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note, Remedy
+from workbench.data.columns import computed_column
+from workbench.data.writing import Sheet
+from workbench.evaluation.reference import Comparison
+from workbench.evaluation.suggestion import Suggestion, suggest
+from workbench.results.clustering import Clustering
+
+HEADINGS = {
+    "within_ss": "Within SS",
+    "drop": "Drop",
+    "explained": "Explained",
+    "silhouette": "Silhouette",
+    "noise_silhouette": "With no groups",
+    "calinski_harabasz": "Calinski-Harabasz",
+    "smallest": "Smallest",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    models: Mapping[int, Clustering]
+    comparisons: Mapping[int, Comparison]
+    compared_rows: int
+    limit_notes: tuple[Note, ...] = ()
+
+    def model(self, k: int) -> Clustering:
+        if k not in self.models:
+            raise WorkbenchError(f"Choose a number of clusters from 2 to {max(self.models)}.")
+        return self.models[k]
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        """The best choice and up to two runners-up, with or without clear groups."""
+        sizes = {k: model.clusters.sizes for k, model in self.models.items()}
+        return suggest(self._within, sizes, self.comparisons)
+
+    @property
+    def suggested(self) -> int | None:
+        """None where the data has no clear groups."""
+        best = self.suggestions[0]
+        return best.clusters if best.clear else None
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """Notes on the choice of k. Each model has its own as well."""
+        last, notes = max(self.models), list(self.limit_notes)
+        if self.suggested is None:
+            text = (
+                f"No clear groups: with 2 to {last} clusters, the rows separate little better than "
+                "data with no groups. The clusters can still serve as segments of one cloud."
+            )
+            notes.append(Note("no-groups", text))
+        elif self.suggested == last and not notes:
+            remedy = Remedy(f"Try up to {2 * last}", "settings", {"clusters": 2 * last})
+            text = f"The best number of clusters, {last}, is the highest that was tried."
+            notes.append(Note("highest-k", text, remedy))
+        return tuple(notes)
+
+    @property
+    def sampling(self) -> str:
+        """Says which figures rest on samples. Empty where none does."""
+        model = self.models[2]
+        parts = []
+        if model.silhouette_sample:
+            parts.append(f"Silhouettes are estimated from {model.silhouette_sample:,} rows.")
+        if self.compared_rows < len(model.codes):
+            parts.append(f"The comparison with no groups uses {self.compared_rows:,} rows.")
+        return " ".join(parts)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        within = pd.Series(self._within)
+        models = self.models.items()
+        table = pd.DataFrame(
+            {
+                "within_ss": within,
+                "drop": -within.diff(),
+                "explained": 1 - within / within[1],
+                "silhouette": {k: model.shown_silhouette() for k, model in models},
+                "noise_silhouette": {
+                    k: each.reference_silhouette for k, each in self.comparisons.items()
+                },
+                "calinski_harabasz": {k: model.calinski_harabasz for k, model in models},
+                "smallest": {1: len(self.models[2].codes)}
+                | {k: model.clusters.sizes.min() for k, model in models},
+            }
+        )
+        return table.sort_index().rename_axis("k")
+
+    def sheet(self) -> Sheet:
+        table = self.table
+        columns = [
+            computed_column(HEADINGS[str(name)], each.to_numpy()) for name, each in table.items()
+        ]
+        numbers = computed_column("Clusters", np.asarray(table.index))
+        return Sheet([numbers, *columns], source=self.models[2].data.source)
+
+    @property
+    def _within(self) -> dict[int, float]:
+        return {1: self.models[2].total_ss} | {k: each.within_ss for k, each in self.models.items()}
