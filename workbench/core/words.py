@@ -1,6 +1,7 @@
 """Counts, lists and numbers as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 _LONGEST_NAME = 40
@@ -15,7 +16,8 @@ def agree(number: int, singular: str, plural: str) -> str:
 
 
 def shorten(text: str, most: int = _LONGEST_NAME) -> str:
-    line = " ".join(text[: 4 * most].split())
+    """One line that is safe to print, cut to a length."""
+    line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text[: 4 * most]).split())
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

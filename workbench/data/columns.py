@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Array, Floats, Mask, Rows
+from workbench.core.words import decimals_for, figure, shorten
 
 _BARS = 24
 
@@ -70,7 +71,10 @@ class Values:
         categories = pd.Categorical.from_codes(self.array, names)
         if self.type is Type.TEXT:
             return pd.Series(categories).astype("str")
-        return pd.Series(categories.reorder_categories(names[self._level_order()]))
+        return pd.Series(categories.reorder_categories(self.ordered_levels()))
+
+    def ordered_levels(self) -> list[str]:
+        return [] if self.levels is None else self.levels.take(self._level_order()).to_pylist()
 
     def _level_order(self) -> Rows:
         try:
@@ -115,9 +119,36 @@ class Column:
     def type(self) -> Type:
         return self.values.type
 
-    @property
-    def holds_text(self) -> bool:
-        return bool(self.cells.type == pa.string())
+    @cached_property
+    def decimals(self) -> int:
+        """Enough to show the size of the numbers, and to tell them apart."""
+        summary = self.values.summary
+        if not pa.types.is_floating(self.cells.type) or not summary.distinct:
+            return 0
+        size = max(abs(summary.lowest), abs(summary.highest))
+        spread = summary.highest - summary.lowest
+        return max(decimals_for(size), decimals_for(spread, 2) if spread > 1e-12 * size else 0)
+
+    def shown(self, row: int) -> str:
+        """A cell for reading: a file's own text, or a computed number rounded."""
+        cell = self.cells[row].as_py()
+        if cell is None:
+            return ""
+        is_number = isinstance(cell, int | float) and self.type is Type.NUMERIC
+        return figure(cell, self.decimals) if is_number else str(cell)
+
+    def overview(self) -> str:
+        """The range and the mean, or the commonest value."""
+        summary = self.values.summary
+        if not summary.distinct:
+            return ""
+        if summary.commonest is not None:
+            times = int(summary.bars[0])
+            example = shorten(summary.commonest)
+            return f"most often {example} ({times:,})" if times > 1 else f"such as {example}"
+        if summary.mean is None:
+            return f"{str(summary.lowest)[:10]} to {str(summary.highest)[:10]}"
+        return f"{figure(summary.lowest)} to {figure(summary.highest)}, mean {figure(summary.mean)}"
 
 
 def as_text(cells: pa.ChunkedArray | pa.Array) -> Any:

@@ -62,6 +62,15 @@ class Table:
     def parts(self) -> Array:
         return self.partition.parts(len(self))
 
+    @cached_property
+    def part_sizes(self) -> list[int]:
+        return [int(np.count_nonzero(self.parts == part)) for part in Part]
+
+    def summarized(self) -> "Table":
+        """This table, with all that is cached worked out now and not on the thread that shows it."""
+        _ = self.notes, self.part_sizes, [column.values.summary for column in self.columns]
+        return self
+
     def rows_in(self, part: Part) -> Rows:
         return np.flatnonzero(self.parts == part)
 

@@ -14,16 +14,18 @@ from workbench.core.errors import SettingError
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, silent
-from workbench.data.columns import Column, computed_column
+from workbench.core.words import shorten
+from workbench.data.columns import Column, Role, computed_column
 from workbench.data.preparation import Prepared
+from workbench.data.sheet import Sheet
 from workbench.data.table import Table
-from workbench.data.writing import Sheet
 from workbench.evaluation.diagnosis import say_notes, speck_notes
 from workbench.evaluation.silhouette import mean_silhouette
 from workbench.results.centers import NearestCenter
 from workbench.results.model import Clusters, Model
 from workbench.results.scores import score_name, spread_over
 
+_CELLS_TOLD = 12
 _SILHOUETTE_ROWS = 10_000
 _SILHOUETTE_WORK = 3e9
 
@@ -33,6 +35,7 @@ class Clustering(Model):
     data: Table
     prepared: Prepared
     codes: Codes  # the cluster of each prepared point: its number, less 1
+    spreads: Floats  # each input's standard deviation, in original units
     _silhouettes: dict[int | None, float] = field(default_factory=dict)
 
     @property
@@ -70,6 +73,10 @@ class Clustering(Model):
     def shown_silhouette(self, progress: Progress = silent) -> float:
         return self.silhouette(self.silhouette_sample, progress)
 
+    def standing(self) -> Floats:
+        """How many standard deviations each cluster's means stand above the overall means."""
+        return (self.clusters.means - self.clusters.overall_means) / self.spreads
+
     def centers_sheet(self, scaled: bool = False) -> Sheet:
         """A row for each cluster, and a last one for all of the rows."""
         clusters = self.clusters
@@ -83,10 +90,29 @@ class Clustering(Model):
         ]
         return Sheet(columns, source=self.data.source)
 
-    def members_sheet(self) -> Sheet:
-        """The fitted rows, cluster by cluster."""
-        rows = self.prepared.rows[np.argsort(self.codes, kind="stable")]
-        return Sheet([self.label_column, *self.data.columns], rows, self.data.source)
+    def members_sheet(self, number: int | None = None) -> Sheet:
+        """The fitted rows of one cluster, or of all, cluster by cluster."""
+        points = (
+            np.argsort(self.codes, kind="stable") if number is None else self.codes == number - 1
+        )
+        columns = [self.label_column, *self.data.columns]
+        return Sheet(columns, self.prepared.rows[points], self.data.source)
+
+    def name_point(self, point: int) -> str:
+        """A fitted row's Ident, or else its number."""
+        row, idents = int(self.prepared.rows[point]), self.data.having(Role.IDENT)
+        return idents[0].shown(row).strip() if idents else str(row + 1)
+
+    def describe_point(self, point: int) -> str:
+        row, columns = int(self.prepared.rows[point]), self.data.columns
+        ranked = sorted(
+            columns, key=lambda column: (column.role is not Role.IDENT, column.role is Role.IGNORE)
+        )
+        cells = (
+            f"{shorten(each.name)}: {shorten(each.shown(row))}" for each in ranked[:_CELLS_TOLD]
+        )
+        more = [f"and {len(columns) - _CELLS_TOLD:,} more"] * (len(columns) > _CELLS_TOLD)
+        return "\n".join([f"Row {row + 1:,}, cluster {self.codes[point] + 1}", *cells, *more])
 
 
 def clustering(
@@ -114,10 +140,10 @@ def clustering(
     means, squares = by_input[:, 0].T.copy(), by_input[:, 1].T / preparation.scales**2
     clusters = Clusters(sizes, means, squares.sum(axis=1))
     between = sizes[:, None] * ((means - clusters.overall_means) / preparation.scales) ** 2
-    notes = (
-        *notes,
-        *say_notes(preparation.inputs, (squares + between).sum(axis=0)),
-        *speck_notes(sizes),
-    )
+    totals = (squares + between).sum(axis=0)
+    notes = (*notes, *say_notes(preparation.inputs, totals), *speck_notes(sizes))
+    spreads = np.sqrt(totals / (len(codes) - 1)) * preparation.scales
     frozen = MappingProxyType(dict(settings))
-    return Clustering(method, frozen, preparation, rule, clusters, notes, data, prepared, codes)
+    return Clustering(
+        method, frozen, preparation, rule, clusters, notes, data, prepared, codes, spreads
+    )

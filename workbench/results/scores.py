@@ -12,8 +12,9 @@ from workbench.core.options import Settings, option
 from workbench.core.progress import Progress, silent
 from workbench.data.columns import Column, Role, computed_column, unused_name
 from workbench.data.partition import Part
+from workbench.data.sheet import Sheet
 from workbench.data.table import Table
-from workbench.data.writing import Sheet
+from workbench.data.writing import write_sheet
 
 PARTS = {"full": "Full", "train": "Training", "validate": "Validation", "test": "Testing"}
 
@@ -74,8 +75,12 @@ class Scores:
         part = "" if self.scoring.part is None else f"_{self.scoring.rows}"
         return f"{path.stem if path else 'rows'}{part}_score_{self.scoring.include}.csv"
 
+    def sizes(self, k: int) -> Rows:
+        numbers = self.added[0].values
+        return np.bincount(numbers.array[~numbers.missing()].astype(int), minlength=k + 1)[1:]
+
     def write(self, path: PathLike, progress: Progress = silent) -> list[Note]:
-        return [*self.notes, *self.sheet.write(path, self.scoring.exact_text, progress)]
+        return [*self.notes, *write_sheet(self.sheet, path, self.scoring.exact_text, progress)]
 
     def _carried(self) -> list[Column]:
         if self.scoring.include == "all":

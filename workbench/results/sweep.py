@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.data.columns import computed_column
-from workbench.data.writing import Sheet
+from workbench.data.sheet import Sheet
 from workbench.evaluation.reference import Comparison
 from workbench.evaluation.suggestion import Suggestion, suggest
 from workbench.results.clustering import Clustering

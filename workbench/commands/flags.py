@@ -1,0 +1,35 @@
+"""Command-line flags, made from the declarations of settings."""
+
+from argparse import SUPPRESS, Namespace, _ActionsContainer
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from workbench.core.options import Option, Settings
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
+    """A flag that isn't given stays out of the parsed arguments, so the default lives in one place."""
+    for name, option in options.items():
+        details: dict[str, Any] = {}
+        shown = "" if option.default in (None, (), False) else f" Default: {option.default}."
+        if isinstance(option.default, bool):
+            details = {"action": "store_true"}
+        elif option.default == ():
+            details = {"action": "append"}
+        elif option.range:
+            details = {"type": int, "metavar": "N"}
+        elif option.choices and not option.parse:
+            details = {"choices": list(option.choices)}
+        help = (option.help + shown).replace("%", "%%")
+        parser.add_argument(flag(name), default=SUPPRESS, help=help, **details)
+
+
+def given(
+    arguments: Namespace, *settings: type[Settings], also: Iterable[str] = ()
+) -> dict[str, Any]:
+    names = {*also, *(name for each in settings for name in each.options())}
+    return {name: value for name, value in vars(arguments).items() if name in names}

@@ -1,0 +1,82 @@
+"""Parsing a command, running it, and turning its failure into a sentence and an exit code."""
+
+import io
+import sys
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+from workbench.algorithms.methods import METHODS
+from workbench.commands import actions
+from workbench.commands.flags import add_flags, flag
+from workbench.core.errors import SettingError, WorkbenchError
+from workbench.data.partition import Partition
+from workbench.data.reading import Reading
+from workbench.results.scores import Scoring
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parsed = _parser().parse_args(arguments)
+    try:
+        parsed.action(parsed)
+    except WorkbenchError as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, SettingError) else 1
+    except MemoryError:
+        print("There is not enough memory for this. Use fewer rows or columns.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        sys.stdout = io.StringIO()  # or Python would complain as it flushes on exit
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="workbench",
+        description="Mining Workbench. With no command, or with just a file, it opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=version("mining-workbench"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(action: Callable[..., None], *first: str) -> ArgumentParser:
+        made = commands.add_parser(action.__name__, help=action.__doc__, description=action.__doc__)
+        made.set_defaults(action=action)
+        for name in (*first, "file"):
+            made.add_argument(name, metavar=name.upper())
+        made.add_argument("--json", action="store_true", help="Print the result for a program.")
+        columns = made.add_argument_group("columns (repeat a flag for more)")
+        for name, help in actions.COLUMN_FLAGS.items():
+            columns.add_argument(
+                flag(name), action="append", default=SUPPRESS, metavar="NAME", help=help
+            )
+        add_flags(made.add_argument_group("reading"), Reading.options() | Partition.options())
+        return made
+
+    command(actions.describe)
+    cluster = command(actions.cluster)
+    method = cluster.add_argument_group("method")
+    method.add_argument("--method", choices=METHODS, default="kmeans")
+    add_flags(
+        method, {name: each for kind in METHODS.values() for name, each in kind.options().items()}
+    )
+    method.add_argument("--start", metavar="MODEL", help="Continue from a saved model's centers.")
+    method.add_argument(
+        "--iterate", action="store_true", help="Try 2 to N clusters, and take the suggested number."
+    )
+    method.add_argument("--model", metavar="FILE", help="Save the model as JSON.")
+    for scoring, required in ((cluster, False), (command(actions.score, "model"), True)):
+        group = scoring.add_argument_group("scores")
+        group.add_argument(
+            "--out",
+            metavar="FILE",
+            required=required,
+            help="Save the scored rows as .csv or .xlsx.",
+        )
+        add_flags(group, Scoring.options())
+    return parser

@@ -1,0 +1,69 @@
+"""Results to standard output; notes and progress to standard error."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from workbench.commands.flags import flag
+from workbench.core.notes import Note
+from workbench.core.progress import Progress, silent
+from workbench.core.words import shorten
+from workbench.data.columns import Type
+from workbench.data.sheet import Sheet
+
+
+def print_sheet(sheet: Sheet) -> None:
+    columns = []
+    for column in sheet.columns:
+        cells = [shorten(text, 60) for text in (column.name, *map(column.shown, range(len(sheet))))]
+        pad = str.rjust if column.type is Type.NUMERIC else str.ljust
+        width = max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
+
+
+def print_json(document: dict[str, Any], notes: Iterable[Note]) -> None:
+    told = [{"kind": note.kind, "text": note.text} for note in notes]
+    # JSON has no NaN: the first pass writes it as a constant, which the second reads as null.
+    plain = json.loads(json.dumps(document | {"notes": told}), parse_constant=lambda _: None)
+    print(json.dumps(plain, indent=1))
+
+
+def print_notes(notes: Iterable[Note]) -> None:
+    for note in notes:
+        print(f"Note: {note}{_remedy_flags(note)}", file=sys.stderr)
+
+
+def _remedy_flags(note: Note) -> str:
+    if note.remedy is None or note.remedy.target == "roles" or len(note.remedy.changes) > 6:
+        return ""
+    words = []
+    for name, value in note.remedy.changes.items():
+        if note.remedy.target == "types":
+            name, value = value, name
+        for each in value if isinstance(value, tuple) else [value]:
+            words += [flag(name)] if each is True else [flag(name), shorten(str(each), 200)]
+    return f" ({note.remedy.label}: {shlex.join(words)})"
+
+
+@contextmanager
+def progress_line(doing: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    shown = -1
+
+    def show(done: float) -> None:
+        nonlocal shown
+        if int(100 * done) > shown:
+            shown = int(100 * done)
+            print(f"\r{doing} {shown}%", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{' ' * (len(doing) + 5)}\r", end="", file=sys.stderr)

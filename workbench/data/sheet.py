@@ -1,0 +1,47 @@
+"""A table as it is shown or saved: some columns, and some rows in some order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Rows
+from workbench.data.columns import Column, computed_column
+from workbench.data.table import Source, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Columns to show or write, and which of their rows."""
+
+    columns: Sequence[Column]
+    rows: Rows | None = None  # None is every row, in order
+    source: Source | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells) if self.rows is None else len(self.rows)
+
+    def row_numbers(self, span: slice = slice(None)) -> Rows:
+        return np.arange(*span.indices(len(self))) if self.rows is None else self.rows[span]
+
+    def sorted_by(self, index: int, descending: bool) -> "Sheet":
+        """Blanks go last, and ties keep their order."""
+        rows = self.row_numbers()
+        key = self.columns[index].values.sort_key()[rows]
+        order = np.argsort(-key if descending else key, kind="stable")
+        return Sheet(self.columns, rows[order], self.source)
+
+
+def columns_sheet(table: Table) -> Sheet:
+    """A row for each column of a table."""
+    columns = table.columns
+    facts = {
+        "Column": [column.name for column in columns],
+        "Type": [column.type.value for column in columns],
+        "Role": [column.role.value for column in columns],
+        "Missing": [column.values.summary.missing for column in columns],
+        "Distinct": [column.values.summary.distinct for column in columns],
+        "Values": [column.overview() for column in columns],
+    }
+    made = [computed_column(name, np.array(values)) for name, values in facts.items()]
+    return Sheet(made, source=table.source)

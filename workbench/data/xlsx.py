@@ -1,0 +1,60 @@
+"""Writing a sheet as xlsx, where text is stored as text and never as a formula."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.arrays import Rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.parallel import chunks
+from workbench.core.progress import Progress
+from workbench.data.columns import Column, Type, as_text
+from workbench.data.sheet import Sheet
+
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+
+
+def write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
+    import xlsxwriter
+
+    if len(sheet) > _XLSX_ROWS or len(sheet.columns) > _XLSX_COLUMNS:
+        raise WorkbenchError(
+            f"An xlsx sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this table "
+            f"has {len(sheet):,} of {len(sheet.columns):,}. Save it as CSV."
+        )
+    texts = [as_text(column.cells).combine_chunks() for column in sheet.columns]
+    if any((pc.max(pc.utf8_length(text)).as_py() or 0) > _XLSX_CHARACTERS for text in texts):
+        raise WorkbenchError("A cell is longer than xlsx allows. Save the table as CSV.")
+    with path.open("wb") as file:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True})
+        page, bold = book.add_worksheet(), book.add_format({"bold": True})
+        page.freeze_panes(1, 0)
+        for place, column in enumerate(sheet.columns):
+            page.set_column(place, place, min(max(len(column.name) + 2, 10), 40))
+            page.write_string(0, place, column.heading or column.name, bold)
+        for span in chunks(len(sheet), max(1, 5_000 // len(texts))):
+            progress(span.start / len(sheet))
+            rows = sheet.row_numbers(span)
+            cells = [_xlsx_cells(*pair, rows) for pair in zip(sheet.columns, texts, strict=True)]
+            for line, row in enumerate(zip(*cells, strict=True), span.start + 1):
+                for place, cell in enumerate(row):
+                    if isinstance(cell, float):
+                        page.write_number(line, place, cell)
+                    elif cell:
+                        page.write_string(line, place, cell)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _xlsx_cells(column: Column, text: pa.Array, rows: Rows) -> list[str | float]:
+    """Numbers as numbers, unless Excel would drop their digits or leading zeros."""
+    cells: list[str] = text.take(rows).to_pylist()
+    if column.type is not Type.NUMERIC:
+        return list(cells)
+    return [
+        number if abs(number) < 1e15 and not (cell[:1] == "0" and cell[1:2].isdigit()) else cell
+        for number, cell in zip(column.values.array[rows].tolist(), cells, strict=True)
+    ]

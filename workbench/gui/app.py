@@ -1,0 +1,60 @@
+"""Starting and ending the program."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from types import TracebackType
+
+_COLLECT_EVERY_MS = 1000
+
+
+def open_window(path: str | None = None) -> int:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(
+        os.environ
+    ):
+        print("There is no display to open the window on. See workbench --help.", file=sys.stderr)
+        return 1
+    try:
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        print(f"Qt can't start ({error}). The README lists the system libraries.", file=sys.stderr)
+        return 1
+    from workbench.gui.jobs import UNEXPECTED, wind_down
+    from workbench.gui.window import Window
+
+    app = QApplication(["Mining Workbench"])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Left to itself, the cycle collector could destroy a Qt object on a worker thread.
+    gc.disable()
+    collector = QTimer(interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(_collect)
+    collector.start()
+    # The window's thread takes the GIL at each Python call from Qt, and waits this long for it.
+    sys.setswitchinterval(0.0005)
+    window = Window()
+    window.warmed_up.connect(gc.freeze)
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(error)
+        window.show_error(UNEXPECTED.format(error))
+
+    sys.excepthook = report
+    window.show()
+    if path:
+        window.open_path(path)
+    code = app.exec()
+    if not wind_down(seconds=1):
+        os._exit(code)  # a kernel is being compiled, which can't be interrupted
+    return code
+
+
+def _collect() -> None:
+    counts, limits = gc.get_count(), gc.get_threshold()
+    due = [age for age in range(3) if counts[age] > limits[age]]
+    if due:
+        gc.collect(max(due))

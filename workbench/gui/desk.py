@@ -1,0 +1,119 @@
+"""The tabs, and what reaches across them."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.core.words import count, shorten
+from workbench.data.columns import Role
+from workbench.data.sheet import Sheet
+from workbench.gui.dialogs import MODELS, ask_to_open
+from workbench.gui.manual import Manual
+from workbench.gui.tabs.base import Tab
+from workbench.gui.tabs.cluster import ClusterTab
+from workbench.gui.tabs.data import DataTab
+from workbench.gui.tabs.evaluate import EvaluateTab
+from workbench.gui.workspace import Workspace
+from workbench.plots.canvas import Canvas
+from workbench.project import Result
+from workbench.results.clustering import Clustering
+from workbench.results.model_file import load_model
+
+
+class Desk(QStackedWidget):
+    tab_wanted = Signal(int)
+    summary_changed = Signal(str)
+    selection_told = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = Workspace(self)
+        self.data_tab = DataTab(self.workspace)
+        self.cluster_tab = ClusterTab(self.workspace)
+        self.evaluate_tab = EvaluateTab(self.workspace)
+        for tab in (self.data_tab, self.cluster_tab, self.evaluate_tab):
+            self.addWidget(tab)
+        self._manual: Manual | None = None
+        self.workspace.data_changed.connect(self._summarize)
+        self.workspace.selection_changed.connect(self._tell_selection)
+        self.workspace.failed.connect(lambda sentence: self.tab.show_error(sentence))
+        self.workspace.saved.connect(lambda notes: self.tab.show_saved(notes))
+
+    @property
+    def tab(self) -> Tab:
+        current = self.currentWidget()
+        assert isinstance(current, Tab)
+        return current
+
+    def open_path(self, path: Path) -> None:
+        if path.suffix.lower() == ".json":
+            self.open_model(path)
+        else:
+            self.data_tab.open_path(path)
+            self._go_to(self.data_tab)
+
+    def open_sample(self, name: str) -> None:
+        self.data_tab.open_sample(name)
+        self._go_to(self.data_tab)
+
+    def browse_for_model(self) -> None:
+        if path := ask_to_open(self, "Open a model", MODELS):
+            self.open_model(path)
+
+    def open_model(self, path: Path) -> None:
+        self._go_to(self.evaluate_tab)
+        self.workspace.saver.start(
+            lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
+        )
+
+    def stop(self) -> None:
+        """Esc stops what is running, or else clears the selection."""
+        running = [each for each in (self.workspace.saver, self.tab.runner) if each.busy]
+        if not running:
+            self.workspace.select(None, None)
+        elif running[0] is self.tab.runner:
+            self.tab.stop()
+        else:
+            running[0].stop()
+            self.workspace.told.emit("Stopped.")
+
+    def export_selected(self) -> None:
+        project = self.workspace.project
+        model = project.current and project.current.model
+        if isinstance(model, Clustering) and project.selected_in(model.data.source) is not None:
+            table, labels = model.data, [model.label_column]
+        elif project.data is not None and project.selected_in(project.data.source) is not None:
+            table, labels = project.data, []
+        else:
+            self.tab.show_error("No rows are selected. Drag over a plot, or click rows in a table.")
+            return
+        assert project.selection
+        sheet = Sheet(
+            [*table.columns, *labels], np.flatnonzero(project.selection.rows), table.source
+        )
+        self.workspace.save_sheet(self, sheet, "selected")
+
+    def restyle(self) -> None:
+        for canvas in self.findChildren(Canvas):
+            canvas.restyle()
+
+    def show_manual(self) -> None:
+        self._manual = self._manual or Manual(self)
+        self._manual.show_page(self.tab.manual_page)
+
+    def _go_to(self, tab: Tab) -> None:
+        self.tab_wanted.emit(self.indexOf(tab))
+
+    def _summarize(self) -> None:
+        if (table := self.workspace.project.data) is not None:
+            inputs = count(len(table.having(Role.INPUT)), "input")
+            self.summary_changed.emit(
+                f"{shorten(table.source.name)} · {count(len(table), 'row')} · {inputs}"
+            )
+
+    def _tell_selection(self) -> None:
+        selection = self.workspace.project.selection
+        rows = int(np.count_nonzero(selection.rows)) if selection else 0
+        self.selection_told.emit(f"{count(rows, 'row')} selected · Esc clears" if rows else "")

@@ -1,0 +1,75 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from workbench.data.samples import SAMPLES
+from workbench.gui.recent import recent_files
+from workbench.gui.style import LOOKS
+from workbench.gui.widgets import action, without_shortcuts
+
+if TYPE_CHECKING:
+    from workbench.gui.desk import Desk
+    from workbench.gui.window import Window
+
+_Key = QKeySequence.StandardKey
+
+
+def add_menus(window: "Window") -> None:
+    def on_desk(
+        menu: QMenu, text: str, act: Callable[["Desk"], object], shortcut: object = None
+    ) -> None:
+        action(menu, text, partial(window.with_desk, act), shortcut)
+
+    bar = window.menuBar()
+    file = bar.addMenu("&File")
+    action(file, "&Open…", window.browse, _Key.Open)
+    recent = file.addMenu("Open &Recent")
+    file.aboutToShow.connect(partial(_fill_recent, recent, window))
+    samples = file.addMenu("Open S&ample")
+    for name, sample in SAMPLES.items():
+        action(samples, sample.title, partial(window.open_sample, name))
+    file.addSeparator()
+    on_desk(file, "Open &Model…", lambda desk: desk.browse_for_model())
+    on_desk(file, "&Save Model…", lambda desk: desk.workspace.save_model(window))
+    file.addSeparator()
+    on_desk(file, "&Export…", lambda desk: desk.tab.export(), "Ctrl+E")
+    on_desk(file, "Export Se&lected Rows…", lambda desk: desk.export_selected(), "Ctrl+Shift+E")
+    file.addSeparator()
+    action(file, "&Quit", window.close, "Ctrl+Q")
+
+    run = bar.addMenu("&Run")
+    on_desk(run, "&Execute", lambda desk: desk.tab.execute(), "F2")
+    on_desk(run, "&Stop", lambda desk: desk.stop(), "Esc")
+
+    view = bar.addMenu("&View")
+    for index in range(window.tab_bar.count()):
+        go = partial(window.tab_bar.setCurrentIndex, index)
+        action(view, window.tab_bar.tabText(index), go, f"Ctrl+{index + 1}")
+    view.addSeparator()
+    on_desk(
+        view, "&Clear Selection", lambda desk: desk.workspace.select(None, None), "Ctrl+Shift+A"
+    )
+    view.addSeparator()
+    looks = QActionGroup(view)
+    for look, text in LOOKS.items():
+        choice = looks.addAction(action(view, text, partial(window.set_look, look)))
+        choice.setCheckable(True)
+        choice.setChecked(look == window.look)
+
+    help = bar.addMenu("&Help")
+    on_desk(help, "&Manual", lambda desk: desk.show_manual(), "F1")
+    about = f"Mining Workbench {version('mining-workbench')}\nFree software under the MIT license."
+    action(help, "&About", lambda: QMessageBox.about(window, "Mining Workbench", about))
+
+
+def _fill_recent(menu: QMenu, window: "Window") -> None:
+    menu.clear()
+    for path in recent_files():
+        action(menu, without_shortcuts(str(path)), partial(window.open_path, path))
+    menu.setEnabled(not menu.isEmpty())

@@ -1,0 +1,69 @@
+"""The bar of notes above a tab's results."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from workbench.core.notes import Note
+from workbench.gui.widgets import button, column, holder, label, row
+
+_SHOWN_AT_FIRST = 2
+_TALLEST = 170
+
+
+class NoteBar(QFrame):
+    remedy_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notes")
+        self.notes: Sequence[Note] = ()
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = column(self._scroll)
+        layout.setContentsMargins(12, 6, 6, 6)
+        self.setLayout(layout)
+        self.setAccessibleName("Notes")
+        self.hide()
+
+    def set_notes(self, notes: Sequence[Note], unfolded: bool = False) -> None:
+        self.notes = notes
+        folds = len(notes) > _SHOWN_AT_FIRST + 1
+        lines = column(gap=3)
+        for note in notes[:_SHOWN_AT_FIRST] if folds and not unfolded else notes:
+            text = label(note.text, wrap=True)
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            text.setMinimumHeight(text.fontMetrics().height() + 4)
+            line = row(text)
+            line.setStretch(0, 1)
+            if note.remedy:
+                line.addWidget(
+                    button(note.remedy.label, partial(self.remedy_chosen.emit, note.remedy), "link")
+                )
+            lines.addLayout(line)
+        if folds:
+            more = "Show fewer" if unfolded else f"Show {len(notes) - _SHOWN_AT_FIRST} more notes"
+            lines.addLayout(
+                row(button(more, partial(self.set_notes, notes, not unfolded), "link"), None)
+            )
+        # The old lines may hold the button whose click led here.
+        if old := self._scroll.takeWidget():
+            old.setParent(self)
+            old.deleteLater()
+        self._scroll.setWidget(holder(lines))
+        self.setVisible(bool(notes))
+        self._fit()
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if lines := self._scroll.widget():
+            wanted = max(lines.heightForWidth(self.width() - 20), 20)
+            self.setFixedHeight(min(wanted, _TALLEST) + 14)
+            policy = Qt.ScrollBarPolicy
+            self._scroll.setVerticalScrollBarPolicy(
+                policy.ScrollBarAsNeeded if wanted > _TALLEST else policy.ScrollBarAlwaysOff
+            )

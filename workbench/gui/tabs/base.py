@@ -1,0 +1,121 @@
+"""The rhythm of every tab: options on the left, Execute below them, results on the right."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QStackedWidget, QWidget
+
+from workbench.core.notes import Note, Remedy
+from workbench.gui.jobs import Runner
+from workbench.gui.notes import NoteBar
+from workbench.gui.widgets import button, column, holder, label, row
+from workbench.gui.workspace import Workspace
+
+_SIDE_WIDTH = 300
+# A job that ends sooner than this doesn't make the button flicker.
+_BUSY_AFTER_MS = 80
+
+
+class Tab(QWidget):
+    manual_page: ClassVar[str]
+
+    def __init__(self, workspace: Workspace, runner: Runner | None = None) -> None:
+        super().__init__()
+        self.workspace, self.project = workspace, workspace.project
+        self.runner = runner or Runner(self)
+        self.execute_button = button(
+            "Execute", self._press, "primary", "Runs this tab with the options above."
+        )
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.error = label(kind="error", wrap=True)
+        self.error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.error.setMinimumWidth(1)
+        self.note_bar = NoteBar()
+        self.note_bar.remedy_chosen.connect(self.apply)
+        self.advice = label(kind="faint", wrap=True)
+        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.advice)
+        self._notes: Sequence[Note] = ()
+        self._slow = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
+        self._slow.timeout.connect(self._show_busy)
+        self.runner.busy_changed.connect(self._follow_runner)
+        self.runner.progressed.connect(lambda done: self.progress.setValue(int(100 * done)))
+        self.runner.failed.connect(self.show_error)
+
+    def lay_out(
+        self, options: Sequence[QWidget], below: Sequence[QWidget | None], content: QWidget
+    ) -> None:
+        keep_room = self.progress.sizePolicy()
+        keep_room.setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(keep_room)
+        running = column(self.execute_button, self.progress, gap=3)
+        side = QScrollArea(widgetResizable=True)
+        side.setWidget(holder(column(*options, running, self.error, *below, gap=7)))
+        side.setFixedWidth(max(_SIDE_WIDTH, 19 * self.fontMetrics().height()))
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._pages.addWidget(content)
+        layout = row(side, column(self.note_bar, self._pages, gap=6), gap=14)
+        layout.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(layout)
+        self.error.hide()
+        self._show_busy()
+
+    def execute(self) -> None:
+        raise NotImplementedError
+
+    def export(self) -> None:
+        raise NotImplementedError
+
+    def apply(self, remedy: Remedy) -> None:
+        if "exact_text" in remedy.changes:
+            self.workspace.save_again_exactly()
+        else:
+            self.workspace.apply(remedy)
+
+    def stop(self) -> None:
+        self.runner.stop()
+        self.workspace.told.emit("Stopped.")
+
+    def show_advice(self, what_next: str) -> None:
+        self.advice.setText(what_next)
+        self._pages.setCurrentIndex(0)
+        self.show_notes(())
+
+    def show_content(self, notes: Sequence[Note]) -> None:
+        self._pages.setCurrentIndex(1)
+        self.show_notes(notes)
+
+    def show_notes(self, notes: Sequence[Note]) -> None:
+        self._notes = notes
+        self.note_bar.set_notes(notes)
+
+    def show_saved(self, notes: Sequence[Note]) -> None:
+        self.error.hide()
+        self.note_bar.set_notes([*notes, *self._notes])
+
+    def show_error(self, sentence: str) -> None:
+        self.error.setText(sentence)
+        self.error.show()
+
+    def _press(self) -> None:
+        self.stop() if self.progress.isVisible() else self.execute()
+
+    def _follow_runner(self, busy: bool) -> None:
+        if busy:
+            self.error.hide()
+            self.progress.setValue(0)
+            self._slow.start()
+        else:
+            self._show_busy()
+
+    def _show_busy(self) -> None:
+        busy, shown = self.runner.busy, self.execute_button
+        self.progress.setVisible(busy)
+        shown.setText("Stop   Esc" if busy else "Execute   F2")
+        shown.setAccessibleName("Stop" if busy else "Execute")
+        shown.setObjectName("stop" if busy else "primary")
+        shown.style().polish(shown)

@@ -1,0 +1,212 @@
+"""The Data tab."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.words import count, shorten
+from workbench.data.layout import describe_layout
+from workbench.data.loading import load, reread
+from workbench.data.partition import DEFAULT_SHARES, Partition
+from workbench.data.reading import Reading
+from workbench.data.samples import SAMPLES, load_sample
+from workbench.data.sheet import Sheet
+from workbench.data.table import Table
+from workbench.gui.dialogs import TABLES_IN, ask_to_open
+from workbench.gui.forms import Form, add_row, form_grid
+from workbench.gui.recent import remember
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.tabs.base import Tab
+from workbench.gui.tabs.column_list import ROLE_HELP, ColumnList
+from workbench.gui.widgets import (
+    Card,
+    ElidedLabel,
+    button,
+    check_box,
+    column,
+    explain,
+    holder,
+    label,
+    row,
+)
+from workbench.gui.workspace import Workspace
+
+
+class DataTab(Tab):
+    manual_page = "data.md"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.loader)
+        self.has_begun = False
+        self._unread: Path | None = None  # a file that was chosen, but has not been opened
+        self.file_name = ElidedLabel("No file", "strong")
+        self.read_as = label(kind="faint", wrap=True)
+        self.reading = Form(Reading.options())
+        self.reading.changed.connect(self._reading_changed)
+        shares, seed = Partition.options().values()
+        self.partition_box = check_box(shares.label, shares.help, self._partition_changed)
+        self.shares = QLineEdit("/".join(map(str, DEFAULT_SHARES)))
+        explain(self.shares, "Shares", shares.help)
+        self.shares.editingFinished.connect(self._partition_changed)
+        self.seed = Form({"partition_seed": seed})
+        self.seed.changed.connect(self._partition_changed)
+        self.split = label(kind="faint", wrap=True)
+        partition = form_grid()
+        add_row(partition, self.partition_box, self.shares)
+
+        self.columns, self.rows = ColumnList(workspace), SheetView(workspace, "rows", linked=True)
+        self.setters = [
+            button(role.title(), partial(self.columns.assign, role), help=help)
+            for role, help in ROLE_HELP.items()
+        ]
+        types = QPushButton("Type")
+        types.setObjectName("menu")
+        types.setMenu(self.columns.type_menu(self.columns.assign))
+        explain(types, "Type", "Changes how the selected columns are read.")
+        self.setters.append(types)
+        self.columns.selectionModel().selectionChanged.connect(self._follow_chosen_columns)
+        self.columns_card = Card("Columns", self.columns, "", holder(row(*self.setters, gap=4)))
+        self.splitter = QSplitter(
+            Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False
+        )
+        self.splitter.addWidget(self.columns_card)
+        self.splitter.addWidget(
+            Card("Rows", self.rows, "as they stand in the file; click a heading to sort")
+        )
+
+        file = row(self.file_name, button("Open…", self.browse, help="Opens another table."))
+        file.setStretch(0, 1)
+        options = [
+            holder(column(file, self.read_as, gap=2)),
+            self.reading,
+            holder(partition),
+            self.seed,
+            self.split,
+        ]
+        self.lay_out(options, [None], self.splitter)
+        self.show_advice("Open a CSV file, or a sample from the File menu.")
+        self._show_partition()
+        workspace.data_changed.connect(self._show_data)
+
+    def browse(self) -> None:
+        if path := ask_to_open(self, "Open a table", TABLES_IN):
+            self.open_path(path)
+
+    def open_path(self, path: Path, reading: Reading | None = None) -> None:
+        reading = reading or Reading()
+        self._begin(path.name, reading)
+        self._unread = path
+        keywords = reading.values()
+        self.workspace.open_data(
+            lambda progress: load(path, progress=progress, **keywords), partial(remember, path)
+        )
+
+    def open_sample(self, name: str) -> None:
+        self._begin(SAMPLES[name].title, Reading())
+        self.workspace.open_data(
+            partial(load_sample, name), partial(self.workspace.told.emit, SAMPLES[name].try_this)
+        )
+
+    def execute(self) -> None:
+        """Read the file again. Roles, types and the partition need no Execute."""
+        reading = Reading(**self.reading.values())
+        if self._unread:
+            self.open_path(self._unread, reading)
+        elif self.project.data is None:
+            self.browse()
+        else:
+            self.workspace.edit_data(lambda table, progress: reread(table, reading, progress))
+
+    def export(self) -> None:
+        if self.project.data is None:
+            self.show_error("There is nothing to export yet. Open a table first.")
+        else:
+            self.rows.save()
+
+    def _begin(self, name: str, reading: Reading) -> None:
+        self.has_begun, self._unread = True, None
+        self.file_name.setText(name)
+        self.read_as.clear()
+        self.reading.set_values(reading.values())
+        self.workspace.told.emit("")
+
+    def _reading_changed(self) -> None:
+        table = self.project.data
+        if self._unread or (
+            table is not None and Reading(**self.reading.values()) != table.source.reading
+        ):
+            self.execute()
+
+    def _partition_changed(self) -> None:
+        self._show_partition()
+        try:
+            shares = self.shares.text() if self.partition_box.isChecked() else None
+            partition = Partition(shares, **self.seed.values())  # type: ignore[arg-type]
+        except WorkbenchError as error:
+            self.show_error(str(error))
+            return
+        self.workspace.edit_data(lambda table, _: replace(table, partition=partition))
+
+    def _show_partition(self) -> None:
+        on = self.partition_box.isChecked()
+        self.shares.setEnabled(on)
+        self.seed.setVisible(on)
+        self.split.setVisible(on)
+
+    def _show_data(self) -> None:
+        table = self.project.data
+        assert table is not None
+        self._unread = None
+        self._show_options(table)
+        is_new = self.columns.table is None or self.columns.table.source is not table.source
+        self.columns.show_table(table)
+        shown = self.rows.unsorted
+        if (
+            is_new
+            or shown is None
+            or [each.values for each in shown.columns] != [each.values for each in table.columns]
+        ):
+            self.rows.show_sheet(Sheet(table.columns, source=table.source))
+        self.show_content(table.notes)
+        self._follow_chosen_columns()
+        if is_new:
+            wanted = min(self.columns.full_height() + 56, int(0.6 * self.height()))
+            self.splitter.setSizes(
+                [wanted, self.height() - wanted - 34 - self.note_bar.height() * bool(table.notes)]
+            )
+
+    def _show_options(self, table: Table) -> None:
+        source = table.source
+        self.file_name.setText(shorten(source.name, 80))
+        self.reading.set_values(source.reading.values())
+        if source.layout:
+            style = describe_layout(source.layout, source.spelling.decimal)
+            self.read_as.setText(
+                "Separator: {separator} · decimal {decimal} · header: {header} · {encoding}".format(
+                    **style
+                )
+            )
+        self.partition_box.blockSignals(True)
+        self.partition_box.setChecked(table.partition.partition is not None)
+        self.partition_box.blockSignals(False)
+        self._show_partition()
+        train, validate, test = table.part_sizes
+        self.split.setText(
+            f"{train:,} rows to train on, {validate:,} to validate and {test:,} to test"
+        )
+
+    def _follow_chosen_columns(self) -> None:
+        chosen = int(np.count_nonzero(self.columns.chosen_places()))
+        for setter in self.setters:
+            setter.setEnabled(chosen > 0)
+        hint = (
+            f"{count(chosen, 'column')} selected"
+            if chosen > 1
+            else "select several to change them at once"
+        )
+        self.columns_card.hint.setText(hint)

@@ -1,0 +1,114 @@
+"""The view of Iterate Clusters."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.words import count
+from workbench.gui.sheet_view import Look, SheetView
+from workbench.gui.views.base import View
+from workbench.gui.widgets import Card, button, column, holder, label, row, tooltip
+from workbench.plots.curves import CALINSKI_HARABASZ, ELBOW, SILHOUETTE, Curves
+from workbench.project import Result
+from workbench.results.measures import HELP
+from workbench.results.sweep import HEADINGS, Sweep
+
+
+def pick(view: View, k: int) -> None:
+    assert view.result and view.result.sweep
+    view.workspace.show(Result(view.result.sweep.model(k), view.result.sweep))
+
+
+def elbow_card(view: View) -> tuple[Curves, Card]:
+    elbow = view.exportable(Curves("Elbow", ELBOW, "Within SS"))
+    elbow.picked.connect(partial(pick, view))
+    return elbow, Card("Elbow", elbow, "click a point to use that number")
+
+
+class IterateView(View):
+    title = "Iterate"
+
+    def can_show(self, result: Result) -> bool:
+        return result.sweep is not None
+
+    def build(self) -> QWidget:
+        self._sweep: Sweep | None = None
+        self.elbow, elbow = elbow_card(self)
+        self.curves, plots = [self.elbow], row(elbow)
+        for lines in (SILHOUETTE, CALINSKI_HARABASZ):
+            measure = lines[0].column
+            curves = self.exportable(Curves(HEADINGS[measure], lines))
+            curves.picked.connect(partial(pick, self))
+            card = Card(HEADINGS[measure], curves)
+            card.title.setToolTip(tooltip(HELP[measure]))
+            self.curves.append(curves)
+            plots.addWidget(card, 4)
+        plots.setStretch(0, 7)
+        self.table = SheetView(self.workspace, "iterate")
+        self.table.setSelectionMode(SheetView.SelectionMode.NoSelection)
+        self.table.clicked.connect(self._pick_row)
+        self.table.activated.connect(self._pick_row)
+        self.table_card = Card("Measures", self.table)
+        self.choices = [
+            (button("", partial(self._pick_suggestion, place)), label(kind="faint", wrap=True))
+            for place in range(3)
+        ]
+        lines = column(gap=8)
+        for choice, reason in self.choices:
+            choice.setCheckable(True)
+            choice.setFixedWidth(44)
+            line = row(choice, reason)
+            line.setStretch(1, 1)
+            lines.addLayout(line)
+        lines.addStretch()
+        self.choices_card = Card("", holder(lines))
+        below = row(self.table_card, self.choices_card)
+        below.setStretch(0, 2)
+        below.setStretch(1, 1)
+        page = column(plots, below)
+        page.setStretch(0, 6)
+        page.setStretch(1, 5)
+        return holder(page)
+
+    def draw(self) -> None:
+        assert self.result and self.result.sweep
+        sweep, k = self.result.sweep, self.model.k
+        table, suggestions = sweep.table, sweep.suggestions
+        for curves in self.curves:
+            curves.show_table(table, k)
+        if sweep is not self._sweep:
+            self._sweep = sweep
+            places = {name: place for place, name in enumerate(HEADINGS, 1)}
+            look = Look(
+                percent_column=places["explained"],
+                help={places[name]: HELP[name] for name in places},
+            )
+            self.table.show_sheet(sweep.sheet(), look)
+            self.table_card.hint.setText(sweep.sampling)
+            self.table_card.hint.setToolTip(tooltip(sweep.sampling))
+        self.table.light_up(table.index == k)
+        self.choices_card.title.setText("Suggested" if sweep.suggested else "No clear groups")
+        self.choices_card.hint.setText("best first" if sweep.suggested else "handy cuts")
+        for place, (choice, reason) in enumerate(self.choices):
+            choice.setVisible(place < len(suggestions))
+            reason.setVisible(place < len(suggestions))
+            for each in suggestions[place : place + 1]:
+                choice.setText(str(each.clusters))
+                choice.setAccessibleName(f"Use {each.clusters} clusters")
+                choice.setChecked(each.clusters == k)
+                reason.setText(
+                    f"{each.reason.capitalize()}. Smallest cluster: {count(each.smallest, 'row')}."
+                )
+
+    def export(self) -> None:
+        self.table.save()
+
+    def _pick_suggestion(self, place: int) -> None:
+        assert self._sweep
+        pick(self, self._sweep.suggestions[place].clusters)
+        self.choices[place][0].setChecked(True)
+
+    def _pick_row(self, index: QModelIndex) -> None:
+        if (k := self.table.cells.source_row(index.row()) + 1) > 1:
+            pick(self, k)

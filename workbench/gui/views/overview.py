@@ -1,0 +1,103 @@
+"""The first look at a clustering: its centers, a scatter, and the elbow or the sizes."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from workbench.gui.sheet_view import Look, SheetView
+from workbench.gui.views.base import View
+from workbench.gui.views.iterate import elbow_card
+from workbench.gui.views.points import SCALED_HELP, CompactScatter
+from workbench.gui.widgets import Card, check_box, holder, row
+from workbench.plots.sizes import Sizes
+from workbench.results.measures import HELP
+
+# A mean this many standard deviations from the overall mean gets the full shade.
+_FULL_SHADE = 2
+_CARD_TRIM = 50
+
+
+class Overview(View):
+    title = "Overview"
+    splitter: QSplitter | None = None
+
+    def build(self) -> QWidget:
+        self.centers = SheetView(self.workspace, "centers")
+        self.centers.selectionModel().selectionChanged.connect(self._select_chosen_clusters)
+        self.scaled = check_box("Scaled", SCALED_HELP, self._show_centers)
+        self.centers_card = Card("Centers", self.centers, "", self.scaled)
+        self.scatter = CompactScatter(self.workspace)
+        self.elbow, self.elbow_card = elbow_card(self)
+        self.sizes = self.exportable(Sizes())
+        self.sizes.picked.connect(lambda code: self.select_points(self.model.codes == code))
+        self.sizes_card = Card("Sizes", self.sizes, "click a bar to select its rows")
+        plots = row(self.scatter, self.elbow_card, self.sizes_card)
+        for place, share in enumerate((6, 5, 5)):
+            plots.setStretch(place, share)
+        self.splitter = QSplitter(
+            Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False
+        )
+        self.splitter.addWidget(self.centers_card)
+        self.splitter.addWidget(holder(plots))
+        return self.splitter
+
+    def draw(self) -> None:
+        assert self.result
+        self._show_centers()
+        self.scatter.set_result(self.result)
+        sweep = self.result.sweep
+        self.elbow_card.setVisible(sweep is not None)
+        self.sizes_card.setVisible(sweep is None)
+        if sweep:
+            self.elbow.show_table(sweep.table, self.model.k)
+        self.draw_selection()
+        self._share_the_height()
+
+    def draw_selection(self) -> None:
+        points = self.selected_points()
+        counts = (
+            None
+            if points is None
+            else np.bincount(self.model.codes[points], minlength=self.model.k)
+        )
+        self.sizes.show_sizes(self.model.clusters.sizes, counts)
+        if not self.centers.hasFocus() or points is None:
+            self.centers.selectionModel().reset()
+            self.centers.viewport().update()
+
+    def export(self) -> None:
+        self.centers.save()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_the_height()
+
+    def _share_the_height(self) -> None:
+        if self.splitter:
+            self.splitter.resize(self.size())
+            wanted = min(self.centers.full_height() + _CARD_TRIM, int(0.6 * self.height()))
+            self.splitter.setSizes([wanted, self.height() - wanted - self.splitter.handleWidth()])
+
+    def _show_centers(self) -> None:
+        model, scaled = self.model, self.scaled.isChecked()
+        shades = np.vstack(
+            [np.clip(model.standing() / _FULL_SHADE, -1, 1), np.zeros(len(model.spreads))]
+        )
+        help = {
+            0: "Clusters are numbered from the largest down.",
+            1: "How many rows the cluster has.",
+            len(model.spreads) + 2: HELP["within_ss"],
+        }
+        self.centers.show_sheet(
+            model.centers_sheet(scaled), Look(0, None, dict(enumerate(shades.T, 2)), help)
+        )
+        units = "as the method saw them" if scaled else "in original units"
+        self.centers_card.hint.setText(f"{units}; orange is above the overall mean, blue below")
+
+    def _select_chosen_clusters(self) -> None:
+        rows = [
+            self.centers.cells.source_row(place)
+            for place in np.flatnonzero(self.centers.chosen_places())
+        ]
+        codes = [row for row in rows if row < self.model.k]
+        self.select_points(np.isin(self.model.codes, codes) if codes else None)

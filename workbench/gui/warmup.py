@@ -1,0 +1,22 @@
+"""Work done behind the opening screen, so that the first Execute is as quick as the rest."""
+
+from importlib import import_module
+
+from workbench.core.progress import Progress
+
+
+def import_tabs(progress: Progress) -> None:
+    import_module("workbench.gui.desk")
+
+
+def load_kernels(progress: Progress) -> None:
+    """Run each kernel once, which compiles it on the first start and loads it on later ones."""
+    from workbench.algorithms.kmeans import KMeans
+    from workbench.data.samples import load_sample
+    from workbench.plots.scatter import Scene
+    from workbench.results.axes import component_axes
+
+    model = KMeans(clusters=2, runs=1).iterate(load_sample("utilities"), progress).model(2)
+    across, up = component_axes(model)
+    scene = Scene.of(across, up, model.codes)
+    scene.cloud.frame(scene.box, (8, 8), None, most_markers=1)

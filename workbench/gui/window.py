@@ -1,0 +1,163 @@
+"""The main window. It imports nothing heavy, so it shows at once and the tabs follow."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFrame, QMainWindow, QProgressBar, QStackedWidget, QTabBar
+
+from workbench.core.files import PathLike
+from workbench.gui.dialogs import TABLES_IN, ask_to_open, preferences
+from workbench.gui.jobs import Runner
+from workbench.gui.menus import add_menus
+from workbench.gui.style import apply_look, icon
+from workbench.gui.warmup import import_tabs, load_kernels
+from workbench.gui.welcome import Welcome
+from workbench.gui.widgets import ElidedLabel, button, column, holder, row
+
+if TYPE_CHECKING:
+    from workbench.gui.desk import Desk
+
+TAB_TITLES = ("Data", "Cluster", "Evaluate")
+_COMPILING = "Compiling the fast routines. This happens once, after installing."
+
+
+class Window(QMainWindow):
+    warmed_up = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk: Desk | None = None
+        self._waiting: list[Callable[[Desk], object]] = []
+        self.look = str(preferences().value("look", "system"))
+        apply_look(self.look)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.setWindowTitle("Mining Workbench")
+        self.setWindowIcon(icon())
+        self.setAcceptDrops(True)
+
+        self.tab_bar = QTabBar(expanding=False)
+        self.tab_bar.setAccessibleName("Tabs")
+        self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for title in TAB_TITLES:
+            self.tab_bar.addTab(title)
+        self.tab_bar.currentChanged.connect(lambda: self.with_desk(self._show_tab))
+        self.summary, self.status, self.selected = ElidedLabel(), ElidedLabel(), ElidedLabel()
+        self.saving = QProgressBar(textVisible=False)
+        self.saving.setFixedWidth(160)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(Welcome(self.browse, self.open_path, self.open_sample))
+        self.setCentralWidget(holder(column(self._header(), self.pages, gap=0)))
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(10, 1, 10, 1)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addPermanentWidget(self.saving)
+        self.statusBar().addPermanentWidget(self.selected)
+        self.saving.hide()
+        add_menus(self)
+
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize()))
+        self.warmer = Runner(self)
+        self.warmer.failed.connect(self.show_error)
+        QTimer.singleShot(0, self, lambda: self.warmer.start(import_tabs, self._add_desk))
+
+    def with_desk(self, act: Callable[["Desk"], object]) -> None:
+        """Act now, or as soon as the tabs are there."""
+        if self.desk:
+            act(self.desk)
+        else:
+            self._waiting.append(act)
+
+    def browse(self) -> None:
+        if path := ask_to_open(self, "Open a table", TABLES_IN):
+            self.open_path(path)
+
+    def open_path(self, path: PathLike) -> None:
+        self.with_desk(lambda desk: desk.open_path(Path(path).absolute()))
+
+    def open_sample(self, name: str) -> None:
+        self.with_desk(lambda desk: desk.open_sample(name))
+
+    def set_look(self, look: str) -> None:
+        self.look = look
+        preferences().setValue("look", look)
+        apply_look(look)
+        self.with_desk(lambda desk: desk.restyle())
+
+    def show_error(self, sentence: str) -> None:
+        if self.desk:
+            self._show_tab(self.desk)
+            self.desk.tab.show_error(sentence)
+        else:
+            self.status.setText(sentence)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_path(
+            next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        for runner in self.findChildren(Runner):
+            runner.stop()
+
+    def _header(self) -> QFrame:
+        header = QFrame()
+        header.setObjectName("header")
+        export = partial(self.with_desk, lambda desk: desk.tab.export())
+        line = row(
+            self.tab_bar,
+            None,
+            self.summary,
+            button("Open", self.browse, "link", "Opens a table."),
+            button("Export", export, "link", "Saves the main result of this tab."),
+        )
+        line.setContentsMargins(8, 0, 12, 1)
+        header.setLayout(line)
+        return header
+
+    def _follow_system(self) -> None:
+        self.set_look(self.look)
+
+    def _show_tab(self, desk: "Desk") -> None:
+        desk.setCurrentIndex(self.tab_bar.currentIndex())
+        at_the_start = self.tab_bar.currentIndex() == 0 and not desk.data_tab.has_begun
+        self.pages.setCurrentIndex(0 if at_the_start else 1)
+
+    def _add_desk(self, _: None) -> None:
+        from workbench.gui.desk import Desk
+
+        self.desk = desk = Desk()
+        self.pages.addWidget(desk)
+        desk.tab_wanted.connect(self._go_to)
+        desk.summary_changed.connect(self.summary.setText)
+        desk.selection_told.connect(self.selected.setText)
+        desk.workspace.told.connect(self.status.setText)
+        desk.workspace.saver.busy_changed.connect(self.saving.setVisible)
+        desk.workspace.saver.progressed.connect(lambda done: self.saving.setValue(int(100 * done)))
+        while self._waiting:
+            self._waiting.pop(0)(desk)
+        self.warmer.start(load_kernels, self._finish_warming)
+        QTimer.singleShot(2500, self, self._explain_a_slow_start)
+
+    def _go_to(self, index: int) -> None:
+        self.tab_bar.setCurrentIndex(index)
+        self.with_desk(self._show_tab)
+
+    def _explain_a_slow_start(self) -> None:
+        if self.warmer.busy:
+            self.status.setText(_COMPILING)
+
+    def _finish_warming(self, _: None) -> None:
+        if self.status.text() == _COMPILING:
+            self.status.clear()
+        self.warmed_up.emit()

@@ -1,0 +1,153 @@
+"""The open project as the tabs see it: they change it here, and hear of changes here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.arrays import Mask
+from workbench.core.files import refuse_to_replace
+from workbench.core.notes import Note, Remedy
+from workbench.core.progress import Progress
+from workbench.data.loading import reread
+from workbench.data.sheet import Sheet
+from workbench.data.table import Source, Table
+from workbench.data.writing import write_sheet
+from workbench.gui.dialogs import MODELS, TABLES_OUT, ask_to_save
+from workbench.gui.jobs import Runner
+from workbench.project import Project, Result, Selection
+
+Edit = Callable[[Table, Progress], Table]
+
+
+class Workspace(QObject):
+    data_changed = Signal()
+    results_changed = Signal()
+    selection_changed = Signal()
+    told = Signal(str)  # for the status bar
+    failed = Signal(str)  # for the tab that is showing
+    saved = Signal(object)  # the notes on a file that was written
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = Project()
+        self.loader, self.saver = Runner(self), Runner(self)
+        self.saver.failed.connect(self.failed)
+        self.loader.busy_changed.connect(self._forget_edits)
+        self._edits: list[Edit] = []
+        self._opening: Callable[[Progress], Table] | None = None
+        self._then: Callable[[], object] | None = None
+        self._due: Callable[[], object] | None = None  # `_then`, for a job that has just ended
+        self._last_saved: tuple[Sheet, Path] | None = None
+
+    def open_data(
+        self, read: Callable[[Progress], Table], then: Callable[[], object] | None = None
+    ) -> None:
+        self._opening, self._edits, self._then = read, [], then
+        self._run_edits()
+
+    def edit_data(self, edit: Edit) -> None:
+        """Edits that come while others are being applied are applied after them."""
+        if self.project.data is not None and self._opening is None:
+            self._edits.append(edit)
+            self._run_edits()
+
+    def once_data_settles(self, then: Callable[[], object]) -> None:
+        if not self.loader.busy:
+            then()
+            return
+        earlier = self._then
+        self._then = lambda: (earlier and earlier(), then())
+
+    def apply(self, remedy: Remedy) -> None:
+        changes = remedy.changes
+        edits: dict[str, Edit] = {
+            "roles": lambda table, _: table.with_roles(changes),
+            "types": lambda table, _: table.with_types(changes),
+            "reading": lambda table, progress: reread(
+                table, replace(table.source.reading, **changes), progress
+            ),
+        }
+        self.edit_data(edits[remedy.target])
+
+    def show(self, result: Result) -> None:
+        self.project.show(result)
+        self.results_changed.emit()
+
+    def remove(self, result: Result) -> None:
+        self.project.remove(result)
+        self.results_changed.emit()
+
+    def select(self, source: Source | None, rows: Mask | None) -> None:
+        self.project.selection = None if source is None or rows is None else Selection(source, rows)
+        self.selection_changed.emit()
+
+    def save_sheet(self, parent: QWidget, sheet: Sheet, what: str) -> None:
+        stem = f"{sheet.source.path.stem}_" if sheet.source and sheet.source.path else ""
+        if path := ask_to_save(parent, f"Save {what}", f"{stem}{what}.csv", TABLES_OUT):
+            self.write_sheet(sheet, path)
+
+    def write_sheet(self, sheet: Sheet, path: Path, exact_text: bool = False) -> None:
+        self._last_saved = (sheet, path)
+        self._save(path, partial(write_sheet, sheet, path, exact_text))
+
+    def save_again_exactly(self) -> None:
+        if self._last_saved:
+            self.write_sheet(*self._last_saved, exact_text=True)
+
+    def save_model(self, parent: QWidget) -> None:
+        if self.project.current is None:
+            self.failed.emit("There is no model to save yet. Make one on the Cluster tab.")
+            return
+        model = self.project.current.model
+        if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
+            self._save(path, lambda _: model.save(path))
+
+    def _save(self, path: Path, write: Callable[[Progress], Sequence[Note] | None]) -> None:
+        if self.saver.busy:
+            self.failed.emit("Another file is still being saved. Wait for it, or press Esc.")
+            return
+        tables = [
+            self.project.data,
+            *(result.model.fitted_table for result in self.project.results),
+        ]
+        inputs = {table.source.path for table in tables if table is not None}
+
+        def work(progress: Progress) -> Sequence[Note]:
+            refuse_to_replace(path, *inputs)
+            return write(progress) or ()
+
+        def done(notes: Sequence[Note]) -> None:
+            self.saved.emit(notes)
+            self.told.emit(f"Saved {path}")
+
+        self.told.emit("")
+        self.saver.start(work, done)
+
+    def _run_edits(self) -> None:
+        opening, base, edits = self._opening, self.project.data, tuple(self._edits)
+
+        def work(progress: Progress) -> Table:
+            table = opening(progress) if opening else base
+            assert table is not None
+            for edit in edits:
+                table = edit(table, progress)
+            return table.summarized()
+
+        self.loader.start(work, self._set_data)
+
+    def _forget_edits(self, busy: bool) -> None:
+        if not busy:
+            self._opening, self._edits = None, []
+            self._due, self._then = self._then, None
+
+    def _set_data(self, table: Table) -> None:
+        self.project.data = table
+        if self.project.selection and self.project.selected_in(table.source) is None:
+            self.select(None, None)
+        self.data_changed.emit()
+        if self._due:
+            self._due()

@@ -1,0 +1,142 @@
+"""The base of every plot: themed axes, plain-text labels, and saving as a picture."""
+
+import html
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import PathLike, written_whole
+from workbench.core.words import decimals_for, figure, shorten
+from workbench.plots.theme import current_theme
+
+_PNG_SCALE = 2
+
+
+class NumberAxis(pg.AxisItem):
+    """Ticks with thousands marks, on an axis that is as wide as they need."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.groups_thousands = True
+        self.whole_numbers = False
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        if not (span := abs(high - low)):
+            return []
+        digits = len(figure(max(abs(low), abs(high)), decimals_for(span / 5, 1)))
+        room = 30 if self.orientation == "left" else 9 * digits + (4 if self.whole_numbers else 36)
+        rough = max(span / max(size / room, 3), self.whole_numbers)
+        power = 10.0 ** int(f"{rough:e}".split("e")[1])
+        return [(next(power * step for step in (1, 2, 5, 10) if power * step >= rough), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        texts = [figure(float(value), decimals_for(spacing, 1)) for value in values]
+        return texts if self.groups_thousands else [text.replace(",", "") for text in texts]
+
+
+class Canvas(pg.PlotWidget):
+    def __init__(self, name: str, view_box: Any = None) -> None:
+        axes = {side: NumberAxis(side) for side in ("left", "bottom")}
+        super().__init__(axisItems=axes, viewBox=view_box, enableMenu=False)
+        self.view = self.plotItem.vb
+        self.view.disableAutoRange()
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 8, 20, 0)
+        self.setAntialiasing(True)
+        self.setAccessibleName(name)
+        self.setMinimumSize(160, 120)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._titles = ("", "")
+        self.restyle()
+
+    def restyle(self) -> None:
+        """Take up the current theme. A subclass then draws its own items again."""
+        self.theme = current_theme()
+        self.setBackground(self.theme.card)
+        for side, title in zip(("bottom", "left"), self._titles, strict=True):
+            axis = self.getAxis(side)
+            axis.setPen(self.theme.border)
+            axis.setTickPen(self.theme.grid)
+            axis.setTextPen(self.theme.faint)
+            axis.setStyle(tickAlpha=255)
+            axis.setZValue(-1000)
+            # pyqtgraph reads every label as HTML.
+            axis.setLabel(html.escape(shorten(title, 48)), color=self.theme.faint)
+
+    def set_titles(self, across: str, up: str) -> None:
+        self._titles = (across, up)
+        Canvas.restyle(self)
+
+    def show_grid(self, across: bool, up: bool) -> None:
+        self.getAxis("bottom").setGrid(across and 255)
+        self.getAxis("left").setGrid(up and 255)
+
+    def image(self) -> QImage:
+        image = QImage(self.size() * _PNG_SCALE, QImage.Format.Format_ARGB32)
+        self._paint(image)
+        return image
+
+    def save_picture(self, path: PathLike) -> None:
+        render = {".png": self._png, ".svg": self._svg, ".pdf": self._pdf}.get(
+            Path(path).suffix.lower()
+        )
+        if render is None:
+            raise WorkbenchError("Give the picture a name that ends in .png, .svg or .pdf.")
+        # Qt's writers don't report a full disk, so they draw into memory.
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        render(buffer)
+        with written_whole(path) as draft:
+            draft.write_bytes(bytes(buffer.data().data()))
+
+    def _png(self, buffer: QBuffer) -> None:
+        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+
+    def _svg(self, buffer: QBuffer) -> None:
+        generator = QSvgGenerator()
+        generator.setOutputDevice(buffer)
+        generator.setResolution(self.logicalDpiX())
+        generator.setSize(self.size())
+        generator.setViewBox(self.rect())
+        generator.setTitle(self.accessibleName())
+        generator.setDescription("")
+        self._paint(generator)
+
+    def _pdf(self, buffer: QBuffer) -> None:
+        writer = QPdfWriter(buffer)
+        writer.setResolution(self.logicalDpiX())
+        inches = QSizeF(self.size()) / self.logicalDpiX()
+        writer.setPageSize(
+            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        writer.setPageMargins(QMarginsF())
+        self._paint(writer)
+
+    def _paint(self, device: QPaintDevice) -> None:
+        target = QRectF(0, 0, device.width(), device.height())
+        with QPainter(device) as painter, self._exporting(painter, device.width() / self.width()):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(target, self.theme.card)
+            self.scene().render(painter, target, QRectF(self.rect()))
+
+    @contextmanager
+    def _exporting(self, painter: QPainter, scale: float) -> Iterator[None]:
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(
+                True, {"antialias": True, "painter": painter, "resolutionScale": scale}
+            )
+        try:
+            yield
+        finally:
+            for item in items:
+                item.setExportMode(False)

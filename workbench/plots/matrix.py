@@ -1,0 +1,142 @@
+"""Every pair of a few columns (Rattle's Data plot), with each column's histogram on the diagonal.
+
+The panels are unit squares in one view: a plot for each would take too long to build.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QGraphicsRectItem
+
+from workbench.core.arrays import Codes, Floats
+from workbench.core.words import figure, shorten
+from workbench.plots.cloud import Box, Cloud, extent
+from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_colors
+from workbench.plots.theme import cluster_color
+from workbench.results.axes import Axis
+
+MOST_COLUMNS = 8
+_MARGIN, _GAP = 0.08, 0.02
+_BARS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Column `i` runs across from i to i + 1, and up from -i - 1 to -i."""
+
+    axes: Sequence[Axis]
+    extents: list[tuple[float, float]]
+    clouds: dict[tuple[int, int], Cloud]
+    histograms: list[Floats]  # for each column, a row of counts for each cluster
+
+    @classmethod
+    def of(cls, axes: Sequence[Axis], codes: Codes) -> "Grid":
+        k = len(axes[0].centers)
+        extents = [extent(axis.values) for axis in axes]
+        shares = [
+            (axis.values - low) / (high - low)
+            for axis, (low, high) in zip(axes, extents, strict=True)
+        ]
+        inside = [_MARGIN + (1 - 2 * _MARGIN) * share for share in shares]
+        across = [values + index for index, values in enumerate(inside)]
+        up = [values - index - 1 for index, values in enumerate(inside)]
+        colors = cluster_colors(k)
+        clouds = {
+            (column, row): Cloud(across[column], up[row], codes, colors)
+            for column, row in combinations(range(len(axes)), 2)
+        }
+
+        def histogram(share: Floats) -> Floats:
+            present = ~np.isnan(share)
+            bars = np.minimum(share[present] * _BARS, _BARS - 1).astype(int)
+            counts = np.bincount(codes[present] * _BARS + bars, minlength=k * _BARS)
+            return counts.reshape(k, _BARS).astype(float)
+
+        return cls(axes, extents, clouds, [histogram(share) for share in shares])
+
+
+class Matrix(PointsCanvas):
+    def __init__(self, defer: Defer = at_once) -> None:
+        self.shown: Grid | None = None
+        super().__init__("Scatter matrix", defer)
+        self.view.setMouseEnabled(False, False)
+        self.view.sigResized.connect(self._resized)
+
+    def show_grid_of(self, grid: Grid) -> None:
+        self.shown, size = grid, len(grid.axes)
+        self.home = Box(0, size, -size, 0)
+        self.set_clouds(list(grid.clouds.values()), 5 if size < 5 else 4)
+        for column, row in [*grid.clouds, *((index, index) for index in range(size))]:
+            panel = QGraphicsRectItem(column + _GAP, -row - 1 + _GAP, 1 - 2 * _GAP, 1 - 2 * _GAP)
+            panel.setPen(pg.mkPen(self.theme.border))
+            self.view.addItem(panel)
+        for index, (axis, counts) in enumerate(zip(grid.axes, grid.histograms, strict=True)):
+            self._draw_diagonal(index, axis.label, counts)
+        ticks = [_ticks(*pair) for pair in zip(grid.axes, grid.extents, strict=True)]
+        self.getAxis("bottom").setTicks(
+            [[(i + at, text) for i in range(size) for at, text in ticks[i]]]
+        )
+        self.getAxis("left").setTicks(
+            [[(at - i - 1, text) for i in range(1, size) for at, text in ticks[i]]]
+        )
+        for side in ("bottom", "left"):
+            self.getAxis(side).setPen(None)
+            self.getAxis(side).setTextPen(self.theme.faint)
+        self.go_home()
+        self.draw_points()
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self.shown:
+            self.show_grid_of(self.shown)
+
+    def box_of(self, layer: Layer) -> Box:
+        assert self.shown
+        column, row = list(self.shown.clouds)[self.layers.index(layer)]
+        return Box(column, column + 1, -row - 1, -row)
+
+    def _resized(self) -> None:
+        if self.is_dense():
+            self.draw_points()
+
+    def _draw_diagonal(self, index: int, label: str, counts: Floats) -> None:
+        width = (1 - 2 * _MARGIN) / _BARS
+        heights = 0.6 * counts / max(counts.sum(axis=0).max(), 1)
+        codes, bars = np.nonzero(heights)
+        tops = heights.cumsum(axis=0)[codes, bars] + _MARGIN - index - 1
+        stacked = pg.BarGraphItem(
+            x0=index + _MARGIN + width * bars,
+            width=width * 0.9,
+            y0=tops - heights[codes, bars],
+            y1=tops,
+            pen=pg.mkPen(None),
+            brushes=[cluster_color(code) for code in codes],
+        )
+        title = pg.TextItem(shorten(label, 22), self.theme.text, anchor=(0, 0))
+        title.setPos(index + _GAP, -index - _GAP)
+        for item in (stacked, title) if len(bars) else (title,):
+            self.view.addItem(item)
+
+
+def _ticks(axis: Axis, limits: tuple[float, float]) -> list[tuple[float, str]]:
+    """Two round values, each well inside its panel."""
+    low, high = limits
+    step = 10.0 ** np.floor(np.log10((high - low) / 5))
+    step = max(step, 1) if axis.categories else step
+    values = dict.fromkeys(
+        round((low + (high - low) * share) / step) * step for share in (0.2, 0.8)
+    )
+
+    def text(value: float) -> str:
+        if axis.categories:
+            return shorten(axis.categories[int(value)], 9)
+        written = figure(value, max(0, -int(np.log10(step))))
+        return written.replace(",", "") if axis.is_years else written
+
+    return [
+        (_MARGIN + (1 - 2 * _MARGIN) * (value - low) / (high - low), text(value))
+        for value in values
+    ]

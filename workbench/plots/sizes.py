@@ -1,0 +1,59 @@
+"""The rows in each cluster, as bars. A click selects a cluster's rows."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from workbench.core.arrays import Rows
+from workbench.plots.canvas import Canvas
+from workbench.plots.cloud import DIMMED
+from workbench.plots.theme import cluster_color, see_through
+
+_MOST_LABELED = 12
+
+
+class Sizes(Canvas):
+    picked = Signal(int)  # a cluster's code
+
+    def __init__(self) -> None:
+        self.sizes: Rows = np.arange(0)
+        super().__init__("Sizes")
+        self.selected: Rows | None = None
+        self.view.setMouseEnabled(False, False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.set_titles("Cluster", "Rows")
+        self.show_grid(False, True)
+        for side in ("bottom", "left"):
+            self.getAxis(side).whole_numbers = True
+
+    def show_sizes(self, sizes: Rows, selected: Rows | None = None) -> None:
+        """`selected` counts the selected rows in each cluster."""
+        self.sizes, self.selected = sizes, selected
+        self.plotItem.clear()
+        numbers = np.arange(1, len(sizes) + 1)
+        for heights, opacity in ((sizes, 2 * DIMMED), (sizes if selected is None else selected, 1)):
+            brushes = [see_through(cluster_color(code), opacity) for code in range(len(sizes))]
+            self.addItem(
+                pg.BarGraphItem(
+                    x=numbers, height=heights, width=0.7, brushes=brushes, pen=pg.mkPen(None)
+                )
+            )
+        if len(sizes) * len(str(sizes.max())) <= 4 * _MOST_LABELED:
+            for number, size in zip(numbers, sizes, strict=True):
+                label = pg.TextItem(f"{size:,}", self.theme.faint, anchor=(0.5, 0.9))
+                label.setPos(number, size)
+                self.addItem(label)
+        self.view.setRange(
+            xRange=(0.4, len(sizes) + 0.6), yRange=(0, sizes.max() * 1.18), padding=0
+        )
+
+    def restyle(self) -> None:
+        super().restyle()
+        if len(self.sizes):
+            self.show_sizes(self.sizes, self.selected)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        number = round(self.view.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+        if event.button() == Qt.MouseButton.LeftButton and 1 <= number <= len(self.sizes):
+            self.picked.emit(number - 1)
