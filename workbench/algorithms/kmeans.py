@@ -19,8 +19,9 @@ from workbench.core.words import agree, count, listed
 from workbench.data.loading import as_table
 from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
 from workbench.data.table import Table
+from workbench.evaluation.diagnosis import specks
 from workbench.evaluation.distances import nearest
-from workbench.evaluation.reference import Fit, compare_with_noise
+from workbench.evaluation.reference import Fit, Judgment, compare_with_noise
 from workbench.results.centers import NearestCenter, largest_first
 from workbench.results.clustering import Clustering, clustering
 from workbench.results.model import Model
@@ -97,19 +98,10 @@ class KMeans(Settings):
             return model
 
         models = {model.k: model for model in in_parallel(fit_one, range(2, last + 1))}
-        sample = prepared.points[spread_rows(len(prepared.points), max(1000, 30 * last))]
-        arena = Arena(sample, np.ones(len(sample)), self.max_iterations, still(progress, 0.85))
-        found = [arena.descend(model.rule.centers) for model in models.values()]
-
-        def refit(points: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
-            ladder = replace(arena, points=points, progress=alive).ladder(last, random)
-            return [(each.labels, each.error) for each in ladder]
-
-        fits = [(each.labels, each.error) for each in found]
-        comparisons = compare_with_noise(sample, fits, refit, self.seed, part(progress, 0.85, 1))
+        judgment = _judge(models, self.seed, part(progress, 0.85, 1))
         text = f"There are only {last} different rows, so no more clusters than that were tried."
         limits = (Note("few-rows", text),) if last < self.clusters else ()
-        return Sweep(models, dict(zip(models, comparisons, strict=True)), len(sample), limits)
+        return Sweep(models, judgment, limits)
 
     def _fit(
         self,
@@ -179,6 +171,28 @@ class KMeans(Settings):
                 f"The start has {count(len(centers), 'center')}, but Clusters is {self.clusters}."
             )
         return prepared.preparation.scaled(centers)
+
+
+def _judge(models: dict[int, Clustering], seed: int, progress: Progress) -> Judgment:
+    """Compare each model with noise. Specks and their rows are left out: they would mask groups."""
+    points = models[2].prepared.points
+    is_speck = {k: specks(model.clusters.sizes) for k, model in models.items()}
+    drawn = spread_rows(len(points), max(1000, 30 * max(models)))
+    outlying = np.any([is_speck[k][model.codes[drawn]] for k, model in models.items()], axis=0)
+    sample = points[drawn[~outlying]]
+    arena = Arena(sample, np.ones(len(sample)), 300, still(progress, 0))
+    starts = {k: model.rule.by_number()[~is_speck[k]] for k, model in models.items()}
+    starts = {k: centers for k, centers in starts.items() if len(centers) > 1}
+    found = [arena.descend(centers) for centers in starts.values()]
+
+    def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
+        wanted = [len(centers) for centers in starts.values()]
+        ladder = replace(arena, points=noise, progress=alive).ladder(max(wanted), random)
+        return [(ladder[k].labels, ladder[k].error) for k in wanted]
+
+    fits = [(each.labels, each.error) for each in found]
+    comparisons = compare_with_noise(sample, fits, refit, seed, progress) if fits else []
+    return Judgment(dict(zip(starts, comparisons, strict=True)), len(sample))
 
 
 def _different_rows(points: Floats, enough: int, progress: Progress) -> int:

@@ -27,6 +27,8 @@ class Descent:
         self.centers = np.array(centers, float, order="C")
         self.labels = np.empty(len(points), np.int32)
         self.iterations = 0
+        # With fewer different rows than centers, rounding would keep a refill going forever.
+        self._refills_left = 2 * len(centers)
         self._slack = np.empty(len(points))
         self._drift = np.zeros(len(centers))
         self._state = (points, weights, self.centers, self._drift, self.labels, self._slack)
@@ -53,9 +55,9 @@ class Descent:
 
     def final_labels(self) -> Codes:
         """Labels by the rule that scoring uses, with no cluster empty even after a cut-off run."""
-        labels = self.nearest().index
+        labels, self._refills_left = self.nearest().labels, len(self.points)
         while self._refill(np.bincount(labels, minlength=len(self.centers))):
-            labels = self.nearest().index
+            labels = self.nearest().labels
         return labels
 
     def move_single_rows(self) -> float:
@@ -93,8 +95,9 @@ class Descent:
 
     def _refill(self, counts: Array) -> bool:
         """Give an empty cluster the row that is farthest from its center."""
-        if counts.all():
+        if counts.all() or not self._refills_left:
             return False
+        self._refills_left -= 1
         squared = self.nearest().squared
         if not squared.any():
             return False
@@ -189,11 +192,12 @@ def _steps(
     settled: int,
 ) -> tuple[int, int]:
     """Many steps in one call, since on a small table a step takes less time than a call."""
-    steps, moved, start = 0, settled + 1, np.int64(0)
+    steps, moved = 0, settled + 1
+    start: int = np.int64(0)  # type: ignore[assignment]  # a literal would compile a second copy
     while steps < most_steps and moved > settled:
         moved = _reassign(
             points, weights, centers, drift, labels, slack, tallies[0], start, len(points)
-        )  # type: ignore[arg-type]
+        )
         _recenter(tallies, centers, drift)
         steps += 1
     return moved, steps
@@ -233,7 +237,7 @@ def _move_rows(
         leaving = tally[old, _WEIGHT] / (tally[old, _WEIGHT] - weight)
         if nearest_other * nearest_other * lightest / (lightest + weight) > own * leaving:
             continue
-        new, cost, saving = np.int64(old), np.inf, 0.0
+        new, cost, saving = 0, np.inf, 0.0
         for cluster in range(clusters):
             squared, mass = 0.0, tally[cluster, _WEIGHT]
             for column in range(columns):

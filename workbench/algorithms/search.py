@@ -8,7 +8,7 @@ import numpy as np
 from workbench.algorithms.lloyd import Descent
 from workbench.algorithms.seeding import greedy_start, weighted_sample
 from workbench.algorithms.splitting import try_splits
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Array, Codes, Floats
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
 from workbench.evaluation.distances import nearest, squared_distances
@@ -29,7 +29,7 @@ class Candidate:
     centers: Floats
     labels: Codes
     error: float
-    utilities: Floats  # how much the error would rise without each center
+    utilities: Array  # how much the error would rise without each center
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +66,13 @@ class Arena:
         start[chosen] = halves[0, chosen]
         return self.descend(start)
 
-    def ladder(self, last: int, random: np.random.Generator) -> list[Candidate]:
-        """Quick fits of 2 to `last` clusters: each is a split of the one before, or a fresh run."""
-        rungs = [self.descend(self.points[:1])]
+    def ladder(self, last: int, random: np.random.Generator) -> dict[int, Candidate]:
+        """Quick fits of 1 to `last` clusters: each is a split of the one before, or a fresh run."""
+        rungs = {1: self.descend(self.points[:1])}
         for clusters in range(2, last + 1):
-            rivals = self.split(rungs[-1], 1, random), self.run(clusters, random)
-            rungs.append(min(rivals, key=_error))
-        return rungs[1:]
+            rivals = self.split(rungs[clusters - 1], 1, random), self.run(clusters, random)
+            rungs[clusters] = min(rivals, key=_error)
+        return rungs
 
     def breathe(self, best: Candidate, depth: int, random: np.random.Generator) -> Candidate:
         """Add `depth` centers where they help most, then drop as many where they help least.
@@ -97,7 +97,7 @@ def best_centers(
     """Centers near the best that can be found, from samples where the table is large."""
     middle = points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True)
     if clusters == 1:
-        return middle
+        return np.asarray(middle)
     random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
     size = 3_000 + 150 * clusters
 
@@ -114,8 +114,10 @@ def best_centers(
 
     ranked = sorted(in_parallel(run, range(runs), part(progress, 0, 0.4)), key=_error)
     arena = replace(arena, progress=still(progress, 0.4))
+    # With few rows a cluster there are many local optima, and trying more of them is cheap.
+    breathers = max(_FINALISTS, 40 * clusters // len(points))
     ranked += in_parallel(
-        lambda place: arena.breathe(ranked[place], 4, randoms[place]), range(min(runs, _FINALISTS))
+        lambda place: arena.breathe(ranked[place], 4, randoms[place]), range(min(runs, breathers))
     )
     ranked.sort(key=_error)
     if len(arena.points) == len(points):

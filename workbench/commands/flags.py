@@ -12,7 +12,7 @@ def flag(name: str) -> str:
 
 
 def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
-    """A flag that isn't given stays out of the parsed arguments, so the default lives in one place."""
+    """A flag that isn't given stays out of the arguments, so its default lives in one place."""
     for name, option in options.items():
         details: dict[str, Any] = {}
         shown = "" if option.default in (None, (), False) else f" Default: {option.default}."

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,6 +17,8 @@ def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note
     for column in columns:
         if len(column.values.strays):
             yield stray_note(column)
+        if column.type is Type.CATEGORICAL and column.role is Role.INPUT:
+            yield from _look_alike_notes(column)
     yield from _code_notes(columns)
     yield from _role_notes(columns)
     yield from _date_notes(columns, spelling)
@@ -36,6 +39,26 @@ def stray_note(column: Column) -> Note:
         f"{listed(cells, total=len(strays))}.",
         Remedy("Read as categories", "types", {column.name: Type.CATEGORICAL}),
     )
+
+
+def _look_alike_notes(column: Column) -> Iterator[Note]:
+    if alike := look_alikes(column.values.levels):
+        pairs = listed((" / ".join(map(quoted, group[:3])) for group in alike), 3)
+        text = (
+            f"In {listed([column.name])}, spellings that differ very little count apart: {pairs}."
+        )
+        yield Note("look-alikes", text)
+
+
+def look_alikes(names: pa.Array) -> list[list[str]]:
+    """Groups of names that differ only in letter case, spacing, width or a final period."""
+    folded = pc.utf8_lower(pc.utf8_normalize(names, "NFKC"))
+    keys = pc.replace_substring_regex(folded, r"\s+|\.$", "").dictionary_encode().indices.to_numpy()
+    groups: dict[int, list[str]] = defaultdict(list)
+    shared = np.flatnonzero(np.bincount(keys)[keys] > 1)
+    for key, name in zip(keys[shared].tolist(), names.take(shared).to_pylist(), strict=True):
+        groups[key].append(name)
+    return list(groups.values())
 
 
 def _code_notes(columns: Sequence[Column]) -> Iterator[Note]:

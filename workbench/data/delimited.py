@@ -86,7 +86,7 @@ def _with_irregular_rows(
 ) -> pa.RecordBatch:
     """Put the rows that Arrow set aside back in their places."""
     places: list[int] = []
-    rows = []
+    rows: list[list[str]] = []
     while irregular and irregular[0][0] <= first_row + batch.num_rows + len(rows):
         number, text = irregular.popleft()
         places.append(number - first_row - len(rows))

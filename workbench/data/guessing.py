@@ -22,6 +22,7 @@ _MOST_CODES = 3
 _STRAY_SHARE = 0.1
 _ID_WORDS = {"id", "ident", "identifier", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "number", "code", "key", "#", "zip", "postcode", "phone"}
+_EARLIER_SCORES = re.compile(r"(kmeans|hclust)(_\d+)?(_distance|_probability_\d+)?", re.IGNORECASE)
 _NOT_A_QUANTITY = re.compile(r"0\d+|\d{16,}")
 
 
@@ -135,6 +136,8 @@ def _with_role(column: Column) -> Column:
         role, reason = Role.IGNORE, "is empty"
     elif whole and column.type is not Type.DATE and (word == "id" or numbered):
         role, reason = Role.IDENT, "is named like an identifier"
+    elif _EARLIER_SCORES.fullmatch(column.name):
+        role, reason = Role.IGNORE, "holds earlier scores"
     elif summary.distinct == 1 and rows > 1:
         role, reason = Role.IGNORE, "has one value"
     elif column.type is Type.NUMERIC and whole and rows >= 10 and _counts_rows(values):

@@ -135,7 +135,7 @@ def _locate_headings(
     headings, last = tuple(first.cells), first
     if separator == SPACES and _usual_width(body)[0] == len(headings) + 1:
         headings = ("", *headings)  # R writes no heading above its row names
-    if len(body) > 3 and _words_above_numbers(body[0], body[1:]) == 1:
+    if len(body) > 3 and _is_units(body[0], body[1:]):
         last = body[0]
         text = f"Line {last.first_line} holds units or subheadings, and was left out: "
         notes.append(Note("units", f"{text}{_told([last])}."))
@@ -185,6 +185,14 @@ def _words_above_numbers(row: Record, below: list[Record]) -> float:
     if len(present) < min(len(cells), 2):
         return 0
     return sum(not _is_value(cell) for cell in present) / max(len(present), 1)
+
+
+def _is_units(row: Record, below: list[Record]) -> bool:
+    """A dash stands for "no unit" here, unless it may be a blank beside a row's label."""
+    cells = set(_cells_above_numbers(row, below))
+    if "-" in cells and not any(map(_is_value, row.cells)):
+        return set(row.filled) == {"-"} or not all(map(is_missing_word, cells))
+    return _words_above_numbers(row, below) == 1
 
 
 def _is_header(first: Record, body: list[Record]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +35,8 @@ _PATTERNS = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 
 
 def is_number(cell: str, decimals: str = ".,") -> bool:
-    return any(_PATTERNS[decimal].match(cell.strip()) for decimal in decimals)
+    plain = normalize("NFKC", cell).strip()
+    return any(_PATTERNS[decimal].match(plain) for decimal in decimals)
 
 
 def is_missing_word(cell: str) -> bool:
@@ -42,7 +44,7 @@ def is_missing_word(cell: str) -> bool:
 
 
 def decimal_evidence(cells: Iterable[str]) -> tuple[int, int, str | None]:
-    """Count the cells that need a point and that need a comma, and find one that reads both ways."""
+    """Count the cells that need a point and that need a comma; find one that reads both ways."""
     points = commas = 0
     ambiguous = None
     for cell in cells:
@@ -93,6 +95,8 @@ def _plain_numbers(cells: pa.Array, decimal: str) -> Floats:
 
 def _decorated_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
     cells = pc.utf8_trim_whitespace(cells)
+    if holds_any(cells, b"\xef"):  # the first byte of full-width digits
+        cells = pc.utf8_normalize(cells, "NFKC")
     valid = pc.match_substring_regex(cells, _PATTERNS[decimal].pattern)
     numbers = pc.replace_substring_regex(pc.if_else(valid, cells, None), _ACCOUNTING_ZERO, "0")
     negative = pc.match_substring_regex(numbers, "^[^0-9]*[-(\u2212]|-[^0-9]*$").fill_null(False)
@@ -100,6 +104,7 @@ def _decorated_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
         numbers, f"^[^0-9{decimal}]+|[^0-9]+$|[^-0-9eE{decimal}]", ""
     )
     values = _floats(pc.replace_substring(digits, ",", "."))
+    values = np.where(np.asarray(pc.match_substring(cells, "%")), values / 100, values)
     missing = pc.is_in(pc.utf8_lower(cells), pa.array(MISSING_WORDS))
     words = pc.invert(pc.or_(valid, missing))
     return np.where(np.asarray(negative), -values, values), np.asarray(words)

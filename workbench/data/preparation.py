@@ -26,7 +26,7 @@ def rescale_option() -> str:
     return option(
         "standard",
         "Re-Scale",
-        "Puts the inputs on one scale, so that the one with the largest numbers doesn't decide alone.",
+        "Puts the inputs on one scale, so that the largest numbers don't decide alone.",
         choices={
             "standard": "Standard scores",
             "range": "Range 0 to 1",
@@ -60,7 +60,7 @@ class Preparation:
         return (original - self.offsets) / self.scales
 
     def columns_of(self, table: Table) -> list[Column]:
-        """The inputs in `table`, as numbers whatever their type there, with the fit's missing codes."""
+        """The inputs in `table`, as numbers whatever their type, with the fit's missing codes."""
         own = table.source.spelling
         spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
         return [

@@ -67,7 +67,7 @@ class Table:
         return [int(np.count_nonzero(self.parts == part)) for part in Part]
 
     def summarized(self) -> "Table":
-        """This table, with all that is cached worked out now and not on the thread that shows it."""
+        """This table, with its caches filled now and not on the thread that shows it."""
         _ = self.notes, self.part_sizes, [column.values.summary for column in self.columns]
         return self
 
@@ -83,7 +83,7 @@ class Table:
         return self.source, inputs, self.partition if self.partition.partition else None
 
     def named(self, names: Iterable[str]) -> list[Column]:
-        """Columns by name, whatever its case, spaces and underscores where that leaves one match."""
+        """Columns by name, in any case and spacing where that leaves one match."""
         exact = {column.name: column for column in self.columns}
         loose: dict[str, Column | None] = {}
         for column in self.columns:

@@ -29,7 +29,7 @@ def write_sheet(
     sheet: Sheet, path: PathLike, exact_text: bool = False, progress: Progress = silent
 ) -> list[Note]:
     """Write xlsx if the name ends so, and otherwise CSV in the style of the source."""
-    refuse_to_replace(path, sheet.source and sheet.source.path)
+    refuse_to_replace(path, sheet.source.path if sheet.source else None)
     suffix = Path(path).suffix.lower()
     if suffix in (".xls", ".ods", ".parquet", ".json", ".gz", ".zip"):
         raise WorkbenchError(f"Tables can't be written as {suffix}. Use .csv or .xlsx.")

@@ -44,7 +44,7 @@ def say_notes(inputs: Sequence[str], sums_of_squares: Floats) -> list[Note]:
         )
         return [Note("dominant-input", text, remedy)]
     if len(unheard := np.flatnonzero(say < _ALMOST_NONE / len(inputs))):
-        names = listed(inputs[index] for index in unheard)
+        names = listed(inputs[index] for index in unheard.tolist())
         text = (
             f"{names} {agree(len(unheard), 'has', 'have')} almost no say in the distances "
             f"({percent(say[unheard].sum())})."

@@ -18,7 +18,7 @@ _MOST_ROWS_A_CHUNK = 65_536
 
 
 class Nearest(NamedTuple):
-    index: Codes  # the first, where centers tie
+    labels: Codes  # the first, where centers tie
     squared: Floats
     second_squared: Floats
 
@@ -32,7 +32,14 @@ def nearest(points: Floats, centers: Floats, progress: Progress = silent) -> Nea
 
     def search(span: slice) -> None:
         rows = np.arange(span.start, span.stop)
-        nearest_two(points, rows, centers, *(array[span] for array in found))
+        nearest_two(
+            points,
+            rows,
+            centers,
+            found.labels[span],
+            found.squared[span],
+            found.second_squared[span],
+        )
 
     over_chunks(search, len(points), rows_a_chunk(centers), progress)
     return found

@@ -4,7 +4,7 @@ K-means cuts any cloud into tidy pieces, and plain noise reaches a silhouette of
 counts is how much better the real rows do than noise of the same spread, skew and correlation.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +31,12 @@ class Comparison:
     @property
     def lead(self) -> float:
         return self.silhouette - self.reference_silhouette
+
+
+@dataclass(frozen=True)
+class Judgment:
+    comparisons: Mapping[int, Comparison]  # by the number of clusters
+    rows: int  # how many the comparisons rest on
 
 
 def compare_with_noise(

@@ -33,9 +33,9 @@ def suggest(
     `within` runs from k = 1, and the other two from k = 2.
     """
     has_groups = {k: np.count_nonzero(~specks(each)) > 1 for k, each in sizes.items()}
-    clear = [k for k, comparison in comparisons.items() if comparison.clear and has_groups[k]]
+    clear = [k for k, comparison in comparisons.items() if comparison.clear]
     if clear:
-        ranked = sorted(clear, key=lambda k: -comparisons[k].lead)
+        ranked = sorted(clear, key=lambda k: -round(comparisons[k].lead, 3))
         reasons = {
             k: f"silhouette {comparisons[k].silhouette:.2f}, against "
             f"{comparisons[k].reference_silhouette:.2f} for data with no groups"

@@ -6,6 +6,12 @@ import signal
 import sys
 import traceback
 from types import TracebackType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from workbench.gui.window import Window
 
 _COLLECT_EVERY_MS = 1000
 
@@ -17,7 +23,6 @@ def open_window(path: str | None = None) -> int:
         print("There is no display to open the window on. See workbench --help.", file=sys.stderr)
         return 1
     try:
-        from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         print(f"Qt can't start ({error}). The README lists the system libraries.", file=sys.stderr)
@@ -27,15 +32,8 @@ def open_window(path: str | None = None) -> int:
 
     app = QApplication(["Mining Workbench"])
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Left to itself, the cycle collector could destroy a Qt object on a worker thread.
-    gc.disable()
-    collector = QTimer(interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(_collect)
-    collector.start()
-    # The window's thread takes the GIL at each Python call from Qt, and waits this long for it.
-    sys.setswitchinterval(0.0005)
     window = Window()
-    window.warmed_up.connect(gc.freeze)
+    share_the_interpreter(app, window)
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -51,6 +49,20 @@ def open_window(path: str | None = None) -> int:
     if not wind_down(seconds=1):
         os._exit(code)  # a kernel is being compiled, which can't be interrupted
     return code
+
+
+def share_the_interpreter(app: "QApplication", window: "Window") -> None:
+    """Keep the workers from holding up the window's thread, or tidying up behind its back."""
+    from PySide6.QtCore import QTimer
+
+    # The window's thread takes the GIL at each Python call from Qt, and waits this long for it.
+    sys.setswitchinterval(0.0002)
+    # Left to itself, the cycle collector could destroy a Qt object on a worker thread.
+    gc.disable()
+    collector = QTimer(app, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(_collect)
+    collector.start()
+    window.warmed_up.connect(gc.freeze)
 
 
 def _collect() -> None:

@@ -35,7 +35,7 @@ class Desk(QStackedWidget):
         self.evaluate_tab = EvaluateTab(self.workspace)
         for tab in (self.data_tab, self.cluster_tab, self.evaluate_tab):
             self.addWidget(tab)
-        self._manual: Manual | None = None
+        self.manual: Manual | None = None
         self.workspace.data_changed.connect(self._summarize)
         self.workspace.selection_changed.connect(self._tell_selection)
         self.workspace.failed.connect(lambda sentence: self.tab.show_error(sentence))
@@ -100,8 +100,8 @@ class Desk(QStackedWidget):
             canvas.restyle()
 
     def show_manual(self) -> None:
-        self._manual = self._manual or Manual(self)
-        self._manual.show_page(self.tab.manual_page)
+        self.manual = self.manual or Manual(self)
+        self.manual.show_page(self.tab.manual_page)
 
     def _go_to(self, tab: Tab) -> None:
         self.tab_wanted.emit(self.indexOf(tab))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.core.options import Option
 from workbench.gui.widgets import (
@@ -83,6 +83,13 @@ class Form(QWidget):
             self.fields[name].set(values[name])
         self.blockSignals(blocked)
 
+    def explain_auto(self, found: Mapping[str, str]) -> None:
+        """Say in each "Auto" choice what it came to. The rest go back to plain "Auto"."""
+        for name, field in self.fields.items():
+            if isinstance(field.editor, QComboBox) and field.editor.itemText(0).startswith("Auto"):
+                shown = name in found and field.editor.currentIndex() == 0
+                field.editor.setItemText(0, f"Auto: {found[name]}" if shown else "Auto")
+
     def _field(self, option: Option) -> Field:
         if isinstance(option.default, bool):
             box = check_box(option.label, option.help, self.changed.emit)
@@ -107,7 +114,8 @@ class Form(QWidget):
         )
 
     def _whole_number(self, option: Option, limits: tuple[int, int], caption: QWidget) -> Field:
-        spin = QSpinBox(minimum=limits[0], maximum=limits[1], keyboardTracking=False)
+        spin = QSpinBox(minimum=limits[0], maximum=limits[1])
+        spin.setKeyboardTracking(False)
         spin.setMinimumWidth(70)
         explain(spin, option.label, option.help)
         spin.valueChanged.connect(self.changed)

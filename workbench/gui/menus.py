@@ -22,7 +22,7 @@ _Key = QKeySequence.StandardKey
 
 def add_menus(window: "Window") -> None:
     def on_desk(
-        menu: QMenu, text: str, act: Callable[["Desk"], object], shortcut: object = None
+        menu: QMenu, text: str, act: Callable[["Desk"], object], shortcut: str = ""
     ) -> None:
         action(menu, text, partial(window.with_desk, act), shortcut)
 

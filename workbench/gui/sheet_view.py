@@ -132,7 +132,7 @@ class SheetModel(QAbstractTableModel):
 
 
 class SheetView(QTableView):
-    """With `linked`, its rows are a table's rows: they are numbered, and take part in the selection."""
+    """With `linked`, its rows are a table's own: they are numbered, and share the selection."""
 
     def __init__(self, workspace: Workspace, name: str, linked: bool = False) -> None:
         super().__init__()
@@ -153,7 +153,7 @@ class SheetView(QTableView):
         self.setCornerButtonEnabled(False)
         across, down = self.horizontalHeader(), self.verticalHeader()
         for header in (across, down):
-            # A header that shares the selection asks about every cell to learn if a column is selected.
+            # Given the real selection, a header would ask about every cell of a column.
             header.setSelectionModel(QItemSelectionModel(self.cells, header))
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setMinimumSectionSize(10)

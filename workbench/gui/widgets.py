@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6 import QtGui
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 L = TypeVar("L", bound=QBoxLayout)
+Shortcut = str | QKeySequence.StandardKey
 GAP = 10
 
 
@@ -88,12 +89,12 @@ def combo_box(name: str, help: str, letters: int = 8) -> QComboBox:
 
 
 def action(
-    parent: QWidget, text: str, triggered: Callable[[], object], shortcut: object = None
+    parent: QWidget, text: str, triggered: Callable[[], object], shortcut: Shortcut = ""
 ) -> QAction:
     made = QAction(text, parent)
     made.triggered.connect(lambda: triggered())
     if shortcut:
-        made.setShortcut(shortcut)  # type: ignore[arg-type]
+        made.setShortcut(shortcut)
     parent.addAction(made)
     return made
 

@@ -58,6 +58,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.selected)
         self.saving.hide()
         add_menus(self)
+        self.pages.setFocus()
 
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):

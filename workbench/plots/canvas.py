@@ -1,6 +1,7 @@
 """The base of every plot: themed axes, plain-text labels, and saving as a picture."""
 
 import html
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QAbstractGraphicsShapeItem
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, written_whole
@@ -17,6 +19,12 @@ from workbench.core.words import decimals_for, figure, shorten
 from workbench.plots.theme import current_theme
 
 _PNG_SCALE = 2
+
+
+def round_step(rough: float) -> float:
+    """The first of 1, 2, 5, 10, 20 and their like that is no smaller."""
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * step for step in (1, 2, 5, 10, 20) if power * step >= rough)
 
 
 class NumberAxis(pg.AxisItem):
@@ -33,10 +41,10 @@ class NumberAxis(pg.AxisItem):
         if not (span := abs(high - low)):
             return []
         digits = len(figure(max(abs(low), abs(high)), decimals_for(span / 5, 1)))
-        room = 30 if self.orientation == "left" else 9 * digits + (4 if self.whole_numbers else 36)
+        wide = 9 * digits + 6 if self.whole_numbers else max(9 * digits + 16, 60)
+        room = 30 if self.orientation == "left" else wide
         rough = max(span / max(size / room, 3), self.whole_numbers)
-        power = 10.0 ** int(f"{rough:e}".split("e")[1])
-        return [(next(power * step for step in (1, 2, 5, 10) if power * step >= rough), 0)]
+        return [(round_step(rough), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         texts = [figure(float(value), decimals_for(spacing, 1)) for value in values]
@@ -50,7 +58,7 @@ class Canvas(pg.PlotWidget):
         self.view = self.plotItem.vb
         self.view.disableAutoRange()
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, 8, 20, 0)
+        self.plotItem.layout.setContentsMargins(2, 8, 20, 5)
         self.setAntialiasing(True)
         self.setAccessibleName(name)
         self.setMinimumSize(160, 120)
@@ -80,8 +88,14 @@ class Canvas(pg.PlotWidget):
         self.getAxis("bottom").setGrid(across and 255)
         self.getAxis("left").setGrid(up and 255)
 
+    def pen(self, color: QColor | str, width: float = 1, dashed: bool = False) -> Any:
+        """Qt counts a plot's line widths in device pixels, which are small on a sharp screen."""
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return pg.mkPen(color, width=width * self.devicePixelRatioF(), style=style)
+
     def image(self) -> QImage:
         image = QImage(self.size() * _PNG_SCALE, QImage.Format.Format_ARGB32)
+        image.setDevicePixelRatio(_PNG_SCALE)
         self._paint(image)
         return image
 
@@ -122,21 +136,32 @@ class Canvas(pg.PlotWidget):
         self._paint(writer)
 
     def _paint(self, device: QPaintDevice) -> None:
-        target = QRectF(0, 0, device.width(), device.height())
-        with QPainter(device) as painter, self._exporting(painter, device.width() / self.width()):
+        target = QRectF(self.rect())
+        with QPainter(device) as painter, self._exporting(device.devicePixelRatio()):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(target, self.theme.card)
-            self.scene().render(painter, target, QRectF(self.rect()))
+            self.scene().render(painter, target, target)
 
     @contextmanager
-    def _exporting(self, painter: QPainter, scale: float) -> Iterator[None]:
-        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(
-                True, {"antialias": True, "painter": painter, "resolutionScale": scale}
-            )
+    def _exporting(self, pixel_ratio: float) -> Iterator[None]:
+        items = self.scene().items()
+        pens = {
+            item: pg.mkPen(item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen())
+            for item in items
+            if isinstance(item, pg.PlotCurveItem | QAbstractGraphicsShapeItem)
+        }
+
+        def set_mode(exporting: bool, widen: float) -> None:
+            for item in items:
+                if hasattr(item, "setExportMode"):
+                    item.setExportMode(exporting, {"antialias": True})
+            for item, pen in pens.items():
+                wider = pg.mkPen(pen)
+                wider.setWidthF(pen.widthF() * widen)
+                item.setPen(wider)
+
+        set_mode(True, pixel_ratio / self.devicePixelRatioF())
         try:
             yield
         finally:
-            for item in items:
-                item.setExportMode(False)
+            set_mode(False, 1)

@@ -138,7 +138,7 @@ def _outliers(counts: Array, owners: Rows, most: int) -> Rows:
     lonely = patches[rows // side, columns // side] <= _FEW_IN_A_PATCH
     rows, columns = rows[lonely], columns[lonely]
     order = np.argsort(np.asarray(crowd)[rows // side + 1, columns // side + 1], kind="stable")
-    return owners[rows, columns][order[:most]]
+    return np.asarray(owners[rows, columns][order[:most]])
 
 
 @kernel

@@ -58,12 +58,11 @@ class Curves(Canvas):
         self.addItem(band)
         for line in self.lines:
             values, color = table[line.column].dropna(), getattr(self.theme, line.color)
-            style = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
             self.plot(
                 values.index.to_numpy(),
                 values.to_numpy(),
                 name=line.name if len(self.lines) > 1 else None,
-                pen=pg.mkPen(color, width=2, style=style),
+                pen=self.pen(color, 2, line.dashed),
                 symbol="x" if line.dashed else "o",
                 symbolSize=7,
                 symbolBrush=color,

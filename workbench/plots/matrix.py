@@ -12,7 +12,8 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from workbench.core.arrays import Codes, Floats
-from workbench.core.words import figure, shorten
+from workbench.core.words import decimals_for, figure, shorten
+from workbench.plots.canvas import round_step
 from workbench.plots.cloud import Box, Cloud, extent
 from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_colors
 from workbench.plots.theme import cluster_color
@@ -113,7 +114,7 @@ class Matrix(PointsCanvas):
             y0=tops - heights[codes, bars],
             y1=tops,
             pen=pg.mkPen(None),
-            brushes=[cluster_color(code) for code in codes],
+            brushes=[cluster_color(code) for code in codes.tolist()],
         )
         title = pg.TextItem(shorten(label, 22), self.theme.text, anchor=(0, 0))
         title.setPos(index + _GAP, -index - _GAP)
@@ -124,16 +125,16 @@ class Matrix(PointsCanvas):
 def _ticks(axis: Axis, limits: tuple[float, float]) -> list[tuple[float, str]]:
     """Two round values, each well inside its panel."""
     low, high = limits
-    step = 10.0 ** np.floor(np.log10((high - low) / 5))
+    step = round_step((high - low) / 6)
     step = max(step, 1) if axis.categories else step
     values = dict.fromkeys(
-        round((low + (high - low) * share) / step) * step for share in (0.2, 0.8)
+        round((low + (high - low) * share) / step) * step for share in (0.2, 0.76)
     )
 
     def text(value: float) -> str:
         if axis.categories:
             return shorten(axis.categories[int(value)], 9)
-        written = figure(value, max(0, -int(np.log10(step))))
+        written = figure(value, decimals_for(step, 1))
         return written.replace(",", "") if axis.is_years else written
 
     return [

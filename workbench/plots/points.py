@@ -27,7 +27,7 @@ def at_once(work: Callable[[Progress], Any], done: Callable[[Any], None]) -> Non
 
 
 def cluster_colors(k: int) -> Floats:
-    return np.array([cluster_color(code).getRgb()[:3] for code in range(k)], float)  # type: ignore[index]
+    return np.array([(c.red(), c.green(), c.blue()) for c in map(cluster_color, range(k))], float)
 
 
 class Layer:
@@ -60,7 +60,7 @@ class Layer:
                 see_through(cluster_color(style % k), 0.8 if style >= k else DIMMED)
             )
         size = self.marker_size * (
-            0.55 if frame.image is not None else 0.7 if len(points) > 2000 else 1
+            0.45 if frame.image is not None else 0.7 if len(points) > 2000 else 1
         )
         points = points[order]
         self.markers.setData(

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QFont, QPainterPath, QTransform
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtWidgets import QGraphicsEllipseItem, QGraphicsPathItem, QGraphicsSimpleTextItem
 
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.plots.canvas import Canvas
@@ -19,6 +20,7 @@ from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_
 from workbench.plots.theme import cluster_color, see_through
 from workbench.results.axes import Axis
 
+_RING = 9
 _MOST_LABELS = 120
 _MOST_SPOKES = 2_000
 # The image reaches past the view, so that panning shows no empty edge while the next one is made.
@@ -77,7 +79,10 @@ class Scatter(PointsCanvas):
             self._add_path(pg.arrayToQPath(*hull.T), code, 0.8).setBrush(
                 see_through(cluster_color(code), 0.08)
             )
-        self.view.addItem(center_marks(self, scene.across.centers, scene.up.centers))
+        for code in np.flatnonzero(~np.isnan(scene.across.centers + scene.up.centers)).tolist():
+            mark = _center_mark(code, self)
+            mark.setPos(scene.across.centers[code], scene.up.centers[code])
+            self.view.addItem(mark, ignoreBounds=True)
         if not same_place:
             self.go_home()
         self.draw_points()
@@ -100,7 +105,7 @@ class Scatter(PointsCanvas):
         if self.spokes:
             self._draw_spokes(self.shown, visible[:: 1 + len(visible) // _MOST_SPOKES])
         if self.label_of:
-            self._draw_labels(cloud, visible, self.label_of)
+            self._draw_labels(self.shown, visible, self.label_of)
 
     def _view_moved(self) -> None:
         self._settled.start()
@@ -110,12 +115,12 @@ class Scatter(PointsCanvas):
 
     def _add_path(self, path: QPainterPath, code: int, opacity: float) -> QGraphicsPathItem:
         item = QGraphicsPathItem(path)
-        item.setPen(pg.mkPen(see_through(cluster_color(code), opacity)))
+        item.setPen(self.pen(see_through(cluster_color(code), opacity)))
         self.view.addItem(item, ignoreBounds=True)
         item.setZValue(-1)
         return item
 
-    def _draw_spokes(self, scene: Scene, points: Any) -> None:
+    def _draw_spokes(self, scene: Scene, points: Rows) -> None:
         for code in np.unique(scene.cloud.codes[points]):
             members = points[scene.cloud.codes[points] == code]
             x, y = (
@@ -126,53 +131,46 @@ class Scatter(PointsCanvas):
             )
             self._extras.append(self._add_path(pg.arrayToQPath(x, y, connect="pairs"), code, 0.3))
 
-    def _draw_labels(self, cloud: Cloud, points: Any, label_of: Callable[[int], str]) -> None:
-        """As many as fit without overlap, from the edge of the cloud inward."""
+    def _draw_labels(self, scene: Scene, points: Rows, label_of: Callable[[int], str]) -> None:
+        """As many as fit beside their rows, from the edge of the cloud inward."""
         if not len(points):
             return
-        pixel, metrics = self.view.viewPixelSize(), self.fontMetrics()
-        x, y = cloud.x[points] / pixel[0], cloud.y[points] / pixel[1]
-        right_edge = self.visible_box().right / pixel[0]
-        taken: list[QRectF] = []
-        for place in np.argsort(-np.hypot(x - x.mean(), y - y.mean()))[: 4 * _MOST_LABELS]:
-            text = shorten(label_of(int(points[place])), 24)
-            width = metrics.horizontalAdvance(text) + 8
-            flipped = x[place] + width > right_edge
-            room = QRectF(x[place] - width * flipped, y[place], width, metrics.height() - 2)
-            if len(taken) < _MOST_LABELS and not any(room.intersects(other) for other in taken):
-                taken.append(room)
-                item = pg.TextItem(text, self.theme.text, anchor=(int(flipped), 0.5))
-                item.setPos(cloud.x[points[place]], cloud.y[points[place]])
-                self.view.addItem(item, ignoreBounds=True)
-                self._extras.append(item)
-
-
-def center_marks(canvas: Canvas, x: Floats, y: Floats) -> Any:
-    """Rings in the clusters' colors with their numbers inside, so that color is not the only key."""
-    marks = pg.ScatterPlotItem()
-    theme = canvas.theme
-    for code in np.flatnonzero(~np.isnan(x + y))[::-1].tolist():
-        place = {"x": [x[code]], "y": [y[code]]}
-        ring = pg.mkPen(cluster_color(code), width=2)
-        marks.addPoints(**place, size=18, pen=ring, brush=see_through(theme.card, 0.9))
-        marks.addPoints(
-            **place, size=18, pen=None, brush=theme.text, symbol=_numeral(code + 1, canvas.font())
+        (across, up), box, metrics = (
+            self.view.viewPixelSize(),
+            self.visible_box(),
+            self.fontMetrics(),
         )
-    marks.setZValue(10)
-    marks.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-    return marks
+        x, y = scene.cloud.x[points] / across, scene.cloud.y[points] / up
+        frame = QRectF(box.left / across, box.bottom / up, self.view.width(), self.view.height())
+        centers = zip(scene.across.centers / across, scene.up.centers / up, strict=True)
+        taken = [QRectF(cx - _RING, cy - _RING, 2 * _RING, 2 * _RING) for cx, cy in centers]
+        for place in np.argsort(-np.hypot(x - x.mean(), y - y.mean()))[:_MOST_LABELS]:
+            text = shorten(label_of(int(points[place])), 24)
+            room = QRectF(0, 0, metrics.horizontalAdvance(text), metrics.height() - 3)
+            for gap, (right, above) in product((6, _RING + 3), ((1, 0), (-1, 0), (0, 1), (0, -1))):
+                reach = QPointF(right * (gap + room.width() / 2), above * (gap + room.height() / 2))
+                room.moveCenter(QPointF(x[place], y[place]) + reach)
+                if frame.contains(room) and not any(map(room.intersects, taken)):
+                    taken.append(room)
+                    item = pg.TextItem(text, self.theme.text, anchor=(0.5, 0.5))
+                    item.setPos(room.center().x() * across, room.center().y() * up)
+                    self.view.addItem(item, ignoreBounds=True)
+                    self._extras.append(item)
+                    break
 
 
-def _numeral(number: int, font: QFont) -> QPainterPath:
+def _center_mark(code: int, canvas: Canvas) -> QGraphicsEllipseItem:
+    """A ring with the cluster's number inside, so that color is not the only key."""
+    theme, font = canvas.theme, canvas.font()
+    ring = QGraphicsEllipseItem(-_RING, -_RING, 2 * _RING, 2 * _RING)
+    ring.setPen(canvas.pen(cluster_color(code), 2))
+    ring.setBrush(see_through(theme.card, 0.92))
+    ring.setFlag(QGraphicsEllipseItem.GraphicsItemFlag.ItemIgnoresTransformations)
+    ring.setZValue(1000 - code)
     font.setBold(True)
-    font.setPixelSize(40)
-    path = QPainterPath()
-    path.addText(QPointF(), font, str(number))
-    bounds = path.boundingRect()
-    scale = min(0.5 / bounds.height(), 0.68 / bounds.width())
-    return (
-        QTransform()
-        .scale(scale, scale)
-        .translate(-bounds.center().x(), -bounds.center().y())
-        .map(path)
-    )
+    font.setPixelSize(11 if code < 9 else 9)
+    number = QGraphicsSimpleTextItem(str(code + 1), ring)
+    number.setFont(font)
+    number.setBrush(QColor(theme.text))
+    number.setPos(-number.boundingRect().center())
+    return ring

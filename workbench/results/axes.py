@@ -32,7 +32,8 @@ def axis_names(result: Clustering) -> list[str]:
 
 def telling_inputs(result: Clustering, most: int) -> list[str]:
     """Inputs that part the clusters, each chosen for what the ones before it leave unsaid."""
-    apart = result.standing() * np.sqrt(result.clusters.sizes)[:, None]
+    # Clipped, or one far row in a cluster of its own would choose the axes.
+    apart = np.clip(result.standing(), -2, 2) * np.sqrt(result.clusters.sizes)[:, None]
     say = result.spreads / result.preparation.scales
     left = apart * say
     chosen: list[int] = []

@@ -21,7 +21,7 @@ class NearestCenter:
 
     def assign(self, points: Floats, progress: Progress) -> tuple[Codes, Floats]:
         found = nearest(points, self.centers, progress)
-        return self.codes[found.index], np.sqrt(found.squared)
+        return self.codes[found.labels], np.sqrt(found.squared)
 
     def probabilities(self, points: Floats, progress: Progress) -> Floats:
         """A row a cluster: shares in proportion to 1 / distance squared, as in fuzzy c-means."""

@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.data.columns import computed_column
 from workbench.data.sheet import Sheet
-from workbench.evaluation.reference import Comparison
+from workbench.evaluation.reference import Judgment
 from workbench.evaluation.suggestion import Suggestion, suggest
 from workbench.results.clustering import Clustering
 
@@ -19,7 +19,7 @@ HEADINGS = {
     "drop": "Drop",
     "explained": "Explained",
     "silhouette": "Silhouette",
-    "noise_silhouette": "With no groups",
+    "noise_silhouette": "No groups",
     "calinski_harabasz": "Calinski-Harabasz",
     "smallest": "Smallest",
 }
@@ -28,8 +28,7 @@ HEADINGS = {
 @dataclass(frozen=True, eq=False)
 class Sweep:
     models: Mapping[int, Clustering]
-    comparisons: Mapping[int, Comparison]
-    compared_rows: int
+    judgment: Judgment
     limit_notes: tuple[Note, ...] = ()
 
     def model(self, k: int) -> Clustering:
@@ -41,7 +40,7 @@ class Sweep:
     def suggestions(self) -> list[Suggestion]:
         """The best choice and up to two runners-up, with or without clear groups."""
         sizes = {k: model.clusters.sizes for k, model in self.models.items()}
-        return suggest(self._within, sizes, self.comparisons)
+        return suggest(self._within, sizes, self.judgment.comparisons)
 
     @property
     def suggested(self) -> int | None:
@@ -72,8 +71,10 @@ class Sweep:
         parts = []
         if model.silhouette_sample:
             parts.append(f"Silhouettes are estimated from {model.silhouette_sample:,} rows.")
-        if self.compared_rows < len(model.codes):
-            parts.append(f"The comparison with no groups uses {self.compared_rows:,} rows.")
+        if self.judgment.rows < len(model.codes):
+            parts.append(
+                f"The comparison with no groups uses {self.judgment.rows:,} rows, and no outliers."
+            )
         return " ".join(parts)
 
     @property
@@ -87,21 +88,21 @@ class Sweep:
                 "explained": 1 - within / within[1],
                 "silhouette": {k: model.shown_silhouette() for k, model in models},
                 "noise_silhouette": {
-                    k: each.reference_silhouette for k, each in self.comparisons.items()
+                    k: each.reference_silhouette for k, each in self.judgment.comparisons.items()
                 },
                 "calinski_harabasz": {k: model.calinski_harabasz for k, model in models},
                 "smallest": {1: len(self.models[2].codes)}
                 | {k: model.clusters.sizes.min() for k, model in models},
             }
         )
-        return table.sort_index().rename_axis("k")
+        return table.astype({"noise_silhouette": float}).sort_index().rename_axis("k")
 
     def sheet(self) -> Sheet:
         table = self.table
         columns = [
             computed_column(HEADINGS[str(name)], each.to_numpy()) for name, each in table.items()
         ]
-        numbers = computed_column("Clusters", np.asarray(table.index))
+        numbers = computed_column("k", np.asarray(table.index))
         return Sheet([numbers, *columns], source=self.models[2].data.source)
 
     @property

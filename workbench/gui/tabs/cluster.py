@@ -33,7 +33,7 @@ from workbench.results.measures import HELP
 
 _OUT_OF_DATE = Note(
     "out-of-date",
-    "The rows or inputs have changed since this result was made. It still shows and exports its own.",
+    "Out of date: the rows or inputs have changed. This result still shows and exports its own.",
     Remedy("Run again", "settings", {}),
 )
 
@@ -127,10 +127,9 @@ class ClusterTab(Tab):
         if result.sweep:
             self.view_bar.setCurrentIndex([type(view) for view in self.views].index(IterateView))
         table, model = result.model.fitted_table, result.model
-        held_out = "" if table is None or not table.partition.partition else " of the training part"
-        self.workspace.told.emit(
-            f"Clustered {count(int(model.clusters.sizes.sum()), 'row')}{held_out} on {count(len(model.preparation.inputs), 'input')}."
-        )
+        noun = "training row" if table is not None and table.partition.partition else "row"
+        rows, inputs = int(model.clusters.sizes.sum()), len(model.preparation.inputs)
+        self.workspace.told.emit(f"Clustered {count(rows, noun)} on {count(inputs, 'input')}.")
 
     def _show_result(self) -> None:
         result = self.project.current
@@ -143,7 +142,8 @@ class ClusterTab(Tab):
                 self.show_advice("Open a table on the Data tab first.")
             else:
                 self.show_advice(
-                    "Choose a number of clusters and press Execute.\nNot sure how many? Tick Iterate clusters."
+                    "Choose a number of clusters and press Execute.\n"
+                    "Not sure how many? Tick Iterate clusters."
                 )
             for view in self.views:
                 view.set_result(None)

@@ -28,7 +28,6 @@ from workbench.gui.widgets import (
     ElidedLabel,
     button,
     check_box,
-    column,
     explain,
     holder,
     label,
@@ -45,7 +44,6 @@ class DataTab(Tab):
         self.has_begun = False
         self._unread: Path | None = None  # a file that was chosen, but has not been opened
         self.file_name = ElidedLabel("No file", "strong")
-        self.read_as = label(kind="faint", wrap=True)
         self.reading = Form(Reading.options())
         self.reading.changed.connect(self._reading_changed)
         shares, seed = Partition.options().values()
@@ -82,7 +80,7 @@ class DataTab(Tab):
         file = row(self.file_name, button("Open…", self.browse, help="Opens another table."))
         file.setStretch(0, 1)
         options = [
-            holder(column(file, self.read_as, gap=2)),
+            holder(file),
             self.reading,
             holder(partition),
             self.seed,
@@ -131,7 +129,7 @@ class DataTab(Tab):
     def _begin(self, name: str, reading: Reading) -> None:
         self.has_begun, self._unread = True, None
         self.file_name.setText(name)
-        self.read_as.clear()
+        self.reading.explain_auto({})
         self.reading.set_values(reading.values())
         self.workspace.told.emit("")
 
@@ -185,12 +183,7 @@ class DataTab(Tab):
         self.file_name.setText(shorten(source.name, 80))
         self.reading.set_values(source.reading.values())
         if source.layout:
-            style = describe_layout(source.layout, source.spelling.decimal)
-            self.read_as.setText(
-                "Separator: {separator} · decimal {decimal} · header: {header} · {encoding}".format(
-                    **style
-                )
-            )
+            self.reading.explain_auto(describe_layout(source.layout, source.spelling.decimal))
         self.partition_box.blockSignals(True)
         self.partition_box.setChecked(table.partition.partition is not None)
         self.partition_box.blockSignals(False)

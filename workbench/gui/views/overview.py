@@ -97,7 +97,7 @@ class Overview(View):
     def _select_chosen_clusters(self) -> None:
         rows = [
             self.centers.cells.source_row(place)
-            for place in np.flatnonzero(self.centers.chosen_places())
+            for place in np.flatnonzero(self.centers.chosen_places()).tolist()
         ]
         codes = [row for row in rows if row < self.model.k]
         self.select_points(np.isin(self.model.codes, codes) if codes else None)

@@ -91,7 +91,16 @@ class ScatterView(PointsView):
         self.card = Card(self.title, self.scatter, "", pan, reset)
         extras = (self.outlines, self.spokes, self.labels, self.scaled)
         self.card.body.insertLayout(
-            1, row(self.across, label("against", "faint"), self.up, self.components, None, *extras)
+            1,
+            row(
+                label("X", "faint"),
+                self.across,
+                label("Y", "faint"),
+                self.up,
+                self.components,
+                None,
+                *extras,
+            ),
         )
         return self.card
 
@@ -199,5 +208,5 @@ class MatrixView(PointsView):
         self.point_canvas_at_result()
         self.matrix.show_grid_of(grid)
         self.card.hint.setText(
-            f"{len(self.chosen)} of {count(len(self._names), 'column')}; drag in a panel to select rows"
+            f"{len(self.chosen)} of {count(len(self._names), 'column')}; drag to select rows"
         )

@@ -1,0 +1,110 @@
+"""The window: each action to its finished picture, and the longest that its thread is held."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from harness import groups
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui import app as program
+from workbench.gui.jobs import Runner, wind_down
+from workbench.gui.window import Window
+
+
+class Stopwatch:
+    def __init__(self, window):
+        self.window, self.beats = window, []
+        self.timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(lambda: self.beats.append(time.perf_counter()))
+        self.timer.start()
+
+    def pause(self, milliseconds):
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def settle(self):
+        self.pause(1)
+        runners = self.window.findChildren(Runner)
+        while not self.window.desk or any(runner.busy for runner in runners):
+            self.pause(2)
+            if not any(runner.busy for runner in runners):
+                runners = self.window.findChildren(Runner)
+        self.pause(1)
+
+    def time(self, name, action):
+        self.beats = [start := time.perf_counter()]
+        action()
+        self.settle()
+        self.beats.append(time.perf_counter())
+        held = max(
+            later - earlier for earlier, later in zip(self.beats, self.beats[1:], strict=False)
+        )
+        print(f"| {name} | {self.beats[-1] - start:.2f} s | {1000 * held:.0f} ms |", flush=True)
+        self.pause(100)
+
+    def time_stop(self, name, tab):
+        tab.execute()
+        self.pause(300)
+        self.time(name, lambda: (tab.stop(), wind_down(10)))
+
+    def time_frames(self, name, step, frames=40):
+        self.time(
+            f"{name}, {frames} frames", lambda: [(step(n), self.pause(1)) for n in range(frames)]
+        )
+
+
+def clustering(watch, label, folder):
+    window, desk = watch.window, watch.window.desk
+    tab, rows = desk.cluster_tab, desk.data_tab.rows
+    watch.time(
+        f"{label}: sort the rows",
+        lambda: rows.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder),
+    )
+    watch.time(f"{label}: select all", rows.selectAll)
+    desk.stop()
+    window.tab_bar.setCurrentIndex(desk.indexOf(tab))
+    for iterate, name in ((True, "Iterate"), (False, "KMeans")):
+        tab.iterate.setChecked(iterate)
+        watch.time(f"{label}: {name}", tab.execute)
+    for place in (2, 4, 1):
+        watch.time(
+            f"{label}: {tab.views[place].title}",
+            lambda place=place: tab.view_bar.setCurrentIndex(place),
+        )
+    view = tab.views[1].scatter.view
+    watch.time_frames(f"{label}: pan", lambda _: view.translateBy(x=view.viewPixelSize()[0] * 3))
+    tab.view_bar.setCurrentIndex(0)
+    tab.iterate.setChecked(True)
+    watch.time_stop(f"{label}: Stop", tab)
+    scoring = desk.evaluate_tab
+    watch.time(f"{label}: score", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring)))
+    watch.time(
+        f"{label}: save",
+        lambda: desk.workspace.write_sheet(scoring.scores.sheet, folder / "scored.csv"),
+    )
+
+
+def main(folder):
+    groups(1_000_000, 12, 10, 1.2).round(3).to_csv(folder / "million.csv", index=False)
+    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    app = QApplication(sys.argv)
+    window = Window()
+    program.share_the_interpreter(app, window)
+    window.show()
+    watch = Stopwatch(window)
+    watch.settle()
+    print("\n| Window | Time | Longest freeze |\n|---|---|---|")
+    watch.time("Wholesale: open", lambda: window.open_sample("wholesale"))
+    clustering(watch, "Wholesale", folder)
+    watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
+    clustering(watch, "A million rows", folder)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,106 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from support import SAMPLES, cells
+
+import workbench as wb
+from workbench.cli import main
+
+WHOLESALE = SAMPLES / "wholesale.csv"
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, *paths):
+        try:
+            code = main(command.split()[:1] + [str(path) for path in paths] + command.split()[1:])
+        except SystemExit as usage:
+            code = usage.code
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_cluster_and_score_write_what_python_writes(run, tmp_path):
+    flags = (
+        "--ignore Channel --ignore Region --clusters 6 --rescale range --out a.csv --model m.json"
+    )
+    code, out, err = run(f"cluster {flags}", WHOLESALE)
+    assert code == 0
+    assert "KMeans, 6 clusters" in out
+    assert "Note" not in out
+    assert run("score --out b.csv", "m.json", WHOLESALE)[:2] == (0, "440 of 440 rows scored.\n")
+    model = wb.KMeans(6, rescale="range").fit(wb.load(WHOLESALE, ignore=["Channel", "Region"]))
+    model.write_scores("c.csv")
+    assert len({(tmp_path / f"{name}.csv").read_bytes() for name in "abc"}) == 1
+    assert all(str(note) in err for note in model.notes)
+
+
+def test_iterate_as_json(run):
+    _, out, err = run("cluster --iterate --clusters 5 --json --out s.csv", SAMPLES / "penguins.csv")
+    result = json.loads(out, parse_constant=pytest.fail)
+    assert (result["suggested"], result["sizes"]) == (3, [132, 123, 87])
+    assert [row["k"] for row in result["iterate"]] == [1, 2, 3, 4, 5]
+    assert "(Fill with the median: --blanks fill)" in err
+    assert {row[-1] for row in cells("s.csv")} == {"kmeans", "1", "2", "3", ""}
+
+
+def test_describe(run, write):
+    path = write("id;x / a;1,5 / b;-200 / c;2,5")
+    result = json.loads(run("describe --missing -200 --json", path)[1])
+    assert result["read_as"] == {
+        "separator": "semicolon",
+        "decimal": "comma",
+        "header": "line 1",
+        "encoding": "utf-8",
+    }
+    assert result["columns"][1] == {
+        "name": "x",
+        "type": "numeric",
+        "role": "input",
+        "missing": 1,
+        "distinct": 2,
+        "min": 1.5,
+        "max": 2.5,
+        "mean": 2,
+    }
+    assert "3 rows, 2 columns" in run("describe", path)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "cause"),
+    [
+        ("cluster --clusters 5", 1, "only 3 different rows"),
+        ("cluster --ignore x", 1, "no numeric inputs"),
+        ("cluster --clusters 2 --out absent/out.csv", 1, "can't be written"),
+        ("cluster --clusters 2 --out table.csv", 1, "is an input"),
+        ("cluster --clusters 2 --rows test --out out.csv", 1, "no testing rows"),
+        ("cluster --clusters 0", 2, "from 1 to"),
+        ("cluster --rescale z", 2, "invalid choice"),
+        ("score table.csv --out out.csv", 1, "not a model file"),
+    ],
+)
+def test_failures(run, write, command, code, cause):
+    path = write("x / 1 / 5 / 9")
+    found, _, err = run(command, path)
+    assert (found, cause in err) == (code, True)
+    assert path.read_text() == "x\n1\n5\n9\n"
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("workbench.gui.window", "numpy"),
+        ("workbench.commands.parser", "PySide6"),
+        ("workbench", "numpy"),
+    ],
+)
+def test_start_up_imports_only_what_it_needs(module, unwanted):
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {module}; assert {unwanted!r} not in sys.modules"],
+        check=True,
+    )

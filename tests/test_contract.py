@@ -1,0 +1,119 @@
+"""What every clustering method must do."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import planted
+
+import workbench as wb
+from workbench.algorithms.methods import METHODS
+from workbench.core.errors import Stopped
+
+pytestmark = [pytest.mark.kernels, pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)]
+
+BASE = planted((12, 8))[0]
+AWKWARD = {
+    "one column": BASE[["x0"]],
+    "a constant column": BASE.assign(rate=0.1),
+    "duplicate rows": pd.concat([BASE.head(2)] * 30, ignore_index=True),
+    "blanks": BASE.mask(np.eye(20, 3, dtype=bool)),
+    "values near 1e9": BASE + 1e9,
+    "more columns than rows": planted((3, 2), columns=40)[0],
+    "as many rows as clusters": BASE.head(2),
+}
+HOPELESS = {
+    "one row": BASE.head(1),
+    "equal rows": pd.concat([BASE.head(1)] * 9),
+    "no complete row": BASE.mask(np.resize(np.eye(3, dtype=bool), (20, 3))),
+    "no numbers": pd.DataFrame({"kind": list("aabb")}),
+    "huge values": BASE * 1e200,
+}
+
+
+def test_finds_planted_groups(method):
+    frame, groups = planted()
+    assert method(clusters=3).fit(wb.load(frame)).labels.tolist() == groups.tolist()
+
+
+def test_values_near_1e9_cluster_as_small_ones_do(method):
+    frame, groups = planted()
+    assert method(clusters=3, rescale="none").fit(frame + 1e9).labels.tolist() == groups.tolist()
+
+
+def test_repeats_itself_on_any_number_of_threads(method, monkeypatch, tmp_path):
+    table = wb.load(pd.DataFrame(np.random.default_rng(0).standard_t(3, (140_000, 3))))
+    files = set()
+    for threads in ("1", "2", "8"):
+        monkeypatch.setenv("WORKBENCH_THREADS", threads)
+        model = method(clusters=4).fit(table)
+        model.write_scores(tmp_path / "scores.csv", distance=True)
+        model.save(tmp_path / "model.json")
+        files.add(tuple(path.read_bytes() for path in sorted(tmp_path.iterdir())))
+    assert len(files) == 1
+
+
+def test_leaves_its_input_alone(method):
+    table = wb.load(AWKWARD["blanks"])
+    model = method(clusters=2, blanks="fill").fit(table)
+    centers = model.centers
+    centers.iloc[0, 0] = 999
+    pd.testing.assert_frame_equal(table.frame, AWKWARD["blanks"])
+    assert model.centers.iloc[0, 0] != 999
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_data_gets_a_result(method, name):
+    frame = AWKWARD[name]
+    model = method(clusters=2).fit(wb.load(frame, inputs=frame.columns))
+    assert model.labels.isna().tolist() == frame.isna().any(axis=1).tolist()
+    assert model.labels.value_counts().sort_index().tolist() == model.sizes.tolist()
+    assert model.sizes.is_monotonic_decreasing
+    assert np.isfinite(model.centers.to_numpy()).all()
+    assert model.score().iloc[:, -1].equals(model.labels)
+
+
+@pytest.mark.parametrize("name", HOPELESS)
+def test_hopeless_data_gets_a_named_error(method, name):
+    with pytest.raises(
+        wb.WorkbenchError, match=r"different row|lacks a value|no numeric|too large"
+    ):
+        method(clusters=2).fit(wb.load(HOPELESS[name]))
+
+
+def test_stops_wherever_it_is_asked_to(method):
+    table = wb.load(planted((9000, 5000))[0])
+    reports = []
+    method(clusters=5).fit(table, reports.append)
+    assert len(reports) > 20
+    assert 0 <= min(reports) < 0.1 < 0.8 < max(reports) <= 1
+    for allowed in (0, len(reports) // 2, len(reports) - 3):
+        calls = []
+
+        def stop(done, calls=calls, allowed=allowed):
+            calls.append(done)
+            if len(calls) > allowed:
+                raise Stopped
+
+        with pytest.raises(Stopped):
+            method(clusters=5).fit(table, stop)
+        assert len(calls) <= allowed + 10
+
+
+def test_survives_saving_and_loading(method, tmp_path):
+    model = method(clusters=3, blanks="fill").fit(planted()[0])
+    model.save(tmp_path / "model.json")
+    loaded = wb.load_model(tmp_path / "model.json")
+    new = AWKWARD["blanks"] * 0.7
+    extras = {"distance": True, "probabilities": True}
+    pd.testing.assert_frame_equal(
+        loaded.score(new, **extras), model.score(new, **extras), check_exact=True
+    )
+    pd.testing.assert_frame_equal(loaded.centers, model.centers, check_exact=True)
+    assert loaded.settings == model.settings
+
+
+def test_a_row_scores_the_same_alone_as_in_a_file(method):
+    model = method(clusters=5).fit(planted()[0])
+    new = planted((50, 20, 9), seed=1)[0]
+    alone = pd.concat(model.score(new.iloc[[row]], distance=True) for row in range(len(new)))
+    assert alone.iloc[:, -2:].equals(model.score(new, distance=True).iloc[:, -2:])

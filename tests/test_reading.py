@@ -1,0 +1,236 @@
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import cells, kinds, note
+
+import workbench as wb
+from workbench.data.sheet import Sheet
+from workbench.data.writing import write_sheet
+
+ROWS = ["Zoë,1.5,10", "Ann,2.25,-20", "Bob,3,35", "Cy,4.5,40", "Di,7,55", "Ed,9.75,70"]
+CLEAN = "name,x,y\n" + "\n".join(ROWS) + "\n"
+FORMS = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final line end": CLEAN.rstrip(),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", "   "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "space before quotes": CLEAN.replace(",10", ', "10"'),
+    "separator at the end": CLEAN.replace("\n", ",\n"),
+    "separator after rows only": "name,x,y\n" + ",\n".join(ROWS) + ",\n",
+    "title": "Sales, by person\n\nExported,2024-01-05\n" + CLEAN,
+    "padded title": "Sales,,\n,,\n" + CLEAN,
+    "comments": "# made by hand\n# twice\n" + CLEAN,
+    "units": CLEAN.replace("x,y\n", "x,y\n,kg,cm\n"),
+    "units and dashes": CLEAN.replace("x,y\n", "x,y\n,kg,-\n"),
+    "empty rows": CLEAN.replace("Bob", ",,\n\n  \nBob") + ",,\n",
+    "totals": CLEAN + "Total,28,190\n",
+    "header again": CLEAN.replace("Cy", "name,x,y\nCy"),
+    "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "separate accent": CLEAN.replace("ë", "e\u0308"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_of_one_table_read_alike(write, form):
+    text = FORMS[form]
+    frame = wb.load(write(text if isinstance(text, bytes) else text.encode())).frame
+    assert frame.to_dict("list") == {
+        "name": ["Zoë", "Ann", "Bob", "Cy", "Di", "Ed"],
+        "x": [1.5, 2.25, 3, 4.5, 7, 9.75],
+        "y": [10, -20, 35, 40, 55, 70],
+    }
+
+
+@pytest.mark.parametrize(
+    ("form", "kind"),
+    [("title", "title"), ("units", "units"), ("empty rows", "empty-rows"), ("totals", "footer")],
+)
+def test_what_is_left_out_is_noted(write, form, kind):
+    assert kind in kinds(wb.load(write(FORMS[form].encode())).notes)
+
+
+def test_a_clean_file_has_no_notes(write):
+    assert wb.load(write("x,y / 1.5,2 / 2.5,9 / 4,7")).notes == ()
+
+
+def test_the_number_style_is_decided_for_the_whole_file(write):
+    rows = "id;weight;share / a;0,250;1,5 / b;1,375;2 / c;0,125;2,25 / d;12,500;0,75 / e;3,000;1"
+    assert wb.load(write(rows)).frame["weight"].mean() == pytest.approx(3.45)
+
+
+def test_an_ambiguous_number_style_is_noted_and_can_be_settled(write):
+    path = write("a\tb / 1,375\t2 / 12,500\t7")
+    table = wb.load(path)
+    assert table.frame["a"].tolist() == [1375, 12500]
+    settled = wb.load(path, **note(table.notes, "decimal").remedy.changes)
+    assert settled.frame["a"].tolist() == [1.375, 12.5]
+    assert settled.notes == ()
+
+
+def test_decorated_numbers(write):
+    spelled = {
+        " $1,618.50 ": 1618.5,
+        " $-   ": 0,
+        "(4,533.75)": -4533.75,
+        "$(2.50)": -2.5,
+        "-$3": -3,
+        "7-": -7,
+        "\u22125": -5,
+        "45%": 0.45,
+        "1e-3": 0.001,
+        "1 234.5": 1234.5,
+        "\uff14\uff10": 40,
+    }
+    table = wb.load(write("k,x / " + " / ".join(f'a,"{text}"' for text in spelled)))
+    assert table.frame["x"].tolist() == list(spelled.values())
+
+
+def test_one_column(write):
+    assert wb.load(write("x / 1,5 / 2,25 / 3")).frame["x"].tolist() == [1.5, 2.25, 3]
+    assert wb.load(write("full name / Ann Lee / Bo Li")).frame.columns.tolist() == ["full name"]
+
+
+def test_a_file_with_no_header(write):
+    path = write("1 2.5 / 3 4 / 7 9")
+    table = wb.load(path)
+    assert table.frame.to_dict("list") == {"V1": [1, 3, 7], "V2": [2.5, 4, 9]}
+    assert wb.load(path, **note(table.notes, "no-header").remedy.changes).frame.shape == (2, 2)
+    assert len(wb.load(write("x,y / 1,2"), header=False)) == 2
+
+
+def test_years_can_be_headings(write):
+    table = wb.load(write("country,2019,2020 / A,5,6 / B,8,1 / C,2,2"))
+    assert table.frame.columns.tolist() == ["country", "2019", "2020"]
+
+
+def test_short_rows_keep_their_places_across_batches(write):
+    rows = [
+        f"{n}" if n % 1000 == 1 or n > 119_997 else f"{n},{'z' * 70},{n}" for n in range(120_000)
+    ]
+    frame = wb.load(write("n,pad,twin / " + " / ".join(rows))).frame
+    assert frame["n"].tolist() == list(range(120_000))
+    assert frame["twin"].isna().sum() == 122
+    assert (frame["twin"].dropna() == frame["n"][frame["twin"].notna()]).all()
+
+
+def test_blank_and_repeated_headings_are_named_and_go_out_as_they_came(write, tmp_path):
+    table = wb.load(write("x,x,x_2 / 1,2,3 / 4,6,9"))
+    assert table.frame.columns.tolist() == ["x", "x_3", "x_2"]
+    assert "x_3" in note(table.notes, "headings").text
+    write_sheet(Sheet(table.columns), tmp_path / "out.csv")
+    assert cells(tmp_path / "out.csv")[0] == ["x", "x", "x_2"]
+
+
+def test_a_guessed_encoding_shows_a_word(write):
+    text = "place,temperature / " + " / ".join(f"Café Crème à Orléans,{n}.5" for n in range(9))
+    table = wb.load(write(text.replace(" / ", "\n").encode("cp1252")))
+    assert "Café Crème à Orléans" in note(table.notes, "encoding").text
+
+
+@pytest.mark.parametrize(
+    ("content", "keywords", "cause"),
+    [
+        (b"", {}, "is empty"),
+        (b"\n \n", {}, "is empty"),
+        (b"x,y\n", {}, "no rows"),
+        (b"x,y", {}, "no rows"),
+        (bytes(range(256)) * 8, {}, "not a text file"),
+        (b"x,y\n1,2\n\n3,4,5\n6,7\n8,9\n", {}, "Line 4 .* has 3 cells"),
+        (b'x,y\n1,2\n3,"a\n6,7\n', {}, "Line 3 .* quote"),
+        (b'x,y\n1,2\n"3,4\n6,7\n', {}, "Line 3 .* quote"),
+        (b"x,y\n1,a\n2,caf\xe9\n", {"encoding": "utf-8"}, "Line 3 .* Encoding"),
+        (b"x,y\n1,2\n", {"header": 9}, "empty from line 9"),
+        (b"x,y\n1,2\n", {"encoding": "nonsense"}, "Encoding can't be"),
+        (b"x,y\n1,2\n", {"ignore": ["z"]}, 'no column "z"'),
+        (b"x,y\n1,2\n", {"ignore": "x", "ident": "x"}, "both"),
+        (b"x,y\n1,2\n", {"partition": (70, 20, 20)}, "add to 100"),
+    ],
+)
+def test_bad_input_names_its_cause(write, content, keywords, cause):
+    with pytest.raises(wb.WorkbenchError, match=cause):
+        wb.load(write(content), **keywords)
+
+
+def test_no_such_file(tmp_path):
+    with pytest.raises(wb.WorkbenchError, match="There is no file"):
+        wb.load(tmp_path / "absent.csv")
+    with pytest.raises(wb.WorkbenchError, match="folder"):
+        wb.load(tmp_path)
+
+
+def test_dates_take_one_order_a_column(write):
+    table = wb.load(
+        write("a,b,c / 01/02/2024,01/02/2024,3 Feb 2024 / 01/13/2024,03/04/2024,4 Mar 2024")
+    )
+    assert table.frame.iloc[0].tolist() == [
+        pd.Timestamp(2024, *day) for day in [(1, 2), (2, 1), (2, 3)]
+    ]
+    assert "in b;" in note(table.notes, "date-order").text
+
+
+def test_a_dataframe_is_copied_and_keeps_its_index():
+    frame = pd.DataFrame(
+        {
+            "x": [1.0, np.inf, 3],
+            "n": pd.array([1, None, 7], "Int64"),
+            "kind": pd.Categorical(["a", "b", None]),
+            "day": pd.to_datetime(["2024-01-01", None, "2024-03-01"]),
+        },
+        index=[7, 5, 9],
+    )
+    table = wb.load(frame)
+    frame.loc[7, "x"] = 99
+    assert [column.type for column in table.columns] == [
+        "numeric",
+        "numeric",
+        "categorical",
+        "date",
+    ]
+    assert table.frame.loc[7, "x"] == table.columns[0].cells[0].as_py() == 1
+    assert table.frame.isna().sum().tolist() == [1, 1, 1, 1]
+
+
+@given(
+    texts=st.lists(st.text('ab é,;|"\n=', min_size=1).map("t{}.".format), min_size=8, max_size=12),
+    separator=st.sampled_from(",;\t|"),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    encoding=st.sampled_from(["utf-8-sig", "utf-16"]),
+)
+def test_cells_go_out_as_they_came_in(tmp_path_factory, texts, separator, ending, encoding):
+    rows = [["x", "text", "y"], *([f"{n}.50", text, f"00{n}"] for n, text in enumerate(texts))]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=ending).writerows(rows)
+    path = tmp_path_factory.mktemp("cells") / "in.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    table = wb.load(path)
+    write_sheet(Sheet(table.columns, source=table.source), path.with_name("out.csv"))
+    assert cells(path.with_name("out.csv"), separator) == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "numeric"),
+    [
+        ("tables/credit_cards.csv", (8950, 18), 17),
+        ("tables/weather.csv", (366, 24), 17),
+        ("tables/yeast.txt", (2884, 17), 17),
+        ("tables/birch1.txt", (100_000, 2), 2),
+        ("files/AirQualityUCI.csv", (9357, 15), 13),
+        ("files/SeoulBikeData.csv", (8760, 14), 10),
+        ("files/Financials.csv", (700, 16), 9),
+    ],
+)
+def test_public_files(public, name, shape, numeric):
+    frame = wb.load(public / name).frame
+    assert frame.shape == shape
+    assert frame.select_dtypes("number").shape[1] == numeric

@@ -1,0 +1,158 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SAMPLES, cells, note
+
+import workbench as wb
+from workbench.results.scores import Scoring
+
+GAPS = "id,x,y / r1,1,1 / r2,,2 / r3,2,1 / r4,50,50 / r5,51, / r6,52,51 / r7,1,2"
+CORNERS = "x,y / 0,100 / 1,101 / 2,102 / 100,0 / 101,1 / 102,2"
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def fit(path, k=2, **keywords):
+    return wb.KMeans(k, rescale="none").fit(wb.load(path, **keywords))
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "scored.csv"
+
+
+def test_scores_stay_on_their_rows(write, out):
+    model = fit(write(GAPS))
+    assert note(model.notes, "left-out").text.startswith("2 of 7 rows")
+    model.write_scores(out)
+    scores = ["kmeans", "1", "", "1", "2", "", "2", "1"]
+    assert out.read_text().splitlines() == [
+        f"{row},{score}" for row, score in zip(GAPS.split(" / "), scores, strict=True)
+    ]
+
+
+def test_held_out_rows_get_the_rule(out):
+    data = wb.load(SAMPLES / "wholesale.csv", partition=(70, 15, 15))
+    model = wb.KMeans(4).fit(data)
+    assert model.labels.notna().tolist() == (data.parts == 0).tolist()
+    training = data.frame[data.parts == 0].iloc[:, 2:]
+    apart = (
+        data.frame.iloc[:, 2:].to_numpy()[:, None] - model.centers.to_numpy()
+    ) / training.std().to_numpy()
+    nearest = (apart**2).sum(axis=2).argmin(axis=1) + 1
+    assert model.score()["kmeans"].tolist() == nearest.tolist()
+    test = model.scores(None, Scoring(rows="test", include="idents"))
+    assert test.file_name == "wholesale_test_score_idents.csv"
+    test.write(out)
+    rows = np.flatnonzero(data.parts == 2)
+    assert cells(out) == [["row", "kmeans"], *([str(row + 1), str(nearest[row])] for row in rows)]
+
+
+def test_identifiers_never_pass_through_a_float(write, out):
+    ids = ["9007199254740992", "9007199254740993", "1234567890123456781", "00420", "420"]
+    model = fit(
+        write(
+            "id,x / " + " / ".join(f"{a},{b}" for a, b in zip(ids, [1, 2, 3, 51, 52], strict=True))
+        )
+    )
+    model.write_scores(out, include="idents")
+    assert cells(out) == [["id", "kmeans"], *map(list, zip(ids, "11122", strict=True))]
+    assert model.score()["id"].tolist() == ids
+
+
+def test_an_export_can_be_clustered_and_scored_again(write, out):
+    fit(write(CORNERS)).write_scores(out, distance=True, probabilities=True)
+    again = fit(out)
+    assert again.preparation.inputs == ("x", "y")
+    scored = again.score()
+    assert scored.columns[-1] == "kmeans_2"
+    assert scored["kmeans"].tolist() == scored["kmeans_2"].tolist() == [1, 1, 1, 2, 2, 2]
+
+
+def test_columns_are_matched_by_name(write):
+    model = fit(write(CORNERS))
+    scored = model.score(wb.load(write("Y ,note,x / 100,hi,0 / 0,lo,100", "new.csv")))
+    assert scored[["note", "kmeans"]].to_dict("list") == {"note": ["hi", "lo"], "kmeans": [1, 2]}
+    with pytest.raises(wb.WorkbenchError, match='no column "y"'):
+        model.score(wb.load(write("x,z / 1,2", "new.csv")))
+
+
+def test_a_model_remembers_types_and_missing_codes(write, tmp_path):
+    fit(write(CORNERS), missing=[-200]).save(tmp_path / "model.json")
+    new = wb.load(write("x,y / " + "0,100.5 / 100,0.5 / -200,7.5 / " * 20, "new.csv"))
+    assert new.columns[0].type == "categorical"
+    scores = wb.load_model(tmp_path / "model.json").score(new)["kmeans"]
+    assert scores[:3].fillna(0).tolist() == [1, 2, 0]
+
+
+def test_distances_and_probabilities(write):
+    model = fit(write("x / 0 / 2 / 9 / 11"))
+    scored = model.score(
+        wb.load(write("x / 1 / 4 / 5.5", "new.csv")), distance=True, probabilities=True
+    )
+    assert scored["kmeans_distance"].tolist() == [0, 3, 4.5]
+    assert scored["kmeans_probability_1"].tolist() == pytest.approx([1, 0.8, 0.5])
+    assert scored["kmeans_probability_2"].tolist() == pytest.approx([0, 0.2, 0.5])
+
+
+def test_a_tied_row_scores_as_it_was_fitted(write, tmp_path):
+    data = wb.load(write("x / -2 / 2 / 4 / 4 / 4"))
+    model = wb.KMeans(start=[0, 4], rescale="none").fit(data)
+    model.save(tmp_path / "model.json")
+    assert model.labels.tolist() == [2, 2, 1, 1, 1]
+    assert wb.load_model(tmp_path / "model.json").score(data)["kmeans"].tolist() == [2, 2, 1, 1, 1]
+
+
+def test_a_scored_file_keeps_its_sources_style(write, out):
+    fit(write("name;x / Zoë;0,5 / b;1,5 / c;10 / d;12")).write_scores(out, distance=True)
+    assert out.read_bytes().startswith(
+        "\ufeffname;x;kmeans;kmeans_distance\nZoë;0,5;1;0,5\n".encode()
+    )
+
+
+def test_an_input_is_never_replaced(write):
+    path, other = write(CORNERS), write("x,y / 1,2", "other.csv")
+    model = fit(path)
+    for attempt in (
+        lambda: model.write_scores(path),
+        lambda: model.write_scores(path, wb.load(other)),
+        lambda: model.write_scores(other, wb.load(other)),
+        lambda: model.save(path),
+    ):
+        with pytest.raises(wb.WorkbenchError, match="is an input"):
+            attempt()
+    assert cells(path)[0] == cells(other)[0] == ["x", "y"]
+
+
+def test_a_model_file_of_version_1_opens():
+    model = wb.load_model(FIXTURES / "kmeans-version-1.json")
+    scores = model.score(wb.load_sample("penguins"))["kmeans"]
+    assert scores.value_counts().to_dict() == {1: 132, 2: 123, 3: 87}
+    assert model.within_ss == pytest.approx(378.283168)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda model: model.update(version=99), "newer"),
+        (lambda model: model.pop("clusters"), 'no "clusters"'),
+        (lambda model: model["clusters"][0]["center"].pop(), "damaged"),
+        (lambda model: model["clusters"][0].update(number=7), "damaged"),
+        (lambda model: model["inputs"][0].update(scale=0), "damaged"),
+        (lambda model: model["inputs"][0].update(offset=None), "damaged"),
+        (lambda model: model.update(inputs=3), "damaged"),
+    ],
+)
+def test_a_damaged_model_file(write, damage, cause):
+    document = json.loads((FIXTURES / "kmeans-version-1.json").read_text())
+    damage(document)
+    with pytest.raises(wb.WorkbenchError, match=cause):
+        wb.load_model(write(json.dumps(document), "model.json"))
+
+
+def test_a_model_file_holds_no_rows(write, tmp_path):
+    fit(write(GAPS)).save(tmp_path / "model.json")
+    assert "r1" not in (tmp_path / "model.json").read_text()
+    with pytest.raises(wb.WorkbenchError, match="holds no rows"):
+        wb.load_model(tmp_path / "model.json").score()
