@@ -98,6 +98,7 @@ def main(folder):
     window.show()
     watch = Stopwatch(window)
     watch.settle()
+    watch.pause(1000)
     print("\n| Window | Time | Longest freeze |\n|---|---|---|")
     watch.time("Wholesale: open", lambda: window.open_sample("wholesale"))
     clustering(watch, "Wholesale", folder)

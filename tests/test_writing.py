@@ -35,9 +35,7 @@ def test_a_formula_among_numbers_is_guarded(write, tmp_path):
 def test_xlsx_holds_text_as_text_and_numbers_as_numbers(write, tmp_path):
     table = wb.load(write("id,=t,x / 00420,=1+1,1.50 / 1234567890123456781,http://a.example,"))
     write_sheet(Sheet(table.columns), tmp_path / "out.xlsx")
-    assert CalamineWorkbook.from_path(
-        tmp_path / "out.xlsx", load_merged_cells=False
-    ).get_sheet_by_index(0).to_python() == [
+    assert CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python() == [
         ["id", "=t", "x"],
         ["00420", "=1+1", 1.5],
         ["1234567890123456781", "http://a.example", ""],

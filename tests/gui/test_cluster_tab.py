@@ -123,7 +123,7 @@ def test_scatter_axes_extras_and_hover(app):
     app.choose("Across", "Sales")
     app.choose("Up", "Cost")
     scatter = app.find("Scatter")
-    app.hover(scatter, 17441, 150)
+    app.hover(scatter, 17441, 173)
     assert "Company: Nevada" in QToolTip.text()
     for name in ("Principal components", "Outlines", "Spokes", "Labels"):
         app.click(name)
@@ -200,7 +200,11 @@ def test_every_option_has_a_tooltip_and_fits_the_screen(app, write):
         app.go(title)
         for kind in (QAbstractButton, QComboBox, QAbstractSpinBox):
             for widget in app.desk.findChildren(kind):
-                if widget.isVisible() and widget.objectName() not in ("link", "quiet"):
+                if widget.isVisible() and widget.objectName() not in (
+                    "link",
+                    "quiet",
+                    "qt_tableview_cornerbutton",
+                ):
                     assert widget.accessibleName()
                     assert widget.toolTip(), widget.accessibleName()
         assert app.window.size().toTuple() == (1280, 720)

@@ -13,7 +13,7 @@ from workbench.core.arrays import Floats, spread_rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import Settings, option
-from workbench.core.parallel import in_parallel
+from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, listed
 from workbench.data.loading import as_table
@@ -65,6 +65,22 @@ class KMeans(Settings):
 
     def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Clustering:
         table = as_table(data)
+        with on_one_thread(_is_small(table)):
+            return self._fit_table(table, progress)
+
+    def iterate(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Sweep:
+        """Fit 2 to `clusters` clusters, each as `fit` would, and suggest how many to take."""
+        if self.start is not None:
+            raise SettingError(
+                "Iterate Clusters tries every number of clusters, so it takes no start."
+            )
+        if not 2 <= self.clusters <= _MOST_IN_A_SWEEP:
+            raise SettingError(f"To iterate, set Clusters from 2 to {_MOST_IN_A_SWEEP}.")
+        table = as_table(data)
+        with on_one_thread(_is_small(table)):
+            return self._sweep(table, progress)
+
+    def _fit_table(self, table: Table, progress: Progress) -> Clustering:
         prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.1))
         start = None if self.start is None else self._scaled_start(prepared)
         method = self if start is None else replace(self, clusters=len(start), runs=1)
@@ -76,15 +92,7 @@ class KMeans(Settings):
             )
         return method._fit(table, prepared, notes, start, part(progress, 0.1, 1))
 
-    def iterate(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Sweep:
-        """Fit 2 to `clusters` clusters, each as `fit` would, and suggest how many to take."""
-        if self.start is not None:
-            raise SettingError(
-                "Iterate Clusters tries every number of clusters, so it takes no start."
-            )
-        if not 2 <= self.clusters <= _MOST_IN_A_SWEEP:
-            raise SettingError(f"To iterate, set Clusters from 2 to {_MOST_IN_A_SWEEP}.")
-        table = as_table(data)
+    def _sweep(self, table: Table, progress: Progress) -> Sweep:
         prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.05))
         last = min(
             self.clusters, _different_rows(prepared.points, self.clusters, still(progress, 0.05))
@@ -171,6 +179,10 @@ class KMeans(Settings):
                 f"The start has {count(len(centers), 'center')}, but Clusters is {self.clusters}."
             )
         return prepared.preparation.scaled(centers)
+
+
+def _is_small(table: Table) -> bool:
+    return len(table) * len(table.columns) < 10_000
 
 
 def _judge(models: dict[int, Clustering], seed: int, progress: Progress) -> Judgment:

@@ -45,18 +45,18 @@ class Arena:
         start = greedy_start(self.points, self.weights, clusters, random, self.progress)
         return self.descend(start)
 
-    def descend(self, start: Floats) -> Candidate:
+    def descend(self, start: Floats, rough: bool = False) -> Candidate:
         descent = Descent(self.points, self.weights, start, self.progress)
         settled = int(_SETTLED_SHARE * len(self.points))
-        small = len(self.points) < _ROWS_FOR_SINGLE_MOVES
+        small = len(self.points) < _ROWS_FOR_SINGLE_MOVES and not rough
         while descent.run(self.most_iterations, settled) and small and descent.move_single_rows():
             pass
         labels, squared, second = descent.nearest()
         utilities = np.bincount(labels, self.weights * (second - squared), len(start))
         return Candidate(descent.centers, labels, float((self.weights * squared).sum()), utilities)
 
-    def split(self, current: Candidate, number: int, random: np.random.Generator) -> Candidate:
-        """Descend with a second center in each of the `number` clusters that gain most from one."""
+    def split(self, current: Candidate, number: int, random: np.random.Generator) -> Floats:
+        """The centers, with a second in each of the `number` clusters that gain most from one."""
         gains, halves = try_splits(
             self.points, self.weights, current.labels, current.centers, random
         )
@@ -64,13 +64,16 @@ class Arena:
         chosen = np.argsort(-gains * random.uniform(0.3, 1, len(gains)), kind="stable")[:number]
         start = np.vstack([current.centers, halves[1, chosen]])
         start[chosen] = halves[0, chosen]
-        return self.descend(start)
+        return start
 
     def ladder(self, last: int, random: np.random.Generator) -> dict[int, Candidate]:
         """Quick fits of 1 to `last` clusters: each is a split of the one before, or a fresh run."""
         rungs = {1: self.descend(self.points[:1])}
         for clusters in range(2, last + 1):
-            rivals = self.split(rungs[clusters - 1], 1, random), self.run(clusters, random)
+            rivals = (
+                self.descend(self.split(rungs[clusters - 1], 1, random)),
+                self.run(clusters, random),
+            )
             rungs[clusters] = min(rivals, key=_error)
         return rungs
 
@@ -84,7 +87,8 @@ class Arena:
         depth = min(depth, clusters, len(self.points) - clusters)
         current = best
         while depth > 0 and best.error > 0:
-            current = self.descend(_without_least_useful(self.split(current, depth, random), depth))
+            crowded = self.descend(self.split(current, depth, random), rough=True)
+            current = self.descend(_without_least_useful(crowded, depth))
             if current.error >= best.error * (1 - _WORTHWHILE_GAIN):
                 depth -= 1
             best = min(best, current, key=_error)

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -25,12 +26,23 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="workbench-pieces")
 
 
+@contextmanager
+def on_one_thread(wanted: bool = True) -> Iterator[None]:
+    """For work in pieces so short that threads would only queue for the GIL."""
+    before = getattr(_thread, "alone", False)
+    _thread.alone = before or wanted
+    try:
+        yield
+    finally:
+        _thread.alone = before
+
+
 def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> list[R]:
     """`work` on each item, by the calling thread and helpers. A nested call adds no threads."""
     results: dict[int, R] = {}
     waiting = iter(range(len(items)))
     failed = False
-    nested = getattr(_thread, "busy", False)
+    nested = getattr(_thread, "alone", False)
 
     def drain() -> None:
         nonlocal failed
@@ -43,11 +55,8 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
             raise
 
     def drain_as_one_of_many() -> None:
-        _thread.busy = True
-        try:
+        with on_one_thread():
             drain()
-        finally:
-            _thread.busy = False
 
     helper_count = 0 if nested or len(items) < 2 else min(thread_count(), len(items)) - 1
     helpers = [_pool().submit(drain_as_one_of_many) for _ in range(helper_count)]

@@ -56,8 +56,8 @@ class Preparation:
     fills: Floats | None  # None leaves incomplete rows out
     missing_codes: tuple[str, ...]
 
-    def scaled(self, original: Floats) -> Floats:
-        return (original - self.offsets) / self.scales
+    def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
+        return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
 
     def columns_of(self, table: Table) -> list[Column]:
         """The inputs in `table`, as numbers whatever their type, with the fit's missing codes."""
@@ -76,10 +76,11 @@ class Preparation:
         prepared = Prepared(self, tuple(columns), rows, np.empty((len(rows), len(columns))))
 
         def fill(span: slice) -> None:
-            block = np.stack([column.values.array[rows[span]] for column in columns], axis=1)
+            block = prepared.points[span]
+            np.stack([column.values.array[rows[span]] for column in columns], axis=1, out=block)
             if self.fills is not None:
-                block = np.where(np.isnan(block), self.fills, block)
-            prepared.points[span] = self.scaled(block)
+                np.copyto(block, self.fills, where=np.isnan(block))
+            self.scaled(block, out=block)
 
         _refuse_huge(columns)
         over_chunks(fill, len(rows), max(256, _CELLS_A_CHUNK // len(columns)), progress)

@@ -4,11 +4,12 @@ import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows, spread_rows
 from workbench.core.kernels import WORK_A_CALL, kernel
-from workbench.core.parallel import over_chunks
-from workbench.core.progress import Progress, silent
+from workbench.core.parallel import chunks, in_parallel
+from workbench.core.progress import Progress, silent, still
 from workbench.evaluation.distances import BLOCK, gather, measure
 
 _FEWEST_MEMBERS = 50
+_SPANS_AT_ONCE = 16
 
 
 def mean_silhouette(
@@ -22,7 +23,7 @@ def mean_silhouette(
     if codes.min() == codes.max():
         return float("nan")
     if sample is None or sample >= len(points):
-        return float(silhouettes(points, codes, len(points), progress).mean())
+        return float(silhouettes(points, codes, progress).mean())
     drawn = spread_rows(len(points), sample)
     rows = [drawn]
     for code in np.flatnonzero(
@@ -31,38 +32,75 @@ def mean_silhouette(
         members = np.flatnonzero(codes == code)
         rows.append(np.setdiff1d(members[spread_rows(len(members), _FEWEST_MEMBERS)], drawn))
     compared = np.concatenate(rows)
-    return float(silhouettes(points[compared], codes[compared], sample, progress).mean())
+    return float(silhouettes(points[compared], codes[compared], progress)[:sample].mean())
 
 
-def silhouettes(points: Floats, codes: Codes, first_rows: int, progress: Progress) -> Floats:
-    """The silhouette of each of the first rows, among all of the points."""
-    sizes = np.bincount(codes).astype(float)
+def silhouettes(points: Floats, codes: Codes, progress: Progress) -> Floats:
+    """The silhouette of each row. Each pair is measured once, with the rows in cluster order."""
+    order = np.argsort(codes, kind="stable")
+    points, codes, rows = points[order], codes[order], np.arange(len(order))
+    sizes = np.bincount(codes)
+    sums = np.zeros((len(sizes), len(rows)))
+    spans = chunks(
+        len(rows), BLOCK * max(1, WORK_A_CALL // (BLOCK * (points.size + 8 * len(rows))))
+    )
 
-    def widths(span: slice) -> Floats:
-        rows = np.arange(span.start, span.stop)
-        sums = _distance_sums(points, rows, codes, len(sizes))
-        own = (codes[span], np.arange(len(rows)))
-        with np.errstate(all="ignore"):
-            inside = sums[own] / (sizes[codes[span]] - 1)
-            sums[own] = np.inf
-            outside = np.nanmin(sums / sizes[:, None], axis=0)
-            # A cluster of one row scores 0, by definition.
-            return np.asarray(np.nan_to_num((outside - inside) / np.maximum(inside, outside)))
+    def from_span(span: slice) -> Floats:
+        later = np.zeros((codes[span.stop - 1] - codes[span.start] + 1, len(rows) - span.stop))
+        _add_distances(points, rows, codes, span.start, span.stop, sums, later)
+        return later
 
-    blocks = max(1, WORK_A_CALL // (BLOCK * (points.size + 8 * len(points))))
-    return np.concatenate(over_chunks(widths, first_rows, BLOCK * blocks, progress))
+    for group in chunks(len(spans), _SPANS_AT_ONCE):
+        alive = still(progress, 1 - (1 - group.start / len(spans)) ** 2)
+        for span, later in zip(
+            spans[group], in_parallel(from_span, spans[group], alive), strict=True
+        ):
+            sums[codes[span.start] :, span.stop :][: len(later)] += later
+    with np.errstate(all="ignore"):
+        inside = sums[codes, rows] / (sizes[codes] - 1)
+        sums /= sizes[:, None]
+        sums[codes, rows] = np.inf
+        outside = np.fmin.reduce(sums)
+        widths = np.empty(len(rows))
+        widths[order] = (outside - inside) / np.maximum(inside, outside)
+    # A cluster of one row scores 0, by definition.
+    return np.where(np.isnan(widths), 0, widths)
 
 
 @kernel
-def _distance_sums(points: Floats, rows: Rows, codes: Codes, clusters: int) -> Floats:
-    """For each cluster and each of `rows`, the sum of the distances to the cluster's members."""
-    sums = np.zeros((clusters, len(rows) + BLOCK))
-    block, squared = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
-    for first in range(0, len(rows), BLOCK):
+def _add_distances(
+    points: Floats, rows: Rows, codes: Codes, start: int, stop: int, sums: Floats, later: Floats
+) -> None:
+    """Measure the rows from `start` to `stop` against each other and against all later rows.
+
+    `sums` gains each of these rows' distances to each cluster, and `later` gains each later row's
+    distances to these rows' clusters.
+    """
+    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
+    own, used = np.empty((len(sums), BLOCK)), np.empty(BLOCK)
+    first = start
+    while first < stop:
         gather(points, rows, first, block)
-        for other in range(len(points)):
-            measure(block, points, other, squared)
-            code = np.uint64(codes[other])
+        taken = 0
+        for place in range(BLOCK):
+            used[place] = first + place < stop and codes[first + place] == codes[first]
+            taken += int(used[place])
+            for code in range(len(sums)):
+                own[code, place] = 0.0
+        for other in range(start, len(points)):
+            measure(block, points, other, apart)
+            cluster = np.uint64(codes[other])
             for place in range(BLOCK):
-                sums[code, np.uint64(first + place)] += np.sqrt(squared[place])
-    return sums[:, : len(rows)]
+                apart[place] = np.sqrt(apart[place]) * used[place]
+                own[cluster, place] += apart[place]
+            if other >= stop:
+                # Four running sums, since without fast-math one would be added up in sequence.
+                a = b = c = d = 0.0
+                for place in range(0, BLOCK, 4):
+                    a, b = a + apart[place], b + apart[place + 1]
+                    c, d = c + apart[place + 2], d + apart[place + 3]
+                later[codes[first] - codes[start], other - stop] += (a + b) + (c + d)
+        for code in range(len(sums)):
+            for place in range(taken):
+                sums[code, first + place] += own[code, place]
+        first += taken

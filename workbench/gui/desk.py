@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.words import count, shorten
@@ -15,6 +15,7 @@ from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.cluster import ClusterTab
 from workbench.gui.tabs.data import DataTab
 from workbench.gui.tabs.evaluate import EvaluateTab
+from workbench.gui.views.base import View
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
 from workbench.project import Result
@@ -94,6 +95,12 @@ class Desk(QStackedWidget):
             [*table.columns, *labels], np.flatnonzero(project.selection.rows), table.source
         )
         self.workspace.save_sheet(self, sheet, "selected")
+
+    def build_views(self) -> None:
+        """One view for each turn of the event loop, so that none is built on the first Execute."""
+        if unbuilt := [view for view in self.findChildren(View) if not view.is_built]:
+            unbuilt[0].build_once()
+            QTimer.singleShot(20, self, self.build_views)
 
     def restyle(self) -> None:
         for canvas in self.findChildren(Canvas):

@@ -161,4 +161,5 @@ class Window(QMainWindow):
     def _finish_warming(self, _: None) -> None:
         if self.status.text() == _COMPILING:
             self.status.clear()
+        self.with_desk(lambda desk: desk.build_views())
         self.warmed_up.emit()

@@ -123,9 +123,12 @@ class ClusterTab(Tab):
         self.runner.start(work, self._finish)
 
     def _finish(self, result: Result) -> None:
+        if result.sweep:  # first, or the view that is being left would be drawn too
+            place = [type(view) for view in self.views].index(IterateView)
+            self.views[place].set_result(None)
+            self.view_bar.setTabVisible(place, True)
+            self.view_bar.setCurrentIndex(place)
         self.workspace.show(result)
-        if result.sweep:
-            self.view_bar.setCurrentIndex([type(view) for view in self.views].index(IterateView))
         table, model = result.model.fitted_table, result.model
         noun = "training row" if table is not None and table.partition.partition else "row"
         rows, inputs = int(model.clusters.sizes.sum()), len(model.preparation.inputs)

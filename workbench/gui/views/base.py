@@ -1,4 +1,4 @@
-"""What the views of a clustering share. A view is built and drawn only when it is looked at."""
+"""What the views of a clustering share. A view is drawn only when it is looked at."""
 
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
@@ -58,6 +58,15 @@ class View(QWidget):
     def model(self) -> Clustering:
         assert self.result and isinstance(self.result.model, Clustering)
         return self.result.model
+
+    @property
+    def is_built(self) -> bool:
+        return self._pages.count() > 1
+
+    def build_once(self) -> None:
+        if not self.is_built:
+            self._pages.addWidget(self.build())
+            self.ensurePolished()
 
     def set_result(self, result: Result | None) -> None:
         if result is not self.result:
@@ -119,8 +128,7 @@ class View(QWidget):
     def _catch_up(self) -> None:
         if self.result is None or not self.isVisible():
             return
-        if self._pages.count() == 1:
-            self._pages.addWidget(self.build())
+        self.build_once()
         stale, self._selection_is_stale = self._selection_is_stale, False
         if self._drawn is not self.result:
             self._drawn = self.result
