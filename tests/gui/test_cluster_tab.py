@@ -124,7 +124,7 @@ def test_scatter_axes_extras_and_hover(app):
     app.choose("Up", "Cost")
     scatter = app.find("Scatter")
     app.hover(scatter, 17441, 173)
-    assert "Company: Nevada" in QToolTip.text()
+    assert "Company: Nevada" in QToolTip.text().replace("\xa0", " ")
     for name in ("Principal components", "Outlines", "Spokes", "Labels"):
         app.click(name)
     assert scatter.getAxis("bottom").labelText == "Component 1 (27% of the variance)"
