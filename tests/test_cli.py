@@ -53,6 +53,7 @@ def test_describe(run, write):
     path = write("id;x / a;1,5 / b;-200 / c;2,5")
     result = json.loads(run("describe --missing -200 --json", path)[1])
     assert result["read_as"] == {
+        "shape": "table",
         "separator": "semicolon",
         "decimal": "comma",
         "header": "line 1",
@@ -104,3 +105,26 @@ def test_start_up_imports_only_what_it_needs(module, unwanted):
         [sys.executable, "-c", f"import sys, {module}; assert {unwanted!r} not in sys.modules"],
         check=True,
     )
+
+
+def test_associate_and_score(run, write):
+    path = write("tea,milk / tea,milk / tea / jam")
+    code, out, _ = run(
+        "associate --baskets lines --support 50% --measure phi --out r.csv --model m.json", path
+    )
+    assert (code, out.splitlines()[-1]) == (0, "2 rules from 4 baskets.")
+    assert [row[:3] for row in cells("r.csv")[1:]] in (
+        [["milk", "tea", "2"], ["tea", "milk", "2"]],
+        [["tea", "milk", "2"], ["milk", "tea", "2"]],
+    )
+    assert cells("r.csv")[0][-1] == "phi"
+    assert (
+        run("score --top 1 --shape lines --out s.csv", "m.json", path)[1]
+        == "1 of 4 baskets scored.\n"
+    )
+    assert cells("s.csv")[3][:4] == ["3", "tea", "milk", "tea"]
+    assert run("score --distance --out s.csv", "m.json", path)[0] == 2
+    (rule,) = json.loads(
+        run("associate --baskets lines --confidence 1 --json", path)[1], parse_constant=pytest.fail
+    )["rules"]
+    assert (rule["antecedent"], rule["conviction"]) == (["milk"], None)

@@ -108,3 +108,32 @@ def test_samples_open_with_their_roles(name):
     table = wb.load_sample(name)
     assert not {"codes", "stray-cells", "guessed-ident", "guessed-ignore"} & set(kinds(table.notes))
     assert set(roles(table).values()) != {"input"}
+
+
+def test_names_and_digits_alone_do_not_mislead(write):
+    random = np.random.default_rng(0)
+    rows = (
+        f"{random.integers(10**7, 10**8)},{random.integers(1000, 3000)},"
+        f"202401{n + 1:02},{n * 7 % 24:02}"
+        for n in range(24)
+    )
+    table = wb.load(write("custno,Phone,day,hour / " + " / ".join(rows)))
+    assert [(each.type, each.role) for each in table.columns] == [
+        ("numeric", "ident"),
+        ("numeric", "input"),
+        ("date", "input"),
+        ("numeric", "input"),
+    ]
+
+
+def test_a_likely_missing_code_is_pointed_out(write):
+    path = write("x / " + " / ".join(map(str, [*np.linspace(0.5, 9, 20), -200, -200])))
+    table = wb.load(path, **note(wb.load(path).notes, "likely-code").remedy.changes)
+    assert (table.frame["x"].min(), table.notes) == (0.5, ())
+
+
+def test_reading_an_unchanged_file_again_changes_nothing(write):
+    table = wb.load(write("a,b / 1,5 / 2,5.5"))
+    assert reread(table, Reading()).fingerprint() == table.fingerprint()
+    write("a,b / 1,5 / 2,6.5")
+    assert reread(table, Reading()).fingerprint() != table.fingerprint()

@@ -234,3 +234,48 @@ def test_public_files(public, name, shape, numeric):
     frame = wb.load(public / name).frame
     assert frame.shape == shape
     assert frame.select_dtypes("number").shape[1] == numeric
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'id,t,x / r1,a,1 / r2,",2 / r3,",30 / r4,b,4',
+        'id,t,x / r1,"big,1 / r2,a,2 / r3,"big,30 / r4,b,4',
+        'id\tt\tx / r1\t"Joe\'s" Diner\t1 / r2\ta\t2 / r3\t"Al" Bar\t30 / r4\tb\t4',
+    ],
+)
+def test_stray_quotes_are_text(write, rows):
+    table = wb.load(write(rows))
+    assert table.frame["x"].tolist() == [1, 2, 30, 4]
+    assert table.frame["t"].tolist() == [
+        row.replace("\t", ",").split(",")[1] for row in rows.split(" / ")[1:]
+    ]
+
+
+@pytest.mark.parametrize(
+    "odd", ["Al,unknown,unknown", "Al,refused,none given", "The Bank of New York,,"]
+)
+def test_a_first_or_last_row_of_words_is_kept(write, odd):
+    for rows in ([odd, *ROWS * 2], [*ROWS * 2, odd]):
+        assert len(wb.load(write("name,x,y / " + " / ".join(rows)))) == 13
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total,28,190 / Average,4.7,31.7", ",28,190", "Source: the shop,,"]
+)
+def test_summaries_below_the_table_are_left_out(write, footer):
+    table = wb.load(write(CLEAN + footer))
+    assert (len(table), "footer" in kinds(table.notes)) == (6, True)
+
+
+@pytest.mark.parametrize(
+    "headings", ["1990,2000,2010", "2024,2023,2022", "202401,202402,202403", "1,2,3"]
+)
+def test_numbers_as_headings(write, headings):
+    table = wb.load(write(f"name,{headings} / A,5,6,9 / B,8,1,9 / C,2,2,7"))
+    assert table.frame.columns.tolist() == ["name", *headings.split(",")]
+
+
+def test_row_names_as_r_writes_them(write):
+    frame = wb.load(write('"x","y" / "a",1,2 / "b",3,5 / "c",9,1')).frame
+    assert frame.to_dict("list") == {"V1": ["a", "b", "c"], "x": [1, 3, 9], "y": [2, 5, 1]}

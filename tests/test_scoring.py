@@ -156,3 +156,8 @@ def test_a_model_file_holds_no_rows(write, tmp_path):
     assert "r1" not in (tmp_path / "model.json").read_text()
     with pytest.raises(wb.WorkbenchError, match="holds no rows"):
         wb.load_model(tmp_path / "model.json").score()
+
+
+def test_a_row_alone_takes_the_decimal_mark_of_the_fit(write):
+    model = fit(write("id\tx / a\t0,5 / b\t1,125 / c\t900,25 / d\t1200"))
+    assert model.score(wb.load(write("id\tx / b\t1,125", "new.csv")))["kmeans"].tolist() == [1]

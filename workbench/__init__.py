@@ -4,18 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from workbench.algorithms.associate import Associate
     from workbench.algorithms.kmeans import KMeans
     from workbench.core.errors import WorkbenchError
-    from workbench.data.loading import load
+    from workbench.data.loading import load, load_baskets
     from workbench.data.samples import load_sample
     from workbench.results.model_file import load_model
 
-__all__ = ["KMeans", "WorkbenchError", "load", "load_model", "load_sample"]
+__all__ = [
+    "Associate",
+    "KMeans",
+    "WorkbenchError",
+    "load",
+    "load_baskets",
+    "load_model",
+    "load_sample",
+]
 
 _HOMES = {
+    "Associate": "algorithms.associate",
     "KMeans": "algorithms.kmeans",
     "WorkbenchError": "core.errors",
     "load": "data.loading",
+    "load_baskets": "data.loading",
     "load_model": "results.model_file",
     "load_sample": "data.samples",
 }

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from workbench.core.arrays import Mask
 from workbench.data.table import Source, Table
-from workbench.results.model import Model
+from workbench.results.scorer import Scorer
 from workbench.results.sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    model: Model
+    model: Scorer
     sweep: Sweep | None = None  # the run of Iterate Clusters that the model was picked from
     file_name: str = ""  # of a model that was opened and not fitted
 
@@ -25,27 +25,35 @@ class Selection:
 class Project:
     data: Table | None = None
     results: list[Result] = field(default_factory=list)
-    current: Result | None = None
+    _by_last_use: list[Result] = field(default_factory=list)
     selection: Selection | None = None
+
+    @property
+    def current(self) -> Result | None:
+        return self.latest(Scorer)
+
+    def latest(self, kind: type[Scorer]) -> Result | None:
+        """The result of this kind that was made or chosen last."""
+        return next((each for each in self._by_last_use if isinstance(each.model, kind)), None)
 
     def show(self, result: Result) -> None:
         """Make a result the current one, adding it to the list if its model is new."""
-        self.current = next((each for each in self.results if each.model is result.model), result)
-        if self.current not in self.results:
+        result = next((each for each in self.results if each.model is result.model), result)
+        if result not in self.results:
             self.results.append(result)
+        self._by_last_use = list(dict.fromkeys([result, *self._by_last_use]))
 
     def remove(self, result: Result) -> None:
         self.results.remove(result)
-        if self.current is result:
-            self.current = self.results[-1] if self.results else None
+        self._by_last_use.remove(result)
 
-    def is_out_of_date(self, model: Model) -> bool:
+    def is_out_of_date(self, model: Scorer) -> bool:
         fitted = model.fitted_table
         if fitted is None or self.data is None:
             return False
-        return fitted.fingerprint() != self.data.fingerprint()
+        return model.fingerprint(fitted) != model.fingerprint(self.data)
 
-    def table_for(self, model: Model) -> Table | None:
+    def table_for(self, model: Scorer) -> Table | None:
         """The rows that a model scores by default: its own, with any Ident that was set since."""
         return model.fitted_table if self.is_out_of_date(model) else self.data
 

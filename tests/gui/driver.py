@@ -27,7 +27,7 @@ class Driver:
 
     @property
     def error(self):
-        return self.desk.tab.error.text() if self.desk.tab.error.isVisible() else ""
+        return self.desk.tab.error.sentence.text() if self.desk.tab.error.isVisible() else ""
 
     @property
     def notes(self):

@@ -214,3 +214,19 @@ def test_f1_opens_the_manual_at_the_tab(app):
     app.go("Cluster")
     app.trigger("Manual")
     assert app.desk.manual.browser.toPlainText().startswith("Cluster")
+
+
+def test_a_remedy_keeps_the_chosen_k(app):
+    app.click("Penguins")
+    app.go("Cluster")
+    app.click("Iterate clusters")
+    app.execute()
+    app.click("Use 2 clusters")
+    app.click("Fill with the median")
+    assert (app.project.current.model.k, app.notes) == (2, ["filled"])
+
+
+def test_clusters_sort_by_number(app):
+    app.cluster(SAMPLES / "wholesale.csv", 10)
+    app.click_heading(app.find("Centers"), 0)
+    assert [row[0] for row in shown(app.find("Centers"))] == [*map(str, range(1, 11)), "All"]

@@ -65,6 +65,7 @@ def test_a_bad_file_loses_nothing_and_can_be_read_another_way(app, write):
     app.open(write(PEOPLE))
     app.open(write(b"", "empty.csv"))
     assert "empty.csv is empty" in app.error
+    app.click("Back to table.csv")
     assert len(shown(app.find("Rows"))) == 4
     app.open(write("a,b / 1,2 / 3,4,5 / 6,7", "ragged.csv"))
     assert "Line 3" in app.error

@@ -71,3 +71,13 @@ def test_a_folder_that_cannot_be_written(app, write, tmp_path):
     app.export(tmp_path / "absent" / "out.csv")
     assert "can't be written" in app.error
     assert len(shown(app.find("Scores"))) == 6
+
+
+def test_execute_takes_in_the_cell_that_is_being_typed(app, write):
+    app.cluster(write(CORNERS), 2)
+    app.go("Evaluate")
+    app.click("Rows typed in")
+    app.click_cell(app.find("Rows to score"), 0, 0)
+    app.qtbot.keyClick(app.find("Rows to score"), "7")
+    app.trigger("Execute")
+    assert shown(app.find("Scores"))[0][0] == "7"

@@ -4,26 +4,33 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
-from workbench.commands.flags import given
+from workbench.commands.flags import flag, given
 from workbench.commands.printing import print_json, print_notes, print_sheet, progress_line
 from workbench.core.errors import SettingError
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note
-from workbench.core.words import count, figure, percent
+from workbench.core.words import count, figure, listed, percent
 from workbench.data.columns import Column
-from workbench.data.layout import describe_layout
 from workbench.data.loading import load
 from workbench.data.partition import Partition
 from workbench.data.reading import Reading
 from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
+from workbench.results.basket_scores import Recommending
 from workbench.results.clustering import Clustering
-from workbench.results.model import Model
 from workbench.results.model_file import load_model
+from workbench.results.rules import Rules
+from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores, Scoring
 from workbench.results.sweep import Sweep
 
+_RULES_PRINTED = 20
+_CLUSTERING_NOTES = ("codes", "look-alikes")
 COLUMN_FLAGS = {
     "ident": "A column that names the rows.",
     "target": "A known class, which is not clustered on.",
@@ -37,8 +44,7 @@ COLUMN_FLAGS = {
 def describe(arguments: Namespace) -> None:
     """Show how a file is read, and its columns."""
     table = _load(arguments)
-    assert table.source.layout
-    style = describe_layout(table.source.layout, table.source.spelling.decimal)
+    style = table.source.read_as()
     print_notes(table.notes)
     if arguments.json:
         columns = [_column_facts(column) for column in table.columns]
@@ -51,13 +57,11 @@ def describe(arguments: Namespace) -> None:
 
 def cluster(arguments: Namespace) -> None:
     """Cluster the rows of a file."""
-    outputs = [Path(path) for path in (arguments.out, arguments.model) if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise SettingError("--out and --model name the same file. Give each its own.")
-    for path in outputs:
-        refuse_to_replace(path, Path(arguments.file))
+    _check_outputs(arguments)
     kind = METHODS[arguments.method]
     start = load_model(arguments.start) if arguments.start else None
+    if isinstance(start, Rules):
+        raise SettingError("--start needs a model with centers, and this one holds rules.")
     method = kind(**given(arguments, kind), start=start)
     table = _load(arguments)
     print_notes(table.notes)
@@ -84,18 +88,63 @@ def cluster(arguments: Namespace) -> None:
     print(f", silhouette {figure(model.shown_silhouette(), 2)}{sampled}" if model.k > 1 else "")
 
 
+def associate(arguments: Namespace) -> None:
+    """Find the association rules in a file of baskets."""
+    _check_outputs(arguments)
+    if getattr(arguments, "baskets", None) == "lines":
+        arguments.baskets, arguments.shape = "long", "lines"
+    method = Associate(**given(arguments, Associate))
+    table = _load(arguments)
+    notes = [note for note in table.notes if note.kind not in _CLUSTERING_NOTES]
+    print_notes(notes)
+    with progress_line("Mining") as progress:
+        rules = method.fit(table, progress)
+    rules = rules.without_redundant() if arguments.without_redundant else rules
+    later = list(rules.notes)
+    if arguments.out:
+        later += rules.write(arguments.out, arguments.measure, "exact_text" in arguments)
+    if arguments.model:
+        rules.save(arguments.model)
+    print_notes(later)
+    if arguments.json:
+        facts = {"baskets": rules.sets.baskets, "support": rules.support, "count": len(rules)}
+        frame = rules.with_measures(*arguments.measure)
+        found = {} if arguments.out else {"rules": pa.Table.from_pandas(frame).to_pylist()}
+        print_json(facts | found, notes + later)
+        return
+    top = rules.taken(np.arange(min(len(rules), _RULES_PRINTED)))
+    if len(top):
+        print_sheet(top.sheet(["count", "support", "confidence", "lift", *arguments.measure]))
+        print()
+    shown = f"; these are the first {len(top)}" if len(top) < len(rules) else ""
+    print(f"{rules.title} from {count(rules.sets.baskets, 'basket')}{shown}.")
+
+
 def score(arguments: Namespace) -> None:
-    """Give each row of a file its cluster, by a saved model."""
+    """Score a file with a saved model: clusters for its rows, or items for its baskets."""
     refuse_to_replace(arguments.out, Path(arguments.file), Path(arguments.model))
     model = load_model(arguments.model)
+    asked = given(arguments, Scoring, Recommending)
+    if foreign := asked.keys() - model.scoring.options().keys():
+        raise SettingError(
+            f"{listed(map(flag, sorted(foreign)))} can't be used with {model.title}."
+        )
     table = _load(arguments)
-    print_notes(table.source.notes)
+    print_notes(model.reading_notes(table))
     scores, notes = _write_scores(model, table, arguments)
-    rows, sizes = len(scores.sheet), scores.sizes(model.k)
+    rows, noun = len(scores.sheet), "basket" if isinstance(model, Rules) else "row"
     if arguments.json:
-        print_json({"rows": rows, "sizes": sizes.tolist()}, [*table.source.notes, *notes])
+        print_json({"rows": rows, "scored": scores.scored}, [*model.reading_notes(table), *notes])
     else:
-        print(f"{sizes.sum():,} of {count(rows, 'row')} scored.")
+        print(f"{scores.scored:,} of {count(rows, noun)} scored.")
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    outputs = [Path(path) for path in (arguments.out, arguments.model) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise SettingError("--out and --model name the same file. Give each its own.")
+    for path in outputs:
+        refuse_to_replace(path, Path(arguments.file))
 
 
 def _load(arguments: Namespace) -> Table:
@@ -104,9 +153,9 @@ def _load(arguments: Namespace) -> Table:
         return load(arguments.file, progress=progress, **keywords)
 
 
-def _write_scores(model: Model, table: Table, arguments: Namespace) -> tuple[Scores, list[Note]]:
+def _write_scores(model: Scorer, table: Table, arguments: Namespace) -> tuple[Scores, list[Note]]:
     with progress_line("Writing") as progress:
-        scores = model.scores(table, Scoring(**given(arguments, Scoring)))
+        scores = model.scores(table, model.scoring(**given(arguments, model.scoring)))
         notes = [note for note in scores.write(arguments.out, progress) if note not in model.notes]
     print_notes(notes)
     return scores, notes

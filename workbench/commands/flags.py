@@ -23,7 +23,7 @@ def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
         elif option.range:
             details = {"type": int, "metavar": "N"}
         elif option.choices and not option.parse:
-            details = {"choices": list(option.choices)}
+            details = {"choices": [each for each in option.choices if each]}
         help = (option.help + shown).replace("%", "%%")
         parser.add_argument(flag(name), default=SUPPRESS, help=help, **details)
 

@@ -4,14 +4,19 @@ import io
 import sys
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 
+from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
 from workbench.commands import actions
 from workbench.commands.flags import add_flags, flag
+from workbench.commands.printing import remedy_flags
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.data.partition import Partition
 from workbench.data.reading import Reading
+from workbench.evaluation.rule_measures import MEASURES, USUAL
+from workbench.results.basket_scores import Recommending
 from workbench.results.scores import Scoring
 
 
@@ -23,7 +28,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         parsed.action(parsed)
     except WorkbenchError as error:
-        print(error, file=sys.stderr)
+        print(f"{error}{remedy_flags(error.remedy)}", file=sys.stderr)
         return 2 if isinstance(error, SettingError) else 1
     except MemoryError:
         print("There is not enough memory for this. Use fewer rows or columns.", file=sys.stderr)
@@ -70,13 +75,34 @@ def _parser() -> ArgumentParser:
         "--iterate", action="store_true", help="Try 2 to N clusters, and take the suggested number."
     )
     method.add_argument("--model", metavar="FILE", help="Save the model as JSON.")
-    for scoring, required in ((cluster, False), (command(actions.score, "model"), True)):
-        group = scoring.add_argument_group("scores")
-        group.add_argument(
-            "--out",
-            metavar="FILE",
-            required=required,
-            help="Save the scored rows as .csv or .xlsx.",
-        )
-        add_flags(group, Scoring.options())
+    cluster.add_argument("--out", metavar="FILE", help="Save the scored rows as .csv or .xlsx.")
+    add_flags(cluster.add_argument_group("scores"), Scoring.options())
+
+    associate = command(actions.associate)
+    options = Associate.options()
+    layouts = options["baskets"]
+    options["baskets"] = replace(layouts, choices={**(layouts.choices or {}), "lines": ""})
+    add_flags(
+        associate.add_argument_group("rules"),
+        options | {"exact_text": Scoring.options()["exact_text"]},
+    )
+    associate.add_argument(
+        "--without-redundant", action="store_true", help="Drop the redundant rules."
+    )
+    associate.add_argument(
+        "--measure",
+        action="append",
+        default=[],
+        choices=MEASURES,
+        metavar="NAME",
+        help=f"Add a measure: {', '.join(list(MEASURES)[len(USUAL) :])}.",
+    )
+    associate.add_argument("--out", metavar="FILE", help="Save the rules as .csv or .xlsx.")
+    associate.add_argument("--model", metavar="FILE", help="Save the rules as a model, in JSON.")
+
+    score = command(actions.score, "model")
+    score.add_argument(
+        "--out", metavar="FILE", required=True, help="Save the scores as .csv or .xlsx."
+    )
+    add_flags(score.add_argument_group("scores"), Scoring.options() | Recommending.options())
     return parser

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from workbench.commands.flags import flag
-from workbench.core.notes import Note
+from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.data.columns import Type
@@ -28,26 +28,26 @@ def print_sheet(sheet: Sheet) -> None:
 
 def print_json(document: dict[str, Any], notes: Iterable[Note]) -> None:
     told = [{"kind": note.kind, "text": note.text} for note in notes]
-    # JSON has no NaN: the first pass writes it as a constant, which the second reads as null.
+    # JSON has no NaN or infinity: the second pass reads them as null.
     plain = json.loads(json.dumps(document | {"notes": told}), parse_constant=lambda _: None)
     print(json.dumps(plain, indent=1))
 
 
 def print_notes(notes: Iterable[Note]) -> None:
     for note in notes:
-        print(f"Note: {note}{_remedy_flags(note)}", file=sys.stderr)
+        print(f"Note: {note}{remedy_flags(note.remedy)}", file=sys.stderr)
 
 
-def _remedy_flags(note: Note) -> str:
-    if note.remedy is None or note.remedy.target == "roles" or len(note.remedy.changes) > 6:
+def remedy_flags(remedy: Remedy | None) -> str:
+    if remedy is None or remedy.target == "roles" or len(remedy.changes) > 6:
         return ""
     words = []
-    for name, value in note.remedy.changes.items():
-        if note.remedy.target == "types":
+    for name, value in remedy.changes.items():
+        if remedy.target == "types":
             name, value = value, name
         for each in value if isinstance(value, tuple) else [value]:
             words += [flag(name)] if each is True else [flag(name), shorten(str(each), 200)]
-    return f" ({note.remedy.label}: {shlex.join(words)})"
+    return f" ({remedy.label}: {shlex.join(words)})"
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def written_whole(path: PathLike) -> Iterator[Path]:
     except OSError as error:
         cause = _cause(error) if target.parent.is_dir() else "its folder doesn't exist"
         raise WorkbenchError(
-            f"{path} can't be written: {cause}. Nothing was changed; choose another name or folder."
+            f"{path} can't be written: {cause}. Choose another name or folder."
         ) from None
     finally:
         with suppress(OSError):

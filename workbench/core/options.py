@@ -19,6 +19,8 @@ class Option:
     choices: Mapping[Any, str] | None = None
     parse: Callable[[Any], Any] | None = None  # takes values beyond the choices, or raises
     off: str | None = None  # the choice that a form shows as an unticked box
+    example: str = ""  # for an option whose values are typed in and not picked
+    zero: str = ""  # what a form shows for 0
     drawable: bool = False  # a form offers to draw it at random
     advanced: bool = False
 
@@ -40,12 +42,36 @@ class Option:
         if self.range:
             return f"Give a whole number from {self.range[0]:,} to {self.range[1]:,}."
         if self.choices and not self.parse:
-            return f"Choose from: {', '.join(self.choices)}."
+            return f"Choose from: {', '.join(filter(None, self.choices))}."
         return self.help
 
 
 def option(default: T, label: str, help: str, **details: Any) -> T:
     return field(default=default, metadata={"option": Option(default, label, help, **details)})
+
+
+def names_option(label: str, help: str, **details: Any) -> tuple[str, ...]:
+    """Any number of names, of which one can be given bare."""
+
+    def parse(value: Any) -> tuple[str, ...]:
+        return tuple(map(str, [value] if isinstance(value, str | int | float) else value))
+
+    return option((), label, help, parse=parse, **details)
+
+
+def number_option(default: T, label: str, help: str, most: float = 1e12, **details: Any) -> T:
+    """A number from 0 up, which may be typed as 0.05, 0,05 or 5%."""
+
+    def parse(value: Any) -> float | None:
+        text = str(value).strip().replace(",", ".")
+        if default is None and text.lower() == "auto":
+            return None
+        number = float(text[:-1].strip() + "e-2" if text.endswith("%") else text)
+        if not 0 <= number <= most:
+            raise ValueError(value)
+        return number
+
+    return option(default, label, help, parse=parse, **details)
 
 
 @dataclass(frozen=True)

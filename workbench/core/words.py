@@ -52,6 +52,15 @@ def figure(value: float, decimals: int | None = None) -> str:
     return f"{value:z,.{decimals}f}"
 
 
-def percent(share: float) -> str:
-    near_an_end = 0 < share < 0.01 or 0.99 < share < 1
-    return f"{min(max(share, 0.001), 0.999):.1%}" if near_an_end else f"{share:.0%}"
+def precise(value: float) -> str:
+    """Three significant digits, for a measure of any size."""
+    if math.isinf(value):
+        return "∞"
+    return f"{value:.1e}" if 0 < abs(value) < 1e-4 else figure(value, decimals_for(value or 1))
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """With more decimals where a share would round to none or to all."""
+    while decimals < 6 and 0 < min(share, 1 - share) < 0.01 / 10**decimals:
+        decimals += 1
+    return f"{share:.{decimals if min(share, 1 - share) > 1e-8 or decimals < 6 else 0}%}"

@@ -21,6 +21,7 @@ def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note
             yield from _look_alike_notes(column)
     yield from _code_notes(columns)
     yield from _role_notes(columns)
+    yield from _likely_code_notes(columns, spelling)
     yield from _date_notes(columns, spelling)
     yield from _missing_word_notes(columns, spelling)
 
@@ -50,10 +51,12 @@ def _look_alike_notes(column: Column) -> Iterator[Note]:
         yield Note("look-alikes", text)
 
 
-def look_alikes(names: pa.Array) -> list[list[str]]:
+def look_alikes(names: pa.Array, case_only: bool = False) -> list[list[str]]:
     """Groups of names that differ only in letter case, spacing, width or a final period."""
-    folded = pc.utf8_lower(pc.utf8_normalize(names, "NFKC"))
-    keys = pc.replace_substring_regex(folded, r"\s+|\.$", "").dictionary_encode().indices.to_numpy()
+    folded = pc.utf8_lower(names)
+    if not case_only:
+        folded = pc.replace_substring_regex(pc.utf8_normalize(folded, "NFKC"), r"\s+|\.$", "")
+    keys = folded.dictionary_encode().indices.to_numpy()
     groups: dict[int, list[str]] = defaultdict(list)
     shared = np.flatnonzero(np.bincount(keys)[keys] > 1)
     for key, name in zip(keys[shared].tolist(), names.take(shared).to_pylist(), strict=True):
@@ -84,6 +87,20 @@ def _role_notes(columns: Sequence[Column]) -> Iterator[Note]:
             f"{listed(names)} {agree(len(names), 'was', 'were')} set to {role.title()}: "
             f"{subject} {reason}.",
             Remedy("Set to Input", "roles", dict.fromkeys(names, Role.INPUT)),
+        )
+
+
+def _likely_code_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
+    names: dict[int, list[str]] = defaultdict(list)
+    for column in columns:
+        if column.role is Role.INPUT and (code := column.values.summary.likely_code):
+            names[code].append(column.name)
+    for code, found in names.items():
+        yield Note(
+            "likely-code",
+            f"In {listed(found, 3)}, {code} stands far from the other values, as a code for "
+            "missing would.",
+            Remedy("Read it as missing", "reading", {"missing": (*spelling.missing, str(code))}),
         )
 
 

@@ -1,6 +1,6 @@
 """A column: its cells as they came in, and the values that its type reads in them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
 
 _BARS = 24
+_USUAL_CODES = frozenset({-9, -99, -200, -999, -9999, -99999, 999, 9999, 99999, 999999})
 
 
 class Type(StrEnum):
@@ -39,6 +40,7 @@ class Summary:
     highest: Any = None
     mean: float | None = None
     commonest: str | None = None
+    likely_code: int | None = None  # such as -999, far from the other values
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,21 +69,25 @@ class Values:
     def series(self) -> "pd.Series[Any]":
         if self.levels is None:
             return pd.Series(self.array, copy=True)
-        names = pd.Index(self.levels.to_pandas())
-        categories = pd.Categorical.from_codes(self.array, names)
         if self.type is Type.TEXT:
-            return pd.Series(categories).astype("str")
+            return pd.Series(
+                self.levels.take(pa.array(self.array, mask=self.missing())), dtype="str"
+            )
+        categories = pd.Categorical.from_codes(self.array, pd.Index(self.levels.to_pandas()))
         return pd.Series(categories.reorder_categories(self.ordered_levels()))
 
     def ordered_levels(self) -> list[str]:
         return [] if self.levels is None else self.levels.take(self._level_order()).to_pylist()
 
     def _level_order(self) -> Rows:
-        try:
-            key = pc.cast(self.levels, pa.float64())
-        except pa.ArrowInvalid:
-            key = pc.utf8_lower(self.levels)
-        return np.asarray(pc.sort_indices(key), np.int64)
+        """Numbers by their values, then words in any case."""
+        assert self.levels is not None
+        is_number = pc.match_substring_regex(self.levels, r"^-?[0-9]+(\.[0-9]+)?$")
+        numbers = pc.if_else(is_number, self.levels, None).cast(pa.float64())
+        keys = pa.table({"number": numbers, "word": pc.utf8_lower(self.levels)})
+        return np.asarray(
+            pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]), np.int64
+        )
 
     @cached_property
     def summary(self) -> Summary:
@@ -100,7 +106,20 @@ class Values:
         bars = np.diff(np.searchsorted(ordered, edges), append=len(ordered))
         with np.errstate(all="ignore"):
             mean = float(ordered.mean()) if self.type is Type.NUMERIC else None
-        return Summary(missing, distinct, bars, present.min(), present.max(), mean)
+        return Summary(
+            missing, distinct, bars, present.min(), present.max(), mean, None, _likely_code(ordered)
+        )
+
+
+def _likely_code(ordered: Floats) -> int | None:
+    for code in (ordered[0], ordered[-1]):
+        if code in _USUAL_CODES:
+            others = ordered[ordered != code]
+            if 10 <= len(others) < len(ordered) - 1:
+                gap, spread = np.abs(others[[0, -1]] - code).min(), others[-1] - others[0]
+                if gap > 0.05 * spread > 0 and (gap > spread or code < 0 <= others[0]):
+                    return int(code)
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,12 +141,17 @@ class Column:
     @cached_property
     def decimals(self) -> int:
         """Enough to show the size of the numbers, and to tell them apart."""
-        summary = self.values.summary
-        if not pa.types.is_floating(self.cells.type) or not summary.distinct:
+        if not pa.types.is_floating(self.cells.type) or not self.values.summary.distinct:
             return 0
+        summary = self.values.summary
         size = max(abs(summary.lowest), abs(summary.highest))
         spread = summary.highest - summary.lowest
         return max(decimals_for(size), decimals_for(spread, 2) if spread > 1e-12 * size else 0)
+
+    def taken(self, rows: Rows) -> "Column":
+        strays = np.flatnonzero(np.isin(rows, self.values.strays))
+        values = replace(self.values, array=self.values.array[rows], strays=strays)
+        return replace(self, cells=self.cells.take(rows), values=values)
 
     def shown(self, row: int) -> str:
         """A cell for reading: a file's own text, or a computed number rounded."""
@@ -156,21 +180,23 @@ def as_text(cells: pa.ChunkedArray | pa.Array) -> Any:
         return pc.replace_substring_regex(
             cells.cast(pa.string()), r"( 00:00:00)?\.0+$| 00:00:00$", ""
         ).fill_null("")
+    if isinstance(cells, pa.DictionaryArray):
+        cells = cells.dictionary_decode()  # or the cast would go through every shared text
     return cells.cast(pa.string()).fill_null("")
 
 
-def computed_column(name: str, values: Array, missing: Mask | None = None) -> Column:
+def computed_column(
+    name: str, values: Array, missing: Mask | None = None, heading: str | None = None
+) -> Column:
     """A column of numbers or of text that the workbench worked out."""
     if values.dtype.kind in "UO":
         text = pa.array(values, pa.string())
         coded = text.dictionary_encode()
         labels = Values(Type.TEXT, coded.indices.to_numpy(), coded.dictionary)
-        return Column(name, pa.chunked_array([text]), labels)
-    numbers = values.astype(float)
-    if missing is not None:
-        numbers[missing] = np.nan
+        return Column(name, pa.chunked_array([text]), labels, heading=heading)
+    numbers = np.asarray(values if missing is None else np.where(missing, np.nan, values), float)
     cells = pa.chunked_array([pa.array(np.ascontiguousarray(values), mask=np.isnan(numbers))])
-    return Column(name, cells, Values(Type.NUMERIC, numbers))
+    return Column(name, cells, Values(Type.NUMERIC, numbers.view()), heading=heading)
 
 
 def unused_name(name: str, taken: set[str]) -> str:

@@ -10,7 +10,7 @@ from workbench.core.arrays import Array
 from workbench.core.parallel import chunks
 
 _LOOKS_LIKE_A_DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}"
+    r"((19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}"
     r"|\d\d?[- ][a-z]{3,9}[- ](\d\d){1,2}|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?",
     re.IGNORECASE,
 )
@@ -51,6 +51,8 @@ def _formats_of(example: str, day_first: bool) -> list[str]:
         return []
     if re.match(r"\d{4}-", example):
         return ["ISO8601"]
+    if example.isdecimal():
+        return ["%Y%m%d"]
     mark = re.sub(r"[^-/.]", "", example)[:1]
     orders = [("%d", "%m"), ("%m", "%d")][:: 1 if day_first else -1]
     numeric = [mark.join((*order, year)) for year in ("%Y", "%y") for order in orders]

@@ -8,13 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.words import count, shorten
-from workbench.data.layout import LONGEST_LINE, Record, records
+from workbench.data.numbers import holds_any
 from workbench.data.reading import SPACES, Layout
+from workbench.data.records import LONGEST_LINE, Record, records
 
 _ROWS_A_BATCH = 10_000
 
@@ -30,7 +32,7 @@ def read_batches(path: Path, layout: Layout, progress: Progress) -> Iterator[pa.
             progress(min(done / size, 1))
             yield batch
     except (pa.ArrowInvalid, UnicodeError):
-        raise _first_fault(path, layout) from None
+        raise first_fault(path, layout) from None
 
 
 def _has_padding(path: Path, layout: Layout) -> bool:
@@ -39,20 +41,20 @@ def _has_padding(path: Path, layout: Layout) -> bool:
         return layout.separator == SPACES or f'{layout.separator} "' in file.read(2**16)
 
 
-def _records_of(path: Path, layout: Layout) -> Iterator[Record]:
+def records_of(path: Path, layout: Layout) -> Iterator[Record]:
     with path.open(encoding=layout.encoding, newline="") as file:
         before = layout.lines_before_rows
-        yield from records(islice(file, before, None), layout.separator, before)
+        yield from records(islice(file, before, None), layout.separator, before, layout.quoting)
 
 
 def _split_in_python(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
-    rows = _records_of(path, layout)
+    rows = records_of(path, layout)
     while batch := list(islice(rows, _ROWS_A_BATCH)):
         yield _fitted_to_width([row.cells for row in batch], layout)
 
 
 def _split_in_arrow(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
-    if next(_records_of(path, layout), None) is None:
+    if next(records_of(path, layout), None) is None:
         return
     irregular: deque[tuple[int, str]] = deque()
 
@@ -69,7 +71,10 @@ def _split_in_arrow(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
         use_threads=False,  # rows have numbers only on one thread
     )
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=layout.separator, newlines_in_values=True, invalid_row_handler=set_aside
+        delimiter=layout.separator,
+        quote_char=layout.quoting and '"',
+        newlines_in_values=True,
+        invalid_row_handler=set_aside,
     )
     converting = pyarrow.csv.ConvertOptions(column_types=schema)
     next_row = layout.lines_before_rows + 1
@@ -90,7 +95,7 @@ def _with_irregular_rows(
     while irregular and irregular[0][0] <= first_row + batch.num_rows + len(rows):
         number, text = irregular.popleft()
         places.append(number - first_row - len(rows))
-        parsed = records(io.StringIO(text, newline=""), layout.separator)
+        parsed = records(io.StringIO(text, newline=""), layout.separator, 0, layout.quoting)
         rows.append(next((record.cells for record in parsed), []))
     if not rows:
         return batch
@@ -116,19 +121,19 @@ def _too_long(cells: list[str], width: int) -> bool:
     return len(cells) > width and any(cell.strip() for cell in cells[width:])
 
 
-def _first_fault(path: Path, layout: Layout) -> WorkbenchError:
+def first_fault(path: Path, layout: Layout) -> WorkbenchError:
     """Arrow counts rows and not lines, so go through the file again to name the line."""
     with path.open(encoding=layout.encoding, errors="replace") as file:
         line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 0)
     width = len(layout.headings)
     try:
-        for row in _records_of(path, layout):
-            if _too_long(row.cells, width):
+        for row in records_of(path, layout):
+            if width and _too_long(row.cells, width):
                 return WorkbenchError(
                     f"Line {row.first_line:,} of {path.name} has {count(len(row.cells), 'cell')} "
                     f"where the table has {count(width, 'column')}: "
                     f"{shorten(layout.separator.join(row.cells), 60)}. Put quotes around any cell "
-                    "that holds the separator, or set Separator or Header."
+                    "that holds the separator, or set Shape, Separator or Header."
                 )
     except UnicodeError:
         return WorkbenchError(
@@ -136,6 +141,19 @@ def _first_fault(path: Path, layout: Layout) -> WorkbenchError:
             "Choose another Encoding, or save the file as UTF-8."
         )
     return unclosed_quote(path, layout)
+
+
+def swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
+    """Whether a cell holds whole rows, as it does between two stray quotes such as ditto marks."""
+    for cells in batch.columns:
+        if batch.num_columns > 1 and holds_any(cells, b"\n"):
+            breaks, marks = (
+                pc.count_substring(cells, mark).to_numpy() for mark in ("\n", layout.separator)
+            )
+            spanning = breaks > 0
+            if (marks[spanning] == breaks[spanning] * (batch.num_columns - 1)).all():
+                return True
+    return False
 
 
 def unclosed_quote(path: Path, layout: Layout) -> WorkbenchError:

@@ -14,6 +14,7 @@ from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.dates import looks_like_dates
 from workbench.data.numbers import decimal_evidence, is_missing_word, is_number
 from workbench.data.reading import DECIMALS, Reading, Spelling
+from workbench.data.ticks import are_ticks
 from workbench.data.values import holds_numbers, read_values
 
 _SAMPLED_CELLS = 300
@@ -23,7 +24,8 @@ _STRAY_SHARE = 0.1
 _ID_WORDS = {"id", "ident", "identifier", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "number", "code", "key", "#", "zip", "postcode", "phone"}
 _EARLIER_SCORES = re.compile(r"(kmeans|hclust)(_\d+)?(_distance|_probability_\d+)?", re.IGNORECASE)
-_NOT_A_QUANTITY = re.compile(r"0\d+|\d{16,}")
+_NUMBERING_END = re.compile(r"(num|no|nr)$", re.IGNORECASE)
+_NOT_A_QUANTITY = re.compile(r"0\d{2,}|\d{16,}")
 
 
 def sample_cells(cells: pa.ChunkedArray) -> list[str]:
@@ -54,7 +56,13 @@ def guess_spelling(
         text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
         label = f"Use a decimal {DECIMALS[other].lower()}"
         notes.append(Note("decimal", text, Remedy(label, "reading", {"decimal": other})))
-    return Spelling(decimal, reading.dates == "day-first", reading.missing, words), notes
+    return Spelling(
+        decimal,
+        not (reading.decimal or points or commas),
+        reading.dates == "day-first",
+        reading.missing,
+        words,
+    ), notes
 
 
 def guess_values(
@@ -65,7 +73,7 @@ def guess_values(
     written_as_numbers = _mostly_numbers(sample, spelling.missing) and not any(
         _NOT_A_QUANTITY.fullmatch(cell) for cell in sample
     )
-    if holds_numbers(cells) or written_as_numbers:
+    if holds_numbers(cells) or (written_as_numbers and not looks_like_dates(sample)):
         numbers = read_values(cells, Type.NUMERIC, spelling)
         named_as_id = _id_word(name) is not None
         if not (named_as_id and (len(numbers.strays) or (np.abs(numbers.array) >= 1e15).any())):
@@ -85,13 +93,12 @@ def guess_values(
 def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
     """Guess Ident and Ignore, then read the whole-number codes among the inputs as categories."""
     guessed = [_with_role(column) for column in columns]
+    others = [column for column in guessed if column.role is not Role.IDENT]
+    if len(others) > 1 and all(map(_holds_ticks, others)):
+        # In a table of ticks, a column with one value is still an item.
+        guessed = _as_inputs(guessed, "has one value")
     if not any(_is_numeric_input(column) for column in guessed):
-        guessed = [
-            replace(column, role=Role.INPUT, role_guess="")
-            if column.role_guess == "counts the rows"
-            else column
-            for column in guessed
-        ]
+        guessed = _as_inputs(guessed, "counts the rows")
     codes = {column.name for column in guessed if _is_numeric_input(column) and _is_code(column)}
     if all(column.name in codes for column in guessed if _is_numeric_input(column)):
         return guessed
@@ -105,6 +112,24 @@ def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
         else column
         for column in guessed
     ]
+
+
+def _as_inputs(columns: list[Column], reason: str) -> list[Column]:
+    return [
+        replace(column, role=Role.INPUT, role_guess="") if column.role_guess == reason else column
+        for column in columns
+    ]
+
+
+def _holds_ticks(column: Column) -> bool:
+    summary, levels = column.values.summary, column.values.levels
+    if levels is not None:
+        return are_ticks(levels[:20].to_pylist())
+    return (
+        column.type is Type.NUMERIC
+        and summary.distinct <= 2
+        and {summary.lowest, summary.highest} <= {0, 1}
+    )
 
 
 def _mostly_numbers(sample: list[str], codes: tuple[str, ...]) -> bool:
@@ -131,14 +156,19 @@ def _with_role(column: Column) -> Column:
     # "Month Number" is a quantity, and "Invoice No" is not.
     numbered = word == "numbering" and summary.distinct > 2
     if column.type is Type.NUMERIC:
-        numbered = numbered and (summary.lowest >= 1000 or (all_distinct and rows >= 20))
+        digits = len(f"{summary.lowest or 0:.0f}")
+        may_be_an_amount = re.search("number|phone", column.name, re.IGNORECASE)
+        serial = digits == len(f"{summary.highest or 0:.0f}") > (4 if may_be_an_amount else 3)
+        numbered = (numbered and serial) or (
+            serial and all_distinct and bool(_NUMBERING_END.search(column.name))
+        )
     if summary.distinct == 0:
         role, reason = Role.IGNORE, "is empty"
     elif whole and column.type is not Type.DATE and (word == "id" or numbered):
         role, reason = Role.IDENT, "is named like an identifier"
     elif _EARLIER_SCORES.fullmatch(column.name):
         role, reason = Role.IGNORE, "holds earlier scores"
-    elif summary.distinct == 1 and rows > 1:
+    elif summary.distinct == 1 and rows > 1 and not (summary.missing and _holds_ticks(column)):
         role, reason = Role.IGNORE, "has one value"
     elif column.type is Type.NUMERIC and whole and rows >= 10 and _counts_rows(values):
         role, reason = Role.IDENT, "counts the rows"

@@ -18,10 +18,11 @@ from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import agree, listed, quoted
+from workbench.data.basket_lines import holds_basket_lines, read_basket_lines
 from workbench.data.columns import Column, Role, Type, unused_name
-from workbench.data.delimited import read_batches, unclosed_quote
+from workbench.data.delimited import read_batches, records_of, swallows_rows, unclosed_quote
 from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
-from workbench.data.layout import find_layout
+from workbench.data.layout import find_layout, read_opening
 from workbench.data.partition import Partition
 from workbench.data.reading import ENCODINGS, Layout, Reading
 from workbench.data.table import Source, Table
@@ -46,8 +47,7 @@ def load(
 ) -> Table:
     """Open a delimited text file or a DataFrame, and guess what the keywords leave unsaid.
 
-    `inputs` makes only those columns inputs. `reading` takes `separator`, `decimal`, `header`,
-    `encoding`, `dates` and `missing`.
+    `inputs` makes only those columns inputs. `reading` takes the fields of `Reading`.
     """
     split = Partition(partition, partition_seed)  # type: ignore[arg-type]
     if isinstance(source, pd.DataFrame):
@@ -63,6 +63,11 @@ def load(
     return replace(table.with_types(types).with_roles(roles), partition=split)
 
 
+def load_baskets(path: PathLike, **keywords: Any) -> Table:
+    """Open a file with one basket a line, as a table with one row an item."""
+    return load(path, shape="lines", **keywords)
+
+
 def as_table(data: Table | PathLike | pd.DataFrame) -> Table:
     return data if isinstance(data, Table) else load(data)
 
@@ -76,7 +81,10 @@ def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table
     kept = [column for column in table.columns if column.name in names]
     fresh = fresh.with_types({each.name: each.type for each in kept if each.type_is_set})
     fresh = fresh.with_roles({each.name: each.role for each in kept if each.role_is_set})
-    return replace(fresh, partition=table.partition)
+    unchanged = reading == table.source.reading and [
+        (each.name, each.cells) for each in fresh.columns
+    ] == [(each.name, each.cells) for each in table.columns]
+    return table if unchanged else replace(fresh, partition=table.partition)
 
 
 def _by_column(table: Table, choices: dict[Any, Names]) -> dict[str, Any]:
@@ -93,15 +101,21 @@ def _by_column(table: Table, choices: dict[Any, Names]) -> dict[str, Any]:
 def _from_file(path: Path, reading: Reading, progress: Progress) -> Table:
     with reading_errors(path):
         try:
-            layout, notes = find_layout(path, reading)
+            opening = read_opening(path, reading)
+            if holds_basket_lines(opening, reading):
+                return read_basket_lines(path, opening, reading, progress)
+            layout, notes = find_layout(path, opening, reading)
             batches = list(read_batches(path, layout, part(progress, 0, 0.5)))
+            if any(swallows_rows(batch, layout) for batch in batches) and _is_regular(path, layout):
+                layout = replace(layout, quoting=False)
+                batches = list(read_batches(path, layout, part(progress, 0, 0.5)))
         except csv.Error:
             raise WorkbenchError(
                 f"{path.name} has a cell of over 4 MB. Look for a quote that is never closed."
             ) from None
         batches = [batch for batch in batches if batch.num_rows]
         # A quote that is never closed takes in the rest of the file, its last line end too.
-        if batches and _ends_inside_quotes(batches[-1], path, layout):
+        if batches and layout.quoting and _ends_inside_quotes(batches[-1], path, layout):
             raise unclosed_quote(path, layout)
     if not batches:
         raise WorkbenchError(f"{path.name} has headings but no rows.")
@@ -111,6 +125,12 @@ def _from_file(path: Path, reading: Reading, progress: Progress) -> Table:
     notes += left_out + _encoding_notes(cells, headings, layout, reading)
     source = Source(path.name, path.absolute(), reading, layout, notes=tuple(notes))
     return _typed(source, headings, cells.columns, part(progress, 0.5, 1))
+
+
+def _is_regular(path: Path, layout: Layout) -> bool:
+    """Whether each line of the table holds a whole row, if quotes are taken as plain text."""
+    rows = records_of(path, replace(layout, quoting=False))
+    return all(len(row.cells) == len(layout.headings) for row in rows)
 
 
 def _ends_inside_quotes(last: pa.RecordBatch, path: Path, layout: Layout) -> bool:

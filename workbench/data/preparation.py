@@ -55,14 +55,24 @@ class Preparation:
     scales: Floats
     fills: Floats | None  # None leaves incomplete rows out
     missing_codes: tuple[str, ...]
+    marks: tuple[str, str]  # the separator and the decimal mark of the fit's file
 
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
+
+    def settles_decimal(self, table: Table) -> bool:
+        """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
+        return (
+            table.source.spelling.decimal_is_a_guess
+            and table.source.marks[0] == self.marks[0] != ""
+        )
 
     def columns_of(self, table: Table) -> list[Column]:
         """The inputs in `table`, as numbers whatever their type, with the fit's missing codes."""
         own = table.source.spelling
         spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
+        if self.settles_decimal(table):
+            spelling = replace(spelling, decimal=self.marks[1])
         return [
             column
             if column.type is Type.NUMERIC and spelling == own
@@ -138,6 +148,7 @@ def prepare(
         scales,
         fills if blanks == "fill" else None,
         table.source.spelling.missing,
+        table.source.marks,
     )
     return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
 

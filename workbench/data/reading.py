@@ -2,10 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.core.options import Settings, option
+from workbench.core.options import Settings, names_option, option
 
 SPACES = " "
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", SPACES: "Spaces"}
@@ -45,15 +44,16 @@ def _encoding(value: str) -> str:
     return codecs.lookup(value).name
 
 
-def _codes(value: str | float | Iterable[str | float]) -> tuple[str, ...]:
-    codes = [value] if isinstance(value, str | int | float) else value
-    return tuple(str(code).strip() for code in codes)
-
-
 @dataclass(frozen=True)
 class Reading(Settings):
     """The user's choices. None leaves a choice to the reader."""
 
+    shape: str | None = option(
+        None,
+        "Shape",
+        "Whether the file is a table, or has one basket of items on each line.",
+        choices={None: "Auto", "table": "Table", "lines": "One basket a line"},
+    )
     separator: str | None = option(
         None,
         "Separator",
@@ -88,8 +88,10 @@ class Reading(Settings):
         "How to read dates such as 01/02/2024 when nothing in their column settles the order.",
         choices={"day-first": "Day first", "month-first": "Month first"},
     )
-    missing: tuple[str, ...] = option(
-        (), "Missing", "Codes that stand for a missing value, such as -200 or 9999.", parse=_codes
+    missing: tuple[str, ...] = names_option(
+        "Missing",
+        "Codes that stand for a missing value, such as -200 or 9999.",
+        example="such as -200; 9999",
     )
 
 
@@ -102,6 +104,7 @@ class Layout:
     header_line: int  # from 1; 0 when there is none
     lines_before_rows: int
     headings: tuple[str, ...]
+    quoting: bool = True  # False where a quote is just a character
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,7 @@ class Spelling:
     """How the whole table writes its values."""
 
     decimal: str = "."
+    decimal_is_a_guess: bool = False  # no number in the table settles it
     day_first: bool = True
     missing: tuple[str, ...] = ()  # declared by the user, for every column
     missing_words: tuple[str, ...] = ()  # such as NA, where the number columns use them so

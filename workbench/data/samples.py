@@ -41,12 +41,12 @@ SAMPLES = {
     ),
     "faceplate": Sample(
         "Faceplates",
-        "Ten purchases, few enough to check 2 clusters by hand.",
+        "On Associate, check the rules of ten purchases by hand, at support 0.2.",
         {"ident": "Transaction"},
     ),
     "grocery_baskets": Sample(
         "Grocery baskets",
-        "See how 3,000 shopping baskets look as one row an item, and sort them by product.",
+        "On Associate, press Execute to see what 3,000 shoppers buy together.",
         {"ident": "basket_id", "target": "product_type"},
     ),
 }

@@ -24,6 +24,11 @@ class Sheet:
     def row_numbers(self, span: slice = slice(None)) -> Rows:
         return np.arange(*span.indices(len(self))) if self.rows is None else self.rows[span]
 
+    def summarized(self) -> "Sheet":
+        """This sheet, with its caches filled now and not on the thread that shows it."""
+        _ = [column.decimals for column in self.columns]
+        return self
+
     def sorted_by(self, index: int, descending: bool) -> "Sheet":
         """Blanks go last, and ties keep their order."""
         rows = self.row_numbers()

@@ -16,7 +16,7 @@ from workbench.core.words import agree, listed, quoted
 from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
 from workbench.data.partition import Part, Partition
-from workbench.data.reading import Layout, Reading, Spelling
+from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
 from workbench.data.values import read_values
 
 
@@ -31,6 +31,23 @@ class Source:
     spelling: Spelling = field(default_factory=Spelling)
     notes: tuple[Note, ...] = ()
     index: "pd.Index[int] | None" = None  # a DataFrame's own, so that results line up with it
+    is_lines: bool = False  # one basket a line
+
+    @property
+    def marks(self) -> tuple[str, str]:
+        return self.layout.separator if self.layout else "", self.spelling.decimal
+
+    def read_as(self) -> dict[str, str]:
+        """What the reading options came to, in words."""
+        if (layout := self.layout) is None:
+            return {}
+        return {
+            "shape": "one basket a line" if self.is_lines else "table",
+            "separator": SEPARATORS.get(layout.separator, layout.separator).lower(),
+            "decimal": DECIMALS[self.spelling.decimal].lower(),
+            "header": f"line {layout.header_line}" if layout.header_line else "none",
+            "encoding": layout.encoding.removesuffix("-sig"),
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -60,8 +60,8 @@ class _Delimited:
 
     def is_ascii(self) -> bool:
         texts = [each.cells for each in self.sheet.columns if not _is_typed(each.cells)]
-        pieces = [self.headings, *(chunk for text in texts for chunk in as_text(text).chunks)]
-        return all(bytes(text_bytes(piece)).isascii() for piece in pieces)
+        pieces = [getattr(chunk, "dictionary", chunk) for text in texts for chunk in text.chunks]
+        return not any(pc.string_is_ascii(each).false_count for each in [self.headings, *pieces])
 
     def blocks(self, progress: Progress) -> Iterator[bytes | memoryview]:
         headings = self._quoted(self._without_formulas(self.headings)).to_pylist()

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.core.arrays import Rows
 from workbench.core.errors import WorkbenchError
@@ -23,9 +22,7 @@ def write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
             f"An xlsx sheet holds {_XLSX_ROWS:,} rows of {_XLSX_COLUMNS:,} columns, and this table "
             f"has {len(sheet):,} of {len(sheet.columns):,}. Save it as CSV."
         )
-    texts = [as_text(column.cells).combine_chunks() for column in sheet.columns]
-    if any((pc.max(pc.utf8_length(text)).as_py() or 0) > _XLSX_CHARACTERS for text in texts):
-        raise WorkbenchError("A cell is longer than xlsx allows. Save the table as CSV.")
+    joined = [column.cells.combine_chunks() for column in sheet.columns]
     with path.open("wb") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True})
         page, bold = book.add_worksheet(), book.add_format({"bold": True})
@@ -33,10 +30,10 @@ def write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
         for place, column in enumerate(sheet.columns):
             page.set_column(place, place, min(max(len(column.name) + 2, 10), 40))
             page.write_string(0, place, column.heading or column.name, bold)
-        for span in chunks(len(sheet), max(1, 5_000 // len(texts))):
+        for span in chunks(len(sheet), max(1, 5_000 // len(joined))):
             progress(span.start / len(sheet))
             rows = sheet.row_numbers(span)
-            cells = [_xlsx_cells(*pair, rows) for pair in zip(sheet.columns, texts, strict=True)]
+            cells = [_xlsx_cells(*pair, rows) for pair in zip(sheet.columns, joined, strict=True)]
             for line, row in enumerate(zip(*cells, strict=True), span.start + 1):
                 for place, cell in enumerate(row):
                     if isinstance(cell, float):
@@ -49,9 +46,11 @@ def write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
             raise error.args[0] from None
 
 
-def _xlsx_cells(column: Column, text: pa.Array, rows: Rows) -> list[str | float]:
+def _xlsx_cells(column: Column, joined: pa.Array, rows: Rows) -> list[str | float]:
     """Numbers as numbers, unless Excel would drop their digits or leading zeros."""
-    cells: list[str] = text.take(rows).to_pylist()
+    cells: list[str] = as_text(joined.take(rows)).to_pylist()
+    if max(map(len, cells)) > _XLSX_CHARACTERS:
+        raise WorkbenchError("A cell is longer than xlsx allows. Save the table as CSV.")
     if column.type is not Type.NUMERIC:
         return list(cells)
     return [

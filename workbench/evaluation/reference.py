@@ -24,13 +24,8 @@ Fit = tuple[Codes, float]  # labels, and their within sum of squares
 
 @dataclass(frozen=True)
 class Comparison:
-    silhouette: float
-    reference_silhouette: float
+    lead: float  # in silhouette
     clear: bool
-
-    @property
-    def lead(self) -> float:
-        return self.silhouette - self.reference_silhouette
 
 
 @dataclass(frozen=True)
@@ -66,7 +61,7 @@ def compare_with_noise(
     usual, spread = noise.mean(axis=0), noise.std(axis=0, ddof=1)
     beyond_chance = (real - usual - np.array([[3], [2]]) * spread).min(axis=0)
     return [
-        Comparison(float(own), float(reference), bool(margin > _CLEAR_MARGIN))
+        Comparison(float(own - reference), bool(margin > _CLEAR_MARGIN))
         for own, reference, margin in zip(real[1], usual[1], beyond_chance, strict=True)
     ]
 

@@ -37,8 +37,7 @@ def suggest(
     if clear:
         ranked = sorted(clear, key=lambda k: -round(comparisons[k].lead, 3))
         reasons = {
-            k: f"silhouette {comparisons[k].silhouette:.2f}, against "
-            f"{comparisons[k].reference_silhouette:.2f} for data with no groups"
+            k: f"its silhouette is {comparisons[k].lead:.2f} above that of data with no groups"
             for k in ranked
         }
     else:

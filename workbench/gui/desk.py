@@ -11,6 +11,7 @@ from workbench.data.columns import Role
 from workbench.data.sheet import Sheet
 from workbench.gui.dialogs import MODELS, ask_to_open
 from workbench.gui.manual import Manual
+from workbench.gui.tabs.associate import AssociateTab
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.cluster import ClusterTab
 from workbench.gui.tabs.data import DataTab
@@ -33,8 +34,9 @@ class Desk(QStackedWidget):
         self.workspace = Workspace(self)
         self.data_tab = DataTab(self.workspace)
         self.cluster_tab = ClusterTab(self.workspace)
+        self.associate_tab = AssociateTab(self.workspace)
         self.evaluate_tab = EvaluateTab(self.workspace)
-        for tab in (self.data_tab, self.cluster_tab, self.evaluate_tab):
+        for tab in (self.data_tab, self.cluster_tab, self.associate_tab, self.evaluate_tab):
             self.addWidget(tab)
         self.manual: Manual | None = None
         self.workspace.data_changed.connect(self._summarize)
@@ -82,7 +84,8 @@ class Desk(QStackedWidget):
 
     def export_selected(self) -> None:
         project = self.workspace.project
-        model = project.current and project.current.model
+        result = project.latest(Clustering)
+        model = result and result.model
         if isinstance(model, Clustering) and project.selected_in(model.data.source) is not None:
             table, labels = model.data, [model.label_column]
         elif project.data is not None and project.selected_in(project.data.source) is not None:
@@ -115,10 +118,10 @@ class Desk(QStackedWidget):
 
     def _summarize(self) -> None:
         if (table := self.workspace.project.data) is not None:
-            inputs = count(len(table.having(Role.INPUT)), "input")
-            self.summary_changed.emit(
-                f"{shorten(table.source.name)} · {count(len(table), 'row')} · {inputs}"
-            )
+            facts = [shorten(table.source.name), count(len(table), "row")]
+            if inputs := table.having(Role.INPUT):
+                facts.append(count(len(inputs), "input"))
+            self.summary_changed.emit(" · ".join(facts))
 
     def _tell_selection(self) -> None:
         selection = self.workspace.project.selection

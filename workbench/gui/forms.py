@@ -1,14 +1,17 @@
 """Forms, made from the declarations of settings."""
 
 import random
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.core.options import Option
+from workbench.gui.checklist import ChecklistButton
 from workbench.gui.widgets import (
     Disclosure,
     button,
@@ -21,7 +24,7 @@ from workbench.gui.widgets import (
     row,
 )
 
-_LABEL_WIDTH = 92
+_LABEL_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,20 @@ def add_row(grid: QGridLayout, caption: QWidget | str | None, editor: QWidget) -
 
 
 class Form(QWidget):
-    changed = Signal()
+    edited = Signal(str)  # the option's name
 
     def __init__(
-        self, options: Mapping[str, Option], after: Mapping[str, QWidget] | None = None
+        self,
+        options: Mapping[str, Option],
+        after: Mapping[str, QWidget] | None = None,
+        editors: Mapping[str, Field] | None = None,
     ) -> None:
-        """`after` places a widget of the caller's below the field of that name."""
+        """`after` places a widget of the caller's below a field, and `editors` replaces fields."""
         super().__init__()
-        self.fields = {name: self._field(option) for name, option in options.items()}
+        self.fields = {
+            name: (editors or {}).get(name) or _field(option, partial(self._tell, name))
+            for name, option in options.items()
+        }
         plain, advanced = form_grid(), form_grid()
         for name, field in self.fields.items():
             grid = advanced if options[name].advanced else plain
@@ -83,6 +92,20 @@ class Form(QWidget):
             self.fields[name].set(values[name])
         self.blockSignals(blocked)
 
+    def offer(self, name: str, names: Sequence[str]) -> None:
+        """Give a checklist the names to choose from."""
+        editor = self.fields[name].editor
+        assert isinstance(editor, ChecklistButton)
+        editor.checklist.offer(names)
+
+    def show_only(self, names: Collection[str]) -> None:
+        for name, field in self.fields.items():
+            for widget in filter(None, (field.caption, field.editor)):
+                widget.setVisible(name in names)
+
+    def _tell(self, name: str, *_: object) -> None:
+        self.edited.emit(name)
+
     def explain_auto(self, found: Mapping[str, str]) -> None:
         """Say in each "Auto" choice what it came to. The rest go back to plain "Auto"."""
         for name, field in self.fields.items():
@@ -90,75 +113,99 @@ class Form(QWidget):
                 shown = name in found and field.editor.currentIndex() == 0
                 field.editor.setItemText(0, f"Auto: {found[name]}" if shown else "Auto")
 
-    def _field(self, option: Option) -> Field:
-        if isinstance(option.default, bool):
-            box = check_box(option.label, option.help, self.changed.emit)
-            return Field(None, box, box.isChecked, box.setChecked)
-        caption = label(option.label)
-        explain(caption, option.label, option.help)
-        if option.choices:
-            return self._choice(option, option.choices, caption)
-        if option.range:
-            return self._whole_number(option, option.range, caption)
-        line = QLineEdit()
-        explain(line, option.label, option.help)
-        line.editingFinished.connect(self.changed)
-        # Semicolons part the codes, since a code may hold a decimal comma.
+
+def _field(option: Option, changed: Callable[..., None]) -> Field:
+    if isinstance(option.default, bool):
+        box = check_box(option.label, option.help, changed)
+        return Field(None, box, box.isChecked, box.setChecked)
+    caption = label(option.label)
+    explain(caption, option.label, option.help)
+    if option.choices:
+        return _choice(option, changed, option.choices, caption)
+    if option.range:
+        return _whole_number(option, changed, option.range, caption)
+    if option.default == () and not option.example:
+        chooser = ChecklistButton(option.label, option.help)
+        chooser.checklist.changed.connect(changed)
+        return Field(caption, chooser, lambda: chooser.checklist.chosen, chooser.choose)
+    return _typed(option, changed, caption)
+
+
+def _typed(option: Option, changed: Callable[..., None], caption: QWidget) -> Field:
+    """Text, which the option's own parser reads. An empty box means the default."""
+    line = QLineEdit(placeholderText=option.example or ("Auto" if option.default is None else ""))
+    explain(line, option.label, option.help)
+    if option.default == ():
+        line.editingFinished.connect(changed)
         return Field(
             caption,
             line,
-            lambda: tuple(
-                code.strip() for code in line.text().replace(", ", ";").split(";") if code.strip()
-            ),
+            lambda: tuple(filter(None, map(str.strip, re.split("[,;]", line.text())))),
             lambda codes: line.setText("; ".join(codes)),
         )
+    line.textEdited.connect(changed)
 
-    def _whole_number(self, option: Option, limits: tuple[int, int], caption: QWidget) -> Field:
-        spin = QSpinBox(minimum=limits[0], maximum=limits[1])
-        spin.setKeyboardTracking(False)
-        spin.setMinimumWidth(70)
-        explain(spin, option.label, option.help)
-        spin.valueChanged.connect(self.changed)
-        editor: QWidget = spin
-        if option.drawable:
-            draw = button(
-                "Draw",
-                lambda: spin.setValue(random.randrange(1_000_000)),
-                help="Picks a seed at random.",
-            )
-            editor = holder(row(spin, draw, gap=6))
+    def show(value: Any) -> None:
+        text = f"{value:.10g}" if isinstance(value, float) else value or ""
+        if not (line.hasFocus() and line.isModified() and isinstance(value, str)):
+            line.setText(text)
 
-        def typed() -> int:
-            spin.interpretText()  # F2 doesn't move the focus, so the text may be newer
-            return spin.value()
+    return Field(caption, line, lambda: line.text() or option.default, show)
 
-        return Field(caption, editor, typed, spin.setValue)
 
-    def _choice(self, option: Option, choices: Mapping[Any, str], caption: QWidget) -> Field:
-        combo = combo_box(option.label, option.help)
-        values = [value for value in choices if option.off is None or value != option.off]
-        combo.addItems([choices[value] for value in values])
-        combo.currentIndexChanged.connect(self.changed)
-
-        def choose(value: Any) -> None:
-            if value not in values:
-                values.append(value)
-                combo.addItem(str(value))
-            combo.setCurrentIndex(values.index(value))
-
-        if option.off is None:
-            return Field(caption, combo, lambda: values[combo.currentIndex()], choose)
-        box = check_box(option.label, option.help, self.changed.emit)
-        box.toggled.connect(combo.setEnabled)
-
-        def choose_or_untick(value: Any) -> None:
-            box.setChecked(value != option.off)
-            if value != option.off:
-                choose(value)
-
-        return Field(
-            box,
-            combo,
-            lambda: values[combo.currentIndex()] if box.isChecked() else option.off,
-            choose_or_untick,
+def _whole_number(
+    option: Option, changed: Callable[..., None], limits: tuple[int, int], caption: QWidget
+) -> Field:
+    spin = QSpinBox(minimum=limits[0], maximum=limits[1])
+    spin.setKeyboardTracking(False)
+    spin.setMinimumWidth(70)
+    spin.setSpecialValueText(option.zero)
+    spin.setGroupSeparatorShown(not option.drawable)
+    explain(spin, option.label, option.help)
+    spin.valueChanged.connect(changed)
+    editor: QWidget = spin
+    if option.drawable:
+        draw = button(
+            "Draw",
+            lambda: spin.setValue(random.randrange(1_000_000)),
+            help="Picks a seed at random.",
         )
+        editor = holder(row(spin, draw, gap=6))
+
+    def typed() -> int:
+        spin.interpretText()  # F2 doesn't move the focus, so the text may be newer
+        return spin.value()
+
+    return Field(caption, editor, typed, spin.setValue)
+
+
+def _choice(
+    option: Option, changed: Callable[..., None], choices: Mapping[Any, str], caption: QWidget
+) -> Field:
+    combo = combo_box(option.label, option.help)
+    values = [value for value in choices if option.off is None or value != option.off]
+    combo.addItems([choices[value] for value in values])
+    combo.currentIndexChanged.connect(changed)
+
+    def choose(value: Any) -> None:
+        if value not in values:
+            values.append(value)
+            combo.addItem(str(value))
+        combo.setCurrentIndex(values.index(value))
+
+    if option.off is None:
+        return Field(caption, combo, lambda: values[combo.currentIndex()], choose)
+    box = check_box(option.label, option.help, changed)
+    box.toggled.connect(combo.setEnabled)
+
+    def choose_or_untick(value: Any) -> None:
+        box.setChecked(value != option.off)
+        if value != option.off:
+            choose(value)
+
+    return Field(
+        box,
+        combo,
+        lambda: values[combo.currentIndex()] if box.isChecked() else option.off,
+        choose_or_untick,
+    )

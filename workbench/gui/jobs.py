@@ -38,6 +38,7 @@ class Runner(QObject):
     busy_changed = Signal(bool)
     progressed = Signal(float)
     failed = Signal(str)
+    remedied = Signal(object)  # follows `failed`, where the error has a remedy
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -81,6 +82,8 @@ class Runner(QObject):
             self.stop()
             if error := future.exception():
                 self.failed.emit(sentence_for(error))
+                if isinstance(error, WorkbenchError) and error.remedy:
+                    self.remedied.emit(error.remedy)
             else:
                 done(future.result())
 

@@ -36,7 +36,7 @@ def add_menus(window: "Window") -> None:
         action(samples, sample.title, partial(window.open_sample, name))
     file.addSeparator()
     on_desk(file, "Open &Model…", lambda desk: desk.browse_for_model())
-    on_desk(file, "&Save Model…", lambda desk: desk.workspace.save_model(window))
+    on_desk(file, "&Save Model…", lambda desk: desk.workspace.save_model(window, desk.tab.result))
     file.addSeparator()
     on_desk(file, "&Export…", lambda desk: desk.tab.export(), "Ctrl+E")
     on_desk(file, "Export Se&lected Rows…", lambda desk: desk.export_selected(), "Ctrl+Shift+E")

@@ -1,4 +1,4 @@
-"""The bar of notes above a tab's results."""
+"""The notes above a tab's results, and the error below its options."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from workbench.core.notes import Note
-from workbench.gui.widgets import button, column, holder, label, row
+from workbench.core.notes import Note, Remedy
+from workbench.gui.widgets import button, column, holder, label, row, without_shortcuts
 
 _SHOWN_AT_FIRST = 2
 _TALLEST = 170
@@ -67,3 +67,30 @@ class NoteBar(QFrame):
             self._scroll.setVerticalScrollBarPolicy(
                 policy.ScrollBarAsNeeded if wanted > _TALLEST else policy.ScrollBarAlwaysOff
             )
+
+
+class ErrorBox(QFrame):
+    remedy_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("error")
+        self.sentence = label(wrap=True)
+        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.sentence.setMinimumWidth(1)
+        self._remedy: Remedy | None = None
+        self._button = button("", lambda: self.remedy_chosen.emit(self._remedy), "link")
+        layout = column(self.sentence, row(self._button, None), gap=4)
+        layout.setContentsMargins(8, 8, 8, 8)
+        self.setLayout(layout)
+
+    def show_sentence(self, sentence: str) -> None:
+        self.sentence.setText(sentence)
+        self._button.hide()
+        self.show()
+
+    def offer(self, remedy: Remedy) -> None:
+        self._remedy = remedy
+        self._button.setText(without_shortcuts(remedy.label))
+        self._button.setAccessibleName(remedy.label)
+        self._button.show()

@@ -1,134 +1,25 @@
 """A virtual table: any number of rows, sorted on a worker, and linked to the one selection."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QResizeEvent
+from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from workbench.core.arrays import Floats, Mask
-from workbench.core.words import percent, shorten
-from workbench.data.columns import Type
+from workbench.core.arrays import Mask
+from workbench.core.words import shorten
 from workbench.data.sheet import Sheet
 from workbench.data.writing import clipboard_text
 from workbench.gui.jobs import Runner
-from workbench.gui.widgets import action, tooltip
+from workbench.gui.sheet_model import Look, SheetModel
+from workbench.gui.widgets import action
 from workbench.gui.workspace import Workspace
-from workbench.plots.theme import cluster_color, current_theme, see_through
 
-Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_DISPLAY, _ALIGN, _TIP = _Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole
-_BACKGROUND, _DECORATION = _Role.BackgroundRole, _Role.DecorationRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST = 60, 25, 260
-
-
-@dataclass(frozen=True)
-class Look:
-    """Columns are given by their places in the sheet."""
-
-    cluster_column: int | None = None
-    percent_column: int | None = None
-    shades: Mapping[int, Floats] = field(default_factory=dict)  # from -1 to 1 for each row
-    help: Mapping[int, str] = field(default_factory=dict)
-
-
-class SheetModel(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.sheet: Sheet | None = None
-        self.look = Look()
-        self.lit: Mask | None = None
-        self._shape = (0, 0)
-
-    def set_sheet(self, sheet: Sheet | None, look: Look) -> None:
-        self.beginResetModel()
-        self.sheet, self.look = sheet, look
-        self._shape = (0, 0) if sheet is None else (len(sheet), len(sheet.columns))
-        self.endResetModel()
-
-    def source_row(self, place: int) -> int:
-        return (
-            place if self.sheet is None or self.sheet.rows is None else int(self.sheet.rows[place])
-        )
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return self._shape[0]
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return self._shape[1]
-
-    def text(self, row: int, place: int) -> str:
-        assert self.sheet is not None
-        column = self.sheet.columns[place]
-        return (
-            percent(column.values.array[row])
-            if place == self.look.percent_column
-            else column.shown(row)
-        )
-
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _ALIGN, _BACKGROUND, _DECORATION, _TIP) or self.sheet is None:
-            return None
-        row, place = self.source_row(index.row()), index.column()
-        if role == _DISPLAY:
-            return shorten(self.text(row, place), 200)
-        if role == _ALIGN:
-            return self._alignment(place)
-        if role == _BACKGROUND:
-            return self._background(row, place)
-        if role == _TIP:
-            return tooltip(text[:1000]) if len(text := self.text(row, place)) > 30 else None
-        if (
-            place == self.look.cluster_column
-            and (number := self.text(row, place).replace(",", "")).isdecimal()
-        ):
-            return cluster_color(int(number) - 1)
-        return None
-
-    def headerData(self, place: int, side: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if self.sheet is None:
-            return None
-        if side == Qt.Orientation.Vertical:
-            return (
-                f"{self.source_row(place) + 1:,}"
-                if role == _DISPLAY
-                else _RIGHT
-                if role == _ALIGN
-                else None
-            )
-        name = self.sheet.columns[place].name
-        if role == _TIP:
-            return tooltip(self.look.help.get(place, name))
-        return (
-            shorten(name)
-            if role == _DISPLAY
-            else self._alignment(place)
-            if role == _ALIGN
-            else None
-        )
-
-    def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        assert self.sheet is not None
-        numeric = self.sheet.columns[place].type is Type.NUMERIC
-        return _RIGHT if numeric and place != self.look.cluster_column else _LEFT
-
-    def _background(self, row: int, place: int) -> QColor | None:
-        if place in self.look.shades:
-            shade, theme = float(self.look.shades[place][row]), current_theme()
-            return see_through(theme.above if shade > 0 else theme.below, 0.85 * abs(shade))
-        return QColor(current_theme().tint) if self.lit is not None and self.lit[row] else None
+_MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST, _NARROWEST = 60, 25, 260, 230
 
 
 class SheetView(QTableView):
@@ -142,6 +33,7 @@ class SheetView(QTableView):
         self.unsorted: Sheet | None = None
         self._widths: list[int] = []
         self._selecting = False
+        self.exact_text = False
         self._sorter = Runner(self)
         self._sorter.failed.connect(workspace.failed)
         self.setModel(self.cells)
@@ -173,11 +65,21 @@ class SheetView(QTableView):
             workspace.selection_changed.connect(self._follow_selection)
             self.selectionModel().selectionChanged.connect(self._share_selection)
 
-    def show_sheet(self, sheet: Sheet | None, look: Look | None = None) -> None:
-        self.unsorted = sheet
+    def show_sheet(
+        self, sheet: Sheet | None, look: Look | None = None, keep_order: bool = False
+    ) -> None:
+        header, old = self.horizontalHeader(), self.unsorted
+        place, order = header.sortIndicatorSection(), header.sortIndicatorOrder()
+        names = [each.name for each in sheet.columns] if sheet is not None else []
+        sorted_by = (
+            old.columns[place].name if keep_order and old is not None and place >= 0 else None
+        )
+        self.unsorted, self._widths = sheet, []
         self.cells.lit = None
         self.cells.set_sheet(sheet, look or Look())
-        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if sorted_by in names:
+            header.setSortIndicator(names.index(sorted_by), order)
         self._widths = self.natural_widths()
         self._fit_columns()
         if self.linked:
@@ -203,7 +105,7 @@ class SheetView(QTableView):
                         *(measure(text) + 18 + swatch for text in texts),
                     ]
                 ),
-                _WIDEST,
+                _WIDEST * (2 if place < self.cells.look.wide else 1),
             )
 
         return [width(place) for place in range(min(len(sheet.columns), _MEASURED_COLUMNS))]
@@ -225,11 +127,11 @@ class SheetView(QTableView):
 
     def save(self) -> None:
         if self.cells.sheet is not None:
-            self.workspace.save_sheet(self, self.cells.sheet, self.name)
+            self.workspace.save_sheet(self, self.cells.sheet, self.name, self.exact_text)
 
     def save_selected(self) -> None:
         if sheet := self._selected_sheet():
-            self.workspace.save_sheet(self, sheet, "selected")
+            self.workspace.save_sheet(self, sheet, "selected", self.exact_text)
         else:
             self.workspace.failed.emit("No rows of this table are selected.")
 
@@ -238,9 +140,16 @@ class SheetView(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        spare = max(0, self.viewport().width() - sum(self._widths))
-        for place, width in enumerate(self._widths):
-            self.setColumnWidth(place, width + min(spare // len(self._widths), 120))
+        spare, wide = self.viewport().width() - sum(self._widths), self.cells.look.wide
+        widths = list(self._widths)
+        for place in reversed(range(min(wide, len(widths)))):
+            share = spare * widths[place] // sum(widths[: place + 1])
+            change = max(share, min(_NARROWEST - widths[place], 0))
+            widths[place], spare = widths[place] + change, spare - change
+        if widths and not wide and not self.horizontalHeader().stretchLastSection():
+            widths = [width + min(max(spare, 0) // len(widths), 120) for width in widths]
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
 
     def _selected_sheet(self) -> Sheet | None:
         if (sheet := self.cells.sheet) is None:

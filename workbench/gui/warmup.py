@@ -11,12 +11,17 @@ def import_tabs(progress: Progress) -> None:
 
 def load_kernels(progress: Progress) -> None:
     """Run each kernel once, which compiles it on the first start and loads it on later ones."""
+    from workbench.algorithms.associate import Associate
     from workbench.algorithms.kmeans import KMeans
     from workbench.data.samples import load_sample
     from workbench.plots.scatter import Scene
     from workbench.results.axes import component_axes
+    from workbench.results.rule_query import RuleQuery
 
     model = KMeans(clusters=2, runs=1).iterate(load_sample("utilities"), progress).model(2)
     across, up = component_axes(model)
     scene = Scene.of(across, up, model.codes)
     scene.cloud.frame(scene.box, (8, 8), None, most_markers=1)
+    rules = Associate().fit(load_sample("faceplate"), progress)
+    RuleQuery("e", hide_redundant=True, fold=True).answer(rules, progress)
+    rules.recommend("Red")

@@ -28,7 +28,9 @@ class Welcome(QWidget):
         picture.setPixmap(icon().pixmap(60, 60))
         names = column(
             label("Mining Workbench", "headline"),
-            label("Find the groups in a table, and give every row its group.", "faint"),
+            label(
+                "Find the groups in a table, and the items that go together in baskets.", "faint"
+            ),
             gap=2,
         )
         opening = row(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6 import QtGui
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 L = TypeVar("L", bound=QBoxLayout)
+Index = QModelIndex | QPersistentModelIndex
 Shortcut = str | QKeySequence.StandardKey
 GAP = 10
 
@@ -140,7 +141,9 @@ class Card(QFrame):
             content.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             export = QPushButton("Export…")
             export.setObjectName("quiet")
-            explain(export, f"Export {title}", "Copy this, or save it as a file.")
+            explain(
+                export, f"Export {content.accessibleName()}", "Copy this, or save it as a file."
+            )
             menu = QMenu(export)
             menu.addActions(content.actions())
             export.setMenu(menu)

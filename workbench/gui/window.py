@@ -3,16 +3,34 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFrame, QMainWindow, QProgressBar, QStackedWidget, QTabBar
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QFrame,
+    QLineEdit,
+    QMainWindow,
+    QProgressBar,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
 from workbench.core.files import PathLike
 from workbench.gui.dialogs import TABLES_IN, ask_to_open, preferences
 from workbench.gui.jobs import Runner
 from workbench.gui.menus import add_menus
+from workbench.gui.shield import shield_overrides
 from workbench.gui.style import apply_look, icon
 from workbench.gui.warmup import import_tabs, load_kernels
 from workbench.gui.welcome import Welcome
@@ -21,7 +39,8 @@ from workbench.gui.widgets import ElidedLabel, button, column, holder, row
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
 
-TAB_TITLES = ("Data", "Cluster", "Evaluate")
+TAB_TITLES = ("Data", "Cluster", "Associate", "Evaluate")
+_FRAME = QSize(16, 48)
 _COMPILING = "Compiling the fast routines. This happens once, after installing."
 
 
@@ -35,6 +54,7 @@ class Window(QMainWindow):
         self.look = str(preferences().value("look", "system"))
         apply_look(self.look)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.setWindowTitle("Mining Workbench")
         self.setWindowIcon(icon())
         self.setAcceptDrops(True)
@@ -62,7 +82,7 @@ class Window(QMainWindow):
 
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize()))
+            self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize() - _FRAME))
         self.warmer = Runner(self)
         self.warmer.failed.connect(self.show_error)
         QTimer.singleShot(0, self, lambda: self.warmer.start(import_tabs, self._add_desk))
@@ -96,6 +116,15 @@ class Window(QMainWindow):
             self.desk.tab.show_error(sentence)
         else:
             self.status.setText(sentence)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On X11 a text box would take Ctrl+E for "end of line"."""
+        overriding = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        return overriding and QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+E")  # type: ignore[attr-defined]
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QLineEdit | QAbstractSpinBox):
+            new.installEventFilter(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -137,6 +166,7 @@ class Window(QMainWindow):
     def _add_desk(self, _: None) -> None:
         from workbench.gui.desk import Desk
 
+        shield_overrides()
         self.desk = desk = Desk()
         self.pages.addWidget(desk)
         desk.tab_wanted.connect(self._go_to)

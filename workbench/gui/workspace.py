@@ -85,10 +85,12 @@ class Workspace(QObject):
         self.project.selection = None if source is None or rows is None else Selection(source, rows)
         self.selection_changed.emit()
 
-    def save_sheet(self, parent: QWidget, sheet: Sheet, what: str) -> None:
+    def save_sheet(
+        self, parent: QWidget, sheet: Sheet, what: str, exact_text: bool = False
+    ) -> None:
         stem = f"{sheet.source.path.stem}_" if sheet.source and sheet.source.path else ""
         if path := ask_to_save(parent, f"Save {what}", f"{stem}{what}.csv", TABLES_OUT):
-            self.write_sheet(sheet, path)
+            self.write_sheet(sheet, path, exact_text)
 
     def write_sheet(self, sheet: Sheet, path: Path, exact_text: bool = False) -> None:
         self._last_saved = (sheet, path)
@@ -98,11 +100,11 @@ class Workspace(QObject):
         if self._last_saved:
             self.write_sheet(*self._last_saved, exact_text=True)
 
-    def save_model(self, parent: QWidget) -> None:
-        if self.project.current is None:
-            self.failed.emit("There is no model to save yet. Make one on the Cluster tab.")
+    def save_model(self, parent: QWidget, result: Result | None) -> None:
+        if result is None:
+            self.failed.emit("There is no model to save yet. Make one on Cluster or Associate.")
             return
-        model = self.project.current.model
+        model = result.model
         if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
             self._save(path, lambda _: model.save(path))
 

@@ -43,7 +43,9 @@ class NumberAxis(pg.AxisItem):
         digits = len(figure(max(abs(low), abs(high)), decimals_for(span / 5, 1)))
         wide = 9 * digits + 6 if self.whole_numbers else max(9 * digits + 16, 60)
         room = 30 if self.orientation == "left" else wide
-        rough = max(span / max(size / room, 3), self.whole_numbers)
+        rough = max(
+            span / max(size / room, 4 if self.orientation == "left" else 3), self.whole_numbers
+        )
         return [(round_step(rough), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
@@ -79,6 +81,7 @@ class Canvas(pg.PlotWidget):
             axis.setZValue(-1000)
             # pyqtgraph reads every label as HTML.
             axis.setLabel(html.escape(shorten(title, 48)), color=self.theme.faint)
+            axis.showLabel(bool(title))
 
     def set_titles(self, across: str, up: str) -> None:
         self._titles = (across, up)

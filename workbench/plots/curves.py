@@ -26,8 +26,8 @@ ELBOW = (
     Line("drop", "Drop from the previous k", "error", dashed=True),
 )
 SILHOUETTE = (
-    Line("silhouette", "This data", "accent"),
-    Line("noise_silhouette", "With no groups", "faint", dashed=True),
+    Line("silhouette", "Silhouette", "accent"),
+    Line("lead", "Lead over noise", "faint", dashed=True),
 )
 CALINSKI_HARABASZ = (Line("calinski_harabasz", "Calinski-Harabasz", "accent"),)
 
@@ -75,7 +75,9 @@ class Curves(Canvas):
         # The elbow falls away from its legend; other lines need room kept for theirs.
         room = 1.4 if self.lines is SILHOUETTE else 1.08
         self.view.setRange(
-            xRange=(first - 0.5, table.index[-1] + 0.5), yRange=(0, top * room), padding=0
+            xRange=(first - 0.5, table.index[-1] + 0.5),
+            yRange=(1.2 * float(np.nanmin(drawn.to_numpy(), initial=0)), top * room),
+            padding=0,
         )
 
     def restyle(self) -> None:

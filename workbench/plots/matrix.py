@@ -134,7 +134,8 @@ def _ticks(axis: Axis, limits: tuple[float, float]) -> list[tuple[float, str]]:
     def text(value: float) -> str:
         if axis.categories:
             return shorten(axis.categories[int(value)], 9)
-        written = figure(value, decimals_for(step, 1))
+        unit, mark = (1e6, "M") if step >= 1e6 else (1e3, "k") if step >= 1e3 else (1, "")
+        written = figure(value / unit, decimals_for(step / unit, 1)) + mark * bool(value)
         return written.replace(",", "") if axis.is_years else written
 
     return [

@@ -1,12 +1,12 @@
 """What the scatter and the matrix share: clouds of rows that can be hovered over and selected."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, Qt
+from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, Qt
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from workbench.core.arrays import Floats, Mask
@@ -20,14 +20,20 @@ Defer = Callable[[Callable[[Progress], Any], Callable[[Any], None]], None]
 
 MOST_MARKERS = 10_000
 _HOVER_PIXELS = 7
+# The image reaches past the view, so that panning shows no empty edge while the next one is made.
+_OVERSCAN = 0.15
 
 
 def at_once(work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
     done(work(silent))
 
 
+def color_table(colors: Iterable[QColor]) -> Floats:
+    return np.array([(color.red(), color.green(), color.blue()) for color in colors], float)
+
+
 def cluster_colors(k: int) -> Floats:
-    return np.array([(c.red(), c.green(), c.blue()) for c in map(cluster_color, range(k))], float)
+    return color_table(map(cluster_color, range(k)))
 
 
 class Layer:
@@ -57,7 +63,10 @@ class Layer:
         brushes = np.empty(2 * k, object)
         for style in np.unique(styles):
             brushes[style] = pg.mkBrush(
-                see_through(cluster_color(style % k), 0.8 if style >= k else DIMMED)
+                see_through(
+                    QColor(*cloud.colors[style % k].astype(int).tolist()),
+                    0.8 if style >= k else DIMMED,
+                )
             )
         size = self.marker_size * (
             0.45 if frame.image is not None else 0.7 if len(points) > 2000 else 1
@@ -127,8 +136,8 @@ class PointsCanvas(Canvas):
         self.selected: Mask | None = None
         self.describe: Callable[[int], str] = str
         self.home = Box(0, 1, 0, 1)
-        self.view.dragged.connect(self._select_box)
-        self.view.clicked.connect(self._select_point)
+        self.view.dragged.connect(self.select_box)
+        self.view.clicked.connect(self.select_point)
 
     def restyle(self) -> None:
         super().restyle()
@@ -228,11 +237,11 @@ class PointsCanvas(Canvas):
         x, y = np.array(place.x()), np.array(place.y())
         return [layer for layer in self.layers if self.box_of(layer).holds(x, y)]
 
-    def _select_box(self, box: Box, start: QPointF, adds: bool) -> None:
+    def select_box(self, box: Box, start: QPointF, adds: bool) -> None:
         for layer in self._layers_at(start)[:1]:
             self._pick(box.holds(layer.cloud.x, layer.cloud.y), adds)
 
-    def _select_point(self, place: QPointF, adds: bool) -> None:
+    def select_point(self, place: QPointF, adds: bool) -> None:
         if self.layers:
             mask = np.zeros(len(self.layers[0].cloud.x), bool)
             if (point := self.point_near(place)) is not None:
@@ -243,3 +252,24 @@ class PointsCanvas(Canvas):
         if adds and self.selected is not None:
             mask |= self.selected
         self.picked.emit(mask if mask.any() else None)
+
+
+class PannableCanvas(PointsCanvas):
+    """One cloud on a grid, drawn again for the view whenever that comes to rest."""
+
+    def __init__(self, name: str, defer: Defer) -> None:
+        super().__init__(name, defer)
+        self._settled = QTimer(self, singleShot=True, interval=60)
+        self._settled.timeout.connect(self._follow_view)
+        self.view.sigRangeChanged.connect(self._view_moved)
+        self.view.sigResized.connect(self._view_moved)
+        self.show_grid(True, True)
+
+    def box_of(self, layer: Layer) -> Box:
+        return self.visible_box().grown(_OVERSCAN)
+
+    def _view_moved(self) -> None:
+        self._settled.start()
+
+    def _follow_view(self) -> None:
+        self.draw_points() if self.is_dense() else self.points_drawn()

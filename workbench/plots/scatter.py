@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsEllipseItem, QGraphicsPathItem, QGraphicsSimpleTextItem
 
@@ -16,15 +16,13 @@ from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import Box, Cloud, extent
-from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_colors
+from workbench.plots.points import Defer, PannableCanvas, at_once, cluster_colors
 from workbench.plots.theme import cluster_color, see_through
 from workbench.results.axes import Axis
 
 _RING = 9
 _MOST_LABELS = 120
 _MOST_SPOKES = 2_000
-# The image reaches past the view, so that panning shows no empty edge while the next one is made.
-_OVERSCAN = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +51,13 @@ class Scene:
         return cls(across, up, cloud, box, hulls, int(np.isnan(cloud.x + cloud.y).sum()))
 
 
-class Scatter(PointsCanvas):
+class Scatter(PannableCanvas):
     def __init__(self, defer: Defer = at_once) -> None:
         self.shown: Scene | None = None
         super().__init__("Scatter", defer)
         self.spokes = False
         self.label_of: Callable[[int], str] | None = None
         self._extras: list[Any] = []
-        self._settled = QTimer(self, singleShot=True, interval=60)
-        self._settled.timeout.connect(self._follow_view)
-        self.view.sigRangeChanged.connect(self._view_moved)
-        self.view.sigResized.connect(self._view_moved)
-        self.show_grid(True, True)
 
     def show_scene(self, scene: Scene) -> None:
         same_place = self.shown is not None and self.shown.box == scene.box
@@ -92,9 +85,6 @@ class Scatter(PointsCanvas):
         if self.shown:
             self.show_scene(self.shown)
 
-    def box_of(self, layer: Layer) -> Box:
-        return self.visible_box().grown(_OVERSCAN)
-
     def points_drawn(self) -> None:
         while self._extras:
             self.view.removeItem(self._extras.pop())
@@ -106,12 +96,6 @@ class Scatter(PointsCanvas):
             self._draw_spokes(self.shown, visible[:: 1 + len(visible) // _MOST_SPOKES])
         if self.label_of:
             self._draw_labels(self.shown, visible, self.label_of)
-
-    def _view_moved(self) -> None:
-        self._settled.start()
-
-    def _follow_view(self) -> None:
-        self.draw_points() if self.is_dense() else self.points_drawn()
 
     def _add_path(self, path: QPainterPath, code: int, opacity: float) -> QGraphicsPathItem:
         item = QGraphicsPathItem(path)
@@ -146,8 +130,8 @@ class Scatter(PointsCanvas):
         taken = [QRectF(cx - _RING, cy - _RING, 2 * _RING, 2 * _RING) for cx, cy in centers]
         for place in np.argsort(-np.hypot(x - x.mean(), y - y.mean()))[:_MOST_LABELS]:
             text = shorten(label_of(int(points[place])), 24)
-            room = QRectF(0, 0, metrics.horizontalAdvance(text), metrics.height() - 3)
-            for gap, (right, above) in product((6, _RING + 3), ((1, 0), (-1, 0), (0, 1), (0, -1))):
+            room = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() - 3)
+            for gap, (right, above) in product((3, _RING + 1), ((1, 0), (-1, 0), (0, 1), (0, -1))):
                 reach = QPointF(right * (gap + room.width() / 2), above * (gap + room.height() / 2))
                 room.moveCenter(QPointF(x[place], y[place]) + reach)
                 if frame.contains(room) and not any(map(room.intersects, taken)):

@@ -1,5 +1,7 @@
 """The rows in each cluster, as bars. A click selects a cluster's rows."""
 
+from typing import Any
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
@@ -9,8 +11,6 @@ from workbench.core.arrays import Rows
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED
 from workbench.plots.theme import cluster_color, see_through
-
-_MOST_LABELED = 12
 
 
 class Sizes(Canvas):
@@ -39,7 +39,10 @@ class Sizes(Canvas):
                     x=numbers, height=heights, width=0.7, brushes=brushes, pen=pg.mkPen(None)
                 )
             )
-        if len(sizes) * len(str(sizes.max())) <= 4 * _MOST_LABELED:
+        if (
+            len(sizes) * (self.fontMetrics().horizontalAdvance(f"{sizes.max():,}") + 6)
+            < self.width() - 90
+        ):
             for number, size in zip(numbers, sizes, strict=True):
                 label = pg.TextItem(f"{size:,}", self.theme.faint, anchor=(0.5, 0.9))
                 label.setPos(number, size)
@@ -47,6 +50,11 @@ class Sizes(Canvas):
         self.view.setRange(
             xRange=(0.4, len(sizes) + 0.6), yRange=(0, sizes.max() * 1.18), padding=0
         )
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if event and len(self.sizes):
+            self.show_sizes(self.sizes, self.selected)
 
     def restyle(self) -> None:
         super().restyle()

@@ -13,6 +13,7 @@ class Theme:
     grid: str
     text: str
     faint: str
+    dim: str
     disabled: str
     accent: str
     on_accent: str
@@ -32,6 +33,7 @@ LIGHT = Theme(
     grid="#eceff3",
     text="#1c2128",
     faint="#59636e",
+    dim="#737d89",
     disabled="#9aa3ad",
     accent="#0b62d6",
     on_accent="#ffffff",
@@ -50,6 +52,7 @@ DARK = Theme(
     grid="#2a2f38",
     text="#e6e9ee",
     faint="#a0a9b6",
+    dim="#8590a0",
     disabled="#646d7a",
     accent="#62a4ff",
     on_accent="#0b1627",

@@ -5,7 +5,7 @@ HELP = {
     "drop": "The fall in within SS from one cluster fewer, which becomes small at the elbow.",
     "explained": "The share of all the variation that lies between clusters and not inside them.",
     "silhouette": "How much nearer rows are to their own cluster than to the next, from -1 to 1.",
-    "noise_silhouette": "The silhouette of made-up data like this, but with no groups in it.",
+    "lead": "How far the silhouette, outliers aside, is above that of like data with no groups.",
     "calinski_harabasz": "Variation between clusters over that within them; higher is better.",
     "smallest": "The number of rows in the smallest cluster.",
 }

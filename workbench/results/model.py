@@ -2,23 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Floats, Rows
-from workbench.core.errors import WorkbenchError
-from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, part, silent
-from workbench.core.words import count
+from workbench.core.progress import Progress, part
+from workbench.core.words import count, decimals_for
 from workbench.data.column_notes import stray_note
-from workbench.data.loading import as_table
+from workbench.data.columns import Role
 from workbench.data.preparation import Preparation, blank_notes
+from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter
-from workbench.results.scores import PARTS, Scores, Scoring, score_name, spread_over
+from workbench.results.scorer import Scorer
+from workbench.results.scores import Scores, Scoring, row_numbers, score_name, spread_over
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +35,15 @@ class Clusters:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    method: str  # its class's name
+class Model(Scorer):
+    scoring: ClassVar[type[Scoring]] = Scoring
+
+    method: str
     settings: Mapping[str, Any]
     preparation: Preparation
     rule: NearestCenter
     clusters: Clusters
     notes: tuple[Note, ...]
-
-    def __repr__(self) -> str:
-        return f"<{self.title}>"
 
     @property
     def k(self) -> int:
@@ -89,33 +88,16 @@ class Model:
         rows = int(self.clusters.sizes.sum())
         return self.between_ss / (self.k - 1) / (self.within_ss / (rows - self.k))
 
-    @property
-    def fitted_table(self) -> Table | None:
-        return None
+    def example_row(self) -> dict[str, str]:
+        means = zip(self.preparation.inputs, self.clusters.overall_means, strict=True)
+        return {name: f"{mean:.{min(decimals_for(mean), 8)}f}" for name, mean in means}
 
-    def score(self, data: Table | pd.DataFrame | None = None, **scoring: Any) -> pd.DataFrame:
-        """The table's columns, then its clusters. Takes the keywords of `Scoring`."""
-        return self.scores(data, Scoring(**scoring)).frame
+    def reading_notes(self, table: Table) -> list[Note]:
+        settled = self.preparation.settles_decimal(table)
+        return [note for note in table.source.notes if not (settled and note.kind == "decimal")]
 
-    def write_scores(
-        self, path: PathLike, data: Table | pd.DataFrame | None = None, **scoring: Any
-    ) -> list[Note]:
-        """Write `data`, by default the fitted table, with its clusters. Returns the notes."""
-        self.protect_input(path)
-        return self.scores(data, Scoring(**scoring)).write(path)
-
-    def scores(
-        self, data: Table | pd.DataFrame | None, scoring: Scoring, progress: Progress = silent
-    ) -> Scores:
-        table = self.fitted_table if data is None else as_table(data)
-        if table is None:
-            raise WorkbenchError("A model from a file holds no rows. Give it a table to score.")
-        chosen = None if scoring.part is None else table.rows_in(scoring.part)
-        if chosen is not None and not len(chosen):
-            raise WorkbenchError(
-                f"{table.source.name} has no {PARTS[scoring.rows].lower()} rows. "
-                "Score all of its rows, or give it a partition."
-            )
+    def scores_of(self, table: Table, scoring: Scoring, progress: Progress) -> Scores:
+        chosen = scoring.chosen(table, table.parts)
         rows = np.arange(len(table)) if chosen is None else chosen
         inputs = self.preparation.columns_of(table)
         prepared = self.preparation.apply(inputs, rows, part(progress, 0, 0.4))
@@ -136,17 +118,13 @@ class Model:
             text = f"The table already has scores named {self.method.lower()}, so these are {name}."
             notes.append(Note("renamed", text))
         columns = (spread_over(table, key, prepared.rows, values) for key, values in added.items())
-        return Scores(table, scoring, tuple(columns), chosen, tuple(notes))
-
-    def save(self, path: PathLike) -> None:
-        from workbench.results.model_file import save_model
-
-        self.protect_input(path)
-        save_model(self, path)
-
-    def protect_input(self, path: PathLike) -> None:
-        if self.fitted_table is not None:
-            refuse_to_replace(path, self.fitted_table.source.path)
+        carried = (
+            table.columns
+            if scoring.include == "all"
+            else table.having(Role.IDENT) or [row_numbers(table)]
+        )
+        sheet = Sheet([*carried, *columns], chosen, table.source)
+        return Scores(table, scoring, sheet, len(added), tuple(notes), table.index)
 
     @property
     def _numbers(self) -> "pd.Index[int]":

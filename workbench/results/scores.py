@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Array, Rows
+from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
 from workbench.core.options import Settings, option
 from workbench.core.progress import Progress, silent
-from workbench.data.columns import Column, Role, computed_column, unused_name
+from workbench.data.columns import Column, Type, computed_column, unused_name
 from workbench.data.partition import Part
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
@@ -20,7 +21,9 @@ PARTS = {"full": "Full", "train": "Training", "validate": "Validation", "test": 
 
 
 @dataclass(frozen=True)
-class Scoring(Settings):
+class Output(Settings):
+    """What scoring with any kind of result asks."""
+
     rows: str = option("full", "Rows", "Which part of a partitioned table to score.", choices=PARTS)
     include: str = option(
         "all",
@@ -28,6 +31,27 @@ class Scoring(Settings):
         "Whether the scores stand beside every column or only beside the identifiers.",
         choices={"all": "All columns", "idents": "Identifiers"},
     )
+    exact_text: bool = option(
+        False,
+        "Exact text",
+        "Leaves cells such as =1+1 unguarded in a CSV, for a database and not a spreadsheet.",
+        advanced=True,
+    )
+
+    def chosen(self, table: Table, parts: Array) -> Rows | None:
+        """The rows of the chosen part, or None for all."""
+        if self.rows == "full":
+            return None
+        if not len(rows := np.flatnonzero(parts == Part[self.rows.upper()])):
+            raise WorkbenchError(
+                f"{table.source.name} has no {PARTS[self.rows].lower()} rows. "
+                "Score all of its rows, or give it a partition."
+            )
+        return rows
+
+
+@dataclass(frozen=True)
+class Scoring(Output):
     distance: bool = option(
         False,
         "Distance to the center",
@@ -38,54 +62,42 @@ class Scoring(Settings):
         "Membership probabilities",
         "Adds a column a cluster, with shares that fall with the square of the distance.",
     )
-    exact_text: bool = option(
-        False,
-        "Exact text",
-        "Leaves cells such as =1+1 unguarded in a CSV, for a database and not a spreadsheet.",
-    )
-
-    @property
-    def part(self) -> Part | None:
-        return None if self.rows == "full" else Part[self.rows.upper()]
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     table: Table
-    scoring: Scoring
-    added: tuple[Column, ...]  # the cluster numbers come first
-    rows: Rows | None
+    scoring: Output
+    sheet: Sheet
+    added: int  # how many of the sheet's columns are scores
     notes: tuple[Note, ...]
+    index: "pd.Index[int] | None"  # the table's, where the sheet has its rows
 
     @property
-    def sheet(self) -> Sheet:
-        return Sheet([*self._carried(), *self.added], self.rows, self.table.source)
+    def first_score(self) -> Column:
+        return self.sheet.columns[-self.added]
+
+    @property
+    def scored(self) -> int:
+        return int(np.count_nonzero(~self.first_score.values.missing()[self.sheet.row_numbers()]))
 
     @property
     def frame(self) -> pd.DataFrame:
-        columns = self.sheet.columns
-        frame = pd.DataFrame({column.name: column.values.series() for column in columns})
-        frame = frame.astype({self.added[0].name: "Int64"}).set_axis(self.table.index)
-        return frame if self.rows is None else frame.iloc[self.rows]
+        frame = pd.DataFrame({each.name: each.values.series() for each in self.sheet.columns})
+        if self.first_score.type is Type.NUMERIC:
+            frame = frame.astype({self.first_score.name: "Int64"})
+        frame = frame if self.index is None else frame.set_axis(self.index)
+        return frame if self.sheet.rows is None else frame.iloc[self.sheet.rows]
 
     @property
     def file_name(self) -> str:
         """Rattle's name for the scored file."""
         path = self.table.source.path
-        part = "" if self.scoring.part is None else f"_{self.scoring.rows}"
+        part = "" if self.scoring.rows == "full" else f"_{self.scoring.rows}"
         return f"{path.stem if path else 'rows'}{part}_score_{self.scoring.include}.csv"
-
-    def sizes(self, k: int) -> Rows:
-        numbers = self.added[0].values
-        return np.bincount(numbers.array[~numbers.missing()].astype(int), minlength=k + 1)[1:]
 
     def write(self, path: PathLike, progress: Progress = silent) -> list[Note]:
         return [*self.notes, *write_sheet(self.sheet, path, self.scoring.exact_text, progress)]
-
-    def _carried(self) -> list[Column]:
-        if self.scoring.include == "all":
-            return list(self.table.columns)
-        return self.table.having(Role.IDENT) or [row_numbers(self.table)]
 
 
 def row_numbers(table: Table) -> Column:

@@ -19,7 +19,7 @@ HEADINGS = {
     "drop": "Drop",
     "explained": "Explained",
     "silhouette": "Silhouette",
-    "noise_silhouette": "No groups",
+    "lead": "Lead",
     "calinski_harabasz": "Calinski-Harabasz",
     "smallest": "Smallest",
 }
@@ -72,9 +72,7 @@ class Sweep:
         if model.silhouette_sample:
             parts.append(f"Silhouettes are estimated from {model.silhouette_sample:,} rows.")
         if self.judgment.rows < len(model.codes):
-            parts.append(
-                f"The comparison with no groups uses {self.judgment.rows:,} rows, and no outliers."
-            )
+            parts.append(f"The lead over data with no groups rests on {self.judgment.rows:,} rows.")
         return " ".join(parts)
 
     @property
@@ -87,15 +85,13 @@ class Sweep:
                 "drop": -within.diff(),
                 "explained": 1 - within / within[1],
                 "silhouette": {k: model.shown_silhouette() for k, model in models},
-                "noise_silhouette": {
-                    k: each.reference_silhouette for k, each in self.judgment.comparisons.items()
-                },
+                "lead": {k: each.lead for k, each in self.judgment.comparisons.items()},
                 "calinski_harabasz": {k: model.calinski_harabasz for k, model in models},
                 "smallest": {1: len(self.models[2].codes)}
                 | {k: model.clusters.sizes.min() for k, model in models},
             }
         )
-        return table.astype({"noise_silhouette": float}).sort_index().rename_axis("k")
+        return table.astype({"lead": float}).sort_index().rename_axis("k")
 
     def sheet(self) -> Sheet:
         table = self.table

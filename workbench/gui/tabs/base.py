@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QProgressBar, QScrollArea, QStackedWidget, QWidget
 
 from workbench.core.notes import Note, Remedy
 from workbench.gui.jobs import Runner
-from workbench.gui.notes import NoteBar
+from workbench.gui.notes import ErrorBox, NoteBar
 from workbench.gui.widgets import button, column, holder, label, row
 from workbench.gui.workspace import Workspace
+from workbench.project import Result
 
 _SIDE_WIDTH = 300
 # A job that ends sooner than this doesn't make the button flicker.
@@ -29,9 +30,9 @@ class Tab(QWidget):
         )
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
-        self.error = label(kind="error", wrap=True)
-        self.error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.error.setMinimumWidth(1)
+        self.error = ErrorBox()
+        self.error.remedy_chosen.connect(self.apply)
+        self.runner.remedied.connect(self.error.offer)
         self.note_bar = NoteBar()
         self.note_bar.remedy_chosen.connect(self.apply)
         self.advice = label(kind="faint", wrap=True)
@@ -52,7 +53,7 @@ class Tab(QWidget):
         keep_room.setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(keep_room)
         running = column(self.execute_button, self.progress, gap=3)
-        side = QScrollArea(widgetResizable=True)
+        self._side = side = QScrollArea(widgetResizable=True)
         side.setWidget(holder(column(*options, running, self.error, *below, gap=7)))
         side.setFixedWidth(max(_SIDE_WIDTH, 19 * self.fontMetrics().height()))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -64,6 +65,10 @@ class Tab(QWidget):
         self.error.hide()
         self._show_busy()
 
+    @property
+    def result(self) -> Result | None:
+        return self.project.current
+
     def execute(self) -> None:
         raise NotImplementedError
 
@@ -73,8 +78,13 @@ class Tab(QWidget):
     def apply(self, remedy: Remedy) -> None:
         if "exact_text" in remedy.changes:
             self.workspace.save_again_exactly()
+        elif remedy.target == "settings":
+            self.apply_settings(remedy)
         else:
             self.workspace.apply(remedy)
+
+    def apply_settings(self, remedy: Remedy) -> None:
+        raise NotImplementedError
 
     def stop(self) -> None:
         self.runner.stop()
@@ -98,8 +108,8 @@ class Tab(QWidget):
         self.note_bar.set_notes([*notes, *self._notes])
 
     def show_error(self, sentence: str) -> None:
-        self.error.setText(sentence)
-        self.error.show()
+        self.error.show_sentence(sentence)
+        QTimer.singleShot(0, self, lambda: self._side.ensureWidgetVisible(self.error, 0, 0))
 
     def _press(self) -> None:
         self.stop() if self.progress.isVisible() else self.execute()

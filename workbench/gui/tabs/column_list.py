@@ -14,8 +14,9 @@ from workbench.core.notes import Remedy
 from workbench.data.columns import Column, Role, Type
 from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
-from workbench.gui.sheet_view import Index, Look, SheetView
-from workbench.gui.widgets import action
+from workbench.gui.sheet_model import Look
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.widgets import Index, action
 from workbench.gui.workspace import Workspace
 from workbench.plots.theme import current_theme, see_through
 
@@ -61,6 +62,7 @@ class ColumnList(SheetView):
         widths = super().natural_widths()
         measure = self.fontMetrics().horizontalAdvance
         widths[TYPE], widths[ROLE] = measure("Categorical") + 40, 4 * (measure("Ignore") + 20) + 12
+        widths[0] = min(widths[0], 190)
         widths[VALUES] += _BARS_WIDTH + 24
         return widths
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Remedy
 from workbench.core.words import count, shorten
-from workbench.data.layout import describe_layout
 from workbench.data.loading import load, reread
 from workbench.data.partition import DEFAULT_SHARES, Partition
 from workbench.data.reading import Reading
@@ -45,14 +45,14 @@ class DataTab(Tab):
         self._unread: Path | None = None  # a file that was chosen, but has not been opened
         self.file_name = ElidedLabel("No file", "strong")
         self.reading = Form(Reading.options())
-        self.reading.changed.connect(self._reading_changed)
+        self.reading.edited.connect(self._reading_changed)
         shares, seed = Partition.options().values()
         self.partition_box = check_box(shares.label, shares.help, self._partition_changed)
         self.shares = QLineEdit("/".join(map(str, DEFAULT_SHARES)))
         explain(self.shares, "Shares", shares.help)
         self.shares.editingFinished.connect(self._partition_changed)
         self.seed = Form({"partition_seed": seed})
-        self.seed.changed.connect(self._partition_changed)
+        self.seed.edited.connect(self._partition_changed)
         self.split = label(kind="faint", wrap=True)
         partition = form_grid()
         add_row(partition, self.partition_box, self.shares)
@@ -90,6 +90,7 @@ class DataTab(Tab):
         self.show_advice("Open a CSV file, or a sample from the File menu.")
         self._show_partition()
         workspace.data_changed.connect(self._show_data)
+        self.runner.failed.connect(self._show_unread)
 
     def browse(self) -> None:
         if path := ask_to_open(self, "Open a table", TABLES_IN):
@@ -125,6 +126,25 @@ class DataTab(Tab):
             self.show_error("There is nothing to export yet. Open a table first.")
         else:
             self.rows.save()
+
+    def apply_settings(self, remedy: Remedy) -> None:
+        """The one such remedy here is to give up on a file that can't be read."""
+        self.error.hide()
+        self._show_data()
+
+    def stop(self) -> None:
+        super().stop()
+        self._show_unread()
+
+    def _show_unread(self) -> None:
+        if self._unread:
+            self.show_advice("This file is not open. Change how it is read, or open another.")
+        if (table := self.project.data) is None:
+            return
+        if self._unread and not self.error.isHidden():
+            self.error.offer(Remedy(f"Back to {shorten(table.source.name, 24)}", "settings", {}))
+        else:
+            self._show_data()
 
     def _begin(self, name: str, reading: Reading) -> None:
         self.has_begun, self._unread = True, None
@@ -182,8 +202,7 @@ class DataTab(Tab):
         source = table.source
         self.file_name.setText(shorten(source.name, 80))
         self.reading.set_values(source.reading.values())
-        if source.layout:
-            self.reading.explain_auto(describe_layout(source.layout, source.spelling.decimal))
+        self.reading.explain_auto(source.read_as())
         self.partition_box.blockSignals(True)
         self.partition_box.setChecked(table.partition.partition is not None)
         self.partition_box.blockSignals(False)

@@ -14,16 +14,18 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count, shorten
 from workbench.data.loading import load
-from workbench.data.sheet import Sheet
+from workbench.data.reading import Reading
 from workbench.data.table import Table
 from workbench.gui.dialogs import TABLES_IN, TABLES_OUT, ask_to_open, ask_to_save
 from workbench.gui.forms import Form, add_row, form_grid
-from workbench.gui.sheet_view import Look, SheetView
+from workbench.gui.sheet_model import Look
+from workbench.gui.sheet_view import SheetView
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.result_list import result_title
 from workbench.gui.tabs.typed_rows import TypedRows
 from workbench.gui.widgets import (
     Card,
+    Disclosure,
     button,
     column,
     combo_box,
@@ -33,8 +35,10 @@ from workbench.gui.widgets import (
     row,
 )
 from workbench.gui.workspace import Workspace
+from workbench.results.basket_scores import Recommending
 from workbench.results.model import Model
-from workbench.results.scores import PARTS, Scores, Scoring
+from workbench.results.scorer import Scorer
+from workbench.results.scores import PARTS, Output, Scores, Scoring
 
 _SOURCES = {
     "full": "Every row of the table.",
@@ -54,11 +58,10 @@ class EvaluateTab(Tab):
         super().__init__(workspace)
         self.scores: Scores | None = None
         self._path: Path | None = None
-        self._reading: dict[str, object] = {}
         self._file: Table | None = None
         self._save_when_scored = False
-        self.result = combo_box("Result", "The clustering that gives the rows their clusters.")
-        self.result.activated.connect(lambda place: workspace.show(self.project.results[place]))
+        self.results = combo_box("Result", "The clustering or the rules to score with.")
+        self.results.activated.connect(lambda place: workspace.show(self.project.results[place]))
         self.sources = {name: QRadioButton(_TITLES[name]) for name in _SOURCES}
         group = QButtonGroup(self)
         for name, choice in self.sources.items():
@@ -76,26 +79,35 @@ class EvaluateTab(Tab):
             gap=2,
         )
         grid = form_grid()
-        add_row(grid, "Result", self.result)
+        add_row(grid, None, self.results)
         caption = label("Data")
         caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         caption.setContentsMargins(0, 2, 0, 0)
         add_row(grid, caption, holder(radios))
-        self.form = Form({name: each for name, each in Scoring.options().items() if name != "rows"})
-        self.form.changed.connect(self._refresh)
+        self.reading = Form(Reading.options())
+        self.reading.edited.connect(self.execute)
+        self.reading_options = Disclosure("How to read the file", self.reading)
+        self.forms: dict[type[Output], Form] = {
+            kind: Form({name: each for name, each in kind.options().items() if name != "rows"})
+            for kind in (Scoring, Recommending)
+        }
+        for form in self.forms.values():
+            form.edited.connect(self._refresh)
+        self.forms[Recommending].hide()
+        self.reading_options.hide()
         self.save_button = button(
-            "Save scores…", self.export, help="Saves the rows with their clusters, as CSV or xlsx."
+            "Save scores…", self.export, help="Saves the rows with their scores, as CSV or xlsx."
         )
         save_model = button(
             "Save model…",
-            lambda: workspace.save_model(self),
+            lambda: workspace.save_model(self, self.result),
             help="Saves the result without its rows, to score other files later.",
         )
 
         self.typed = TypedRows()
         self.typed.edited.connect(self._refresh)
         self.typed_card = Card(
-            "Rows to score", self.typed, "type over the averages, and add rows below"
+            "Rows to score", self.typed, "type over the example, and add rows below"
         )
         self.preview = SheetView(workspace, "scores", linked=True)
         self.preview_card = Card("Scores", self.preview)
@@ -103,7 +115,7 @@ class EvaluateTab(Tab):
         content.setStretch(0, 2)
         content.setStretch(1, 3)
         self.lay_out(
-            [holder(grid), self.form],
+            [holder(grid), self.reading_options, *self.forms.values()],
             [holder(row(self.save_button, save_model, gap=7)), None],
             holder(content),
         )
@@ -115,10 +127,12 @@ class EvaluateTab(Tab):
         return next(name for name, choice in self.sources.items() if choice.isChecked())
 
     def execute(self) -> None:
+        self.typed.commit()
         self._file = None  # it may have changed on disk
         self._refresh()
 
     def export(self) -> None:
+        self.typed.commit()
         if self.runner.busy:
             self._save_when_scored = True
         elif (scores := self.scores) is None:
@@ -128,7 +142,7 @@ class EvaluateTab(Tab):
 
     def apply(self, remedy: Remedy) -> None:
         if remedy.target == "reading":
-            self._reading |= remedy.changes
+            self.reading.set_values(remedy.changes)
             self.execute()
         else:
             super().apply(remedy)
@@ -142,7 +156,8 @@ class EvaluateTab(Tab):
 
     def _browse(self) -> None:
         if path := ask_to_open(self, "Choose a file to score", TABLES_IN):
-            self._path, self._reading, self._file = path, {}, None
+            self._path, self._file = path, None
+            self.reading.set_values(Reading().values())
             self.sources["file"].setChecked(True)
         self._refresh()
 
@@ -153,16 +168,19 @@ class EvaluateTab(Tab):
             return
         self.error.hide()
         results, current = self.project.results, self.project.current
-        self.result.clear()
-        self.result.addItems([result_title(self.project, each) for each in results])
+        self.results.clear()
+        self.results.addItems([result_title(self.project, each) for each in results])
         if current is None:
             self.show_advice(
-                "Make a clustering on the Cluster tab, or open a model from the File menu."
+                "Make a result on Cluster or Associate, or open a model from the File menu."
             )
             return
-        self.result.setCurrentIndex(results.index(current))
+        self.results.setCurrentIndex(results.index(current))
         model = current.model
         self._offer_parts(self.project.table_for(model))
+        for kind, form in self.forms.items():
+            form.setVisible(kind is model.scoring)
+        self.reading_options.setVisible(self.source == "file")
         self.typed_card.setVisible(self.source == "typed")
         self.preview.show_sheet(None)
         self.preview_card.hint.clear()
@@ -170,15 +188,15 @@ class EvaluateTab(Tab):
             self.show_advice("Choose a file to score, or type in some rows.")
             return
         self.show_content(())
-        scoring = Scoring(
-            rows=self.source if self.source in PARTS else "full", **self.form.values()
+        form = self.forms[model.scoring]
+        scoring = model.scoring(
+            rows=self.source if self.source in PARTS else "full", **form.values()
         )
 
-        def work(progress: Progress) -> tuple[Scores, Sheet]:
+        def work(progress: Progress) -> Scores:
             scores = model.scores(read(part(progress, 0, 0.7)), scoring, part(progress, 0.7, 1))
-            for added in scores.added:
-                _ = added.decimals
-            return scores, scores.sheet
+            scores.sheet.summarized()
+            return scores
 
         self.runner.start(work, self._show_scores)
 
@@ -189,31 +207,38 @@ class EvaluateTab(Tab):
         if not self.sources[self.source].isEnabled():
             self.sources["full"].setChecked(True)
 
-    def _reader(self, model: Model) -> Callable[[Progress], Table] | None:
+    def _reader(self, model: Scorer) -> Callable[[Progress], Table] | None:
         if self.source == "typed":
             self.typed.ask_for(model)
             frame = self.typed.frame()
             return lambda _: _typed_table(frame)
-        table, path, reading = self._file, self._path, dict(self._reading)
+        table, path, reading = self._file, self._path, self.reading.values()
         if self.source != "file":
             table, path = self.project.table_for(model), None
         if table is not None:
             return lambda _: table
-        return None if path is None else lambda progress: load(path, progress=progress, **reading)  # type: ignore[arg-type]
+        return None if path is None else lambda progress: load(path, progress=progress, **reading)
 
-    def _show_scores(self, scored: tuple[Scores, Sheet]) -> None:
-        scores, sheet = scored
+    def _show_scores(self, scores: Scores) -> None:
+        assert self.result
+        model, sheet = self.result.model, scores.sheet
         self.scores, table = scores, scores.table
         if self.source == "file":
             self._file = table
-        first = len(sheet.columns) - len(scores.added)
-        self.preview.show_sheet(sheet, Look(cluster_column=first))
+        first = len(sheet.columns) - scores.added
+        self.preview.show_sheet(
+            sheet, Look(cluster_column=first if isinstance(model, Model) else None)
+        )
+        self.preview.exact_text = scores.scoring.exact_text
+        self.preview.scrollTo(self.preview.cells.index(0, len(sheet.columns) - 1))
         self.preview.scrollTo(self.preview.cells.index(0, first))
         name = "" if self.source == "typed" else f" of {shorten(table.source.name)}"
-        self.preview_card.hint.setText(f"{count(len(sheet), 'row')}{name}, as they will be saved")
-        assert self.project.current
-        notes = [] if self.source in PARTS else list(table.source.notes)
-        if self.source in PARTS and self.project.is_out_of_date(self.project.current.model):
+        self.preview_card.hint.setText(
+            f"{count(len(sheet), 'row' if isinstance(model, Model) else 'basket')}{name}, as "
+            "they will be saved"
+        )
+        notes = [] if self.source in PARTS else model.reading_notes(table)
+        if self.source in PARTS and self.project.is_out_of_date(model):
             notes.append(
                 Note(
                     "out-of-date",
@@ -229,6 +254,6 @@ class EvaluateTab(Tab):
 def _typed_table(frame: pd.DataFrame) -> Table:
     if frame.empty:
         raise WorkbenchError("Type in a row to score.")
-    table = load(frame, numeric=frame.columns, inputs=frame.columns)
+    table = load(frame, inputs=frame.columns)
     notes = tuple(replace(note, remedy=None) for note in table.source.notes)
     return replace(table, source=replace(table.source, notes=notes))

@@ -9,19 +9,23 @@ from workbench.gui.widgets import action, tooltip
 from workbench.gui.workspace import Workspace
 from workbench.project import Project, Result
 from workbench.results.clustering import Clustering
+from workbench.results.model import Model
+from workbench.results.rules import Rules
+from workbench.results.scorer import Scorer
 
 
 def result_title(project: Project, result: Result) -> str:
     model = result.model
     origin = result.file_name or ("out of date" if project.is_out_of_date(model) else "")
     number = project.results.index(result) + 1
-    return " · ".join(filter(None, [f"{number}. {model.title}", origin]))
+    return " · ".join(filter(None, [f"#{number}", model.title, origin]))
 
 
 class ResultList(QListWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, kind: type[Scorer]) -> None:
         super().__init__()
         self.workspace, self.project = workspace, workspace.project
+        self.kind = kind
         self.setAccessibleName("Results")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(56)
@@ -32,20 +36,27 @@ class ResultList(QListWidget):
 
     def add_actions(self) -> None:
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        action(self, "Save Model…", lambda: self.workspace.save_model(self))
+        action(
+            self,
+            "Save Model…",
+            lambda: self.workspace.save_model(self, self.project.latest(self.kind)),
+        )
         remove = action(self, "Remove", self._remove, QKeySequence.StandardKey.Delete)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
     def _choose(self, place: int) -> None:
         if place >= 0:
-            self.workspace.show(self.project.results[place])
+            self.workspace.show(self._listed()[place])
 
     def _remove(self) -> None:
-        if self.project.current:
-            self.workspace.remove(self.project.current)
+        if result := self.project.latest(self.kind):
+            self.workspace.remove(result)
+
+    def _listed(self) -> list[Result]:
+        return [each for each in self.project.results if isinstance(each.model, self.kind)]
 
     def _refill(self) -> None:
-        results = self.project.results
+        results = self._listed()
         self.blockSignals(True)
         while self.count() > len(results):
             self.takeItem(self.count() - 1)
@@ -53,13 +64,16 @@ class ResultList(QListWidget):
             item = self.item(place) or QListWidgetItem(self)
             item.setText(f"{result_title(self.project, result)}\n{_quality(result)}")
             item.setToolTip(tooltip(_origin(result)))
-            if result is self.project.current:
+            if result is self.project.latest(self.kind):
                 self.setCurrentRow(place)
         self.blockSignals(False)
 
 
 def _quality(result: Result) -> str:
     model = result.model
+    if isinstance(model, Rules):
+        return f"support {model.support:.4g} · confidence {model.settings['confidence']:.4g}"
+    assert isinstance(model, Model)
     explained = f"{percent(model.explained)} explained"
     if isinstance(model, Clustering) and model.k > 1:
         return f"{explained} · silhouette {figure(model.shown_silhouette(), 2)}"
@@ -70,7 +84,10 @@ def _origin(result: Result) -> str:
     model = result.model
     table = model.fitted_table
     settings = ", ".join(
-        f"{name.replace('_', ' ')} {value}" for name, value in model.settings.items()
+        f"{name.replace('_', ' ')} {value}"
+        for name, value in model.settings.items()
+        if value not in (None, (), False)
     )
     source = result.file_name if table is None else table.source.name
-    return f"{source}\nInputs: {listed(model.preparation.inputs, 12)}\n{settings}"
+    inputs = f"\nInputs: {listed(model.preparation.inputs, 12)}" if isinstance(model, Model) else ""
+    return f"{source}{inputs}\n{settings}"

@@ -4,12 +4,12 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from workbench.core.words import decimals_for, shorten
-from workbench.results.model import Model
+from workbench.core.words import shorten
+from workbench.results.scorer import Scorer
 
 
 class TypedRows(QTableWidget):
-    """It starts with the average row, and always ends in an empty one."""
+    """It starts with an example, and always ends in an empty one."""
 
     edited = Signal()
 
@@ -21,17 +21,23 @@ class TypedRows(QTableWidget):
         self.horizontalHeader().setMinimumSectionSize(90)
         self.itemChanged.connect(self._grow)
 
-    def ask_for(self, model: Model) -> None:
-        if model.preparation.inputs == self.inputs:
+    def commit(self) -> None:
+        """Take in the cell that is being typed."""
+        if self.state() == self.State.EditingState:
+            self.setFocus()
+
+    def ask_for(self, model: Scorer) -> None:
+        example = model.example_row()
+        if tuple(example) == self.inputs:
             return
-        self.inputs = model.preparation.inputs
+        self.inputs = tuple(example)
         self.blockSignals(True)
         self.setRowCount(0)
         self.setColumnCount(len(self.inputs))
         self.setRowCount(2)
         self.setHorizontalHeaderLabels([shorten(name) for name in self.inputs])
-        for place, mean in enumerate(model.clusters.overall_means):
-            self.setItem(0, place, QTableWidgetItem(f"{mean:.{min(decimals_for(mean), 8)}f}"))
+        for place, text in enumerate(example.values()):
+            self.setItem(0, place, QTableWidgetItem(text))
         self.resizeColumnsToContents()
         self.blockSignals(False)
 

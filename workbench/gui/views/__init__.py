@@ -1,1 +1,1 @@
-"""The views of a clustering."""
+"""The views of a result."""

@@ -1,13 +1,11 @@
-"""What the views of a clustering share. A view is drawn only when it is looked at."""
+"""What all views share. A view is drawn only when it is looked at."""
 
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
-import numpy as np
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent, Qt
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.dialogs import PICTURES, ask_to_save
@@ -16,7 +14,6 @@ from workbench.gui.widgets import action, label
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
 from workbench.project import Result
-from workbench.results.clustering import Clustering
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Canvas)
@@ -29,18 +26,19 @@ class View(QWidget):
         super().__init__()
         self.workspace = workspace
         self.result: Result | None = None
-        self._drawn: Result | None = None
+        self._subject: object = None
+        self._is_drawn = False
         self._selection_is_stale = False
         self.runner = Runner(self)
         self.runner.failed.connect(self.show_failure)
-        self.failure = label(kind="faint", wrap=True)
-        self.failure.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = label(kind="faint", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(self.failure)
+        self._pages.addWidget(self.message)
         workspace.selection_changed.connect(self._selection_changed)
 
     def can_show(self, result: Result) -> bool:
-        return True
+        raise NotImplementedError
 
     def build(self) -> QWidget:
         raise NotImplementedError
@@ -55,11 +53,6 @@ class View(QWidget):
         raise NotImplementedError
 
     @property
-    def model(self) -> Clustering:
-        assert self.result and isinstance(self.result.model, Clustering)
-        return self.result.model
-
-    @property
     def is_built(self) -> bool:
         return self._pages.count() > 1
 
@@ -69,32 +62,35 @@ class View(QWidget):
             self.ensurePolished()
 
     def set_result(self, result: Result | None) -> None:
-        if result is not self.result:
+        self.result = result
+        self.set_subject(result)
+
+    def set_subject(self, subject: object) -> None:
+        if subject is not self._subject:
             self.runner.stop()
-            self.result, self._drawn = result, None
+            self._subject, self._is_drawn = subject, False
         self._catch_up()
+
+    def redraw(self) -> None:
+        self._is_drawn = False
+        self._catch_up()
+
+    def in_turn(self, *steps: Callable[[], object]) -> None:
+        """Take the steps in separate turns of the event loop, for as long as the subject stays."""
+        if steps:
+            steps[0]()
+            self.runner.start(lambda _: None, lambda _: self.in_turn(*steps[1:]))
 
     def work_out(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         self._pages.setCurrentIndex(1)
         self.runner.start(work, done)
 
     def show_failure(self, sentence: str) -> None:
-        self.failure.setText(f"This view can't be drawn. {sentence}")
+        self.show_message(f"This view can't be drawn. {sentence}")
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
         self._pages.setCurrentIndex(0)
-
-    def selected_points(self) -> Mask | None:
-        """The selection, among the fitted rows."""
-        rows = self.workspace.project.selected_in(self.model.data.source)
-        return None if rows is None else rows[self.model.prepared.rows]
-
-    def select_points(self, points: Mask | None) -> None:
-        rows = None
-        if points is not None:
-            if len(points) != len(self.model.codes):
-                return  # picked in the last result's picture, while this one's is being made
-            rows = np.zeros(len(self.model.data), bool)
-            rows[self.model.prepared.rows[points]] = True
-        self.workspace.select(self.model.data.source, rows)
 
     def exportable(self, canvas: C) -> C:
         copy = action(
@@ -126,12 +122,12 @@ class View(QWidget):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        if self.result is None or not self.isVisible():
+        if self._subject is None or not self.isVisible():
             return
         self.build_once()
         stale, self._selection_is_stale = self._selection_is_stale, False
-        if self._drawn is not self.result:
-            self._drawn = self.result
+        if not self._is_drawn:
+            self._is_drawn = True
             self._pages.setCurrentIndex(1)
             self.draw()
         elif stale:

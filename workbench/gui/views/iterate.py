@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.words import count
-from workbench.gui.sheet_view import Look, SheetView
-from workbench.gui.views.base import View
+from workbench.core.words import count, percent
+from workbench.gui.sheet_model import Look
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.views.clusters import ClusterView
 from workbench.gui.widgets import Card, button, column, holder, label, row, tooltip
 from workbench.plots.curves import CALINSKI_HARABASZ, ELBOW, SILHOUETTE, Curves
 from workbench.project import Result
@@ -15,18 +16,18 @@ from workbench.results.measures import HELP
 from workbench.results.sweep import HEADINGS, Sweep
 
 
-def pick(view: View, k: int) -> None:
+def pick(view: ClusterView, k: int) -> None:
     assert view.result and view.result.sweep
     view.workspace.show(Result(view.result.sweep.model(k), view.result.sweep))
 
 
-def elbow_card(view: View) -> tuple[Curves, Card]:
+def elbow_card(view: ClusterView) -> tuple[Curves, Card]:
     elbow = view.exportable(Curves("Elbow", ELBOW, "Within SS"))
     elbow.picked.connect(partial(pick, view))
     return elbow, Card("Elbow", elbow, "click a point to use that number")
 
 
-class IterateView(View):
+class IterateView(ClusterView):
     title = "Iterate"
 
     def can_show(self, result: Result) -> bool:
@@ -75,19 +76,19 @@ class IterateView(View):
         assert self.result and self.result.sweep
         sweep, k = self.result.sweep, self.model.k
         table, suggestions = sweep.table, sweep.suggestions
-        for curves in self.curves:
-            curves.show_table(table, k)
+        self.in_turn(*(partial(curves.show_table, table, k) for curves in self.curves))
         if sweep is not self._sweep:
             self._sweep = sweep
             places = {name: place for place, name in enumerate(HEADINGS, 1)}
             look = Look(
-                percent_column=places["explained"],
+                formats={places["explained"]: percent},
                 help={places[name]: HELP[name] for name in places},
             )
             self.table.show_sheet(sweep.sheet(), look)
             self.table_card.hint.setText(sweep.sampling)
             self.table_card.hint.setToolTip(tooltip(sweep.sampling))
         self.table.light_up(table.index == k)
+        self.table.scrollTo(self.table.cells.index(k - 1, 0))
         self.choices_card.title.setText("Suggested" if sweep.suggested else "No clear groups")
         self.choices_card.hint.setText("best first" if sweep.suggested else "handy cuts")
         for place, (choice, reason) in enumerate(self.choices):

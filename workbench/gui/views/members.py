@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.progress import Progress
 from workbench.core.words import count
 from workbench.data.sheet import Sheet
-from workbench.gui.sheet_view import Look, SheetView
-from workbench.gui.views.base import View
+from workbench.gui.sheet_model import Look
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.views.clusters import ClusterView
 from workbench.gui.widgets import Card, check_box, combo_box
 
 
-class MembersView(View):
+class MembersView(ClusterView):
     title = "Members"
 
     def build(self) -> QWidget:

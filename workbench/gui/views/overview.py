@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.gui.sheet_view import Look, SheetView
-from workbench.gui.views.base import View
+from workbench.gui.sheet_model import Look
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.views.clusters import ClusterView
 from workbench.gui.views.iterate import elbow_card
 from workbench.gui.views.points import SCALED_HELP, CompactScatter
 from workbench.gui.widgets import Card, check_box, holder, row
@@ -15,10 +16,10 @@ from workbench.results.measures import HELP
 
 # A mean this many standard deviations from the overall mean gets the full shade.
 _FULL_SHADE = 2
-_CARD_TRIM = 50
+_CARD_TRIM, _PLOTS_HEIGHT = 50, 250
 
 
-class Overview(View):
+class Overview(ClusterView):
     title = "Overview"
     splitter: QSplitter | None = None
 
@@ -75,7 +76,9 @@ class Overview(View):
     def _share_the_height(self) -> None:
         if self.splitter:
             self.splitter.resize(self.size())
-            wanted = min(self.centers.full_height() + _CARD_TRIM, int(0.6 * self.height()))
+            wanted = min(
+                self.centers.full_height() + _CARD_TRIM, max(self.height() - _PLOTS_HEIGHT, 150)
+            )
             self.splitter.setSizes([wanted, self.height() - wanted - self.splitter.handleWidth()])
 
     def _show_centers(self) -> None:
@@ -89,7 +92,7 @@ class Overview(View):
             len(model.spreads) + 2: HELP["within_ss"],
         }
         self.centers.show_sheet(
-            model.centers_sheet(scaled), Look(0, None, dict(enumerate(shades.T, 2)), help)
+            model.centers_sheet(scaled), Look(0, shades=dict(enumerate(shades.T, 2)), help=help)
         )
         units = "as the method saw them" if scaled else "in original units"
         self.centers_card.hint.setText(f"{units}; orange is above the overall mean, blue below")

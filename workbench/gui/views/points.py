@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from workbench.core.progress import Progress
 from workbench.core.words import count, shorten
 from workbench.gui.jobs import Runner
-from workbench.gui.views.base import View
+from workbench.gui.views.clusters import ClusterView
 from workbench.gui.widgets import (
     Card,
     action,
@@ -24,11 +24,12 @@ from workbench.plots.points import Defer, PointsCanvas
 from workbench.plots.scatter import Scatter, Scene
 from workbench.project import Result
 from workbench.results.axes import axis_names, column_axis, component_axes, telling_inputs
+from workbench.results.clustering import Clustering
 
 SCALED_HELP = "Shows the values that the method saw, and not the original units."
 
 
-class PointsView(View):
+class PointsView(ClusterView):
     canvas: PointsCanvas
 
     def draw_selection(self) -> None:
@@ -158,7 +159,7 @@ class MatrixView(PointsView):
     title = "Matrix"
 
     def can_show(self, result: Result) -> bool:
-        return len(result.model.preparation.inputs) > 1
+        return isinstance(result.model, Clustering) and len(result.model.preparation.inputs) > 1
 
     def build(self) -> QWidget:
         self.matrix = Matrix(self.worker())

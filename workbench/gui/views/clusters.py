@@ -1,0 +1,32 @@
+"""What the views of a clustering share."""
+
+import numpy as np
+
+from workbench.core.arrays import Mask
+from workbench.gui.views.base import View
+from workbench.project import Result
+from workbench.results.clustering import Clustering
+
+
+class ClusterView(View):
+    def can_show(self, result: Result) -> bool:
+        return isinstance(result.model, Clustering)
+
+    @property
+    def model(self) -> Clustering:
+        assert self.result and isinstance(self.result.model, Clustering)
+        return self.result.model
+
+    def selected_points(self) -> Mask | None:
+        """The selection, among the fitted rows."""
+        rows = self.workspace.project.selected_in(self.model.data.source)
+        return None if rows is None else rows[self.model.prepared.rows]
+
+    def select_points(self, points: Mask | None) -> None:
+        rows = None
+        if points is not None:
+            if len(points) != len(self.model.codes):
+                return  # picked in the last result's picture, while this one's is being made
+            rows = np.zeros(len(self.model.data), bool)
+            rows[self.model.prepared.rows[points]] = True
+        self.workspace.select(self.model.data.source, rows)

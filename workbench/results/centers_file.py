@@ -1,0 +1,83 @@
+"""A model with centers as part of a model file."""
+
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.data.preparation import Preparation
+from workbench.results.centers import NearestCenter
+from workbench.results.model import Clusters, Model
+
+
+def centers_document(model: Model) -> dict[str, Any]:
+    preparation, clusters = model.preparation, model.clusters
+    return {
+        "missing_codes": preparation.missing_codes,
+        "separator": preparation.marks[0],
+        "decimal": preparation.marks[1],
+        "inputs": [
+            {
+                "name": name,
+                "type": "numeric",
+                "fill": None if preparation.fills is None else preparation.fills[index],
+                "offset": preparation.offsets[index],
+                "scale": preparation.scales[index],
+            }
+            for index, name in enumerate(preparation.inputs)
+        ],
+        "clusters": [
+            {
+                "number": code + 1,
+                "rows": int(clusters.sizes[code]),
+                "within_ss": clusters.within_ss[code],
+                "means": clusters.means[code].tolist(),
+                "center": center,
+            }
+            for code, center in zip(
+                model.rule.codes.tolist(), model.rule.centers.tolist(), strict=True
+            )
+        ],
+    }
+
+
+def centers_from(document: dict[str, Any]) -> Model:
+    inputs, listed = document["inputs"], document["clusters"]
+    ranked = sorted(listed, key=lambda cluster: cluster["number"])
+    names, codes = [each["name"] for each in inputs], document["missing_codes"]
+    filled = any(each["fill"] is not None for each in inputs)
+    preparation = Preparation(
+        tuple(names),
+        _numbers(inputs, "offset"),
+        _numbers(inputs, "scale"),
+        _numbers(inputs, "fill") if filled else None,
+        tuple(codes),
+        (document["separator"], document["decimal"]),
+    )
+    sizes = _numbers(ranked, "rows").astype(np.int64)
+    sound = (
+        [cluster["number"] for cluster in ranked] == list(range(1, len(ranked) + 1))
+        and len(set(names)) == len(names) > 0 < len(ranked)
+        and all(isinstance(text, str) for text in (document["method"], *names, *codes))
+        and all(each["type"] == "numeric" for each in inputs)
+        and (preparation.scales > 0).all()
+        and (sizes > 0).all()
+        and document["decimal"] in (".", ",")
+    )
+    if not sound:
+        raise ValueError
+    rule = NearestCenter(
+        _numbers(listed, "center", len(names)),
+        np.array([cluster["number"] - 1 for cluster in listed], np.int32),
+    )
+    clusters = Clusters(sizes, _numbers(ranked, "means", len(names)), _numbers(ranked, "within_ss"))
+    settings = MappingProxyType(dict(document["settings"]))
+    return Model(document["method"], settings, preparation, rule, clusters, ())
+
+
+def _numbers(entries: list[dict[str, Any]], key: str, *each_of: int) -> Floats:
+    numbers = np.array([entry[key] for entry in entries], float)
+    if numbers.shape != (len(entries), *each_of) or not np.isfinite(numbers).all():
+        raise ValueError(key)
+    return numbers

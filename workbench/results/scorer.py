@@ -1,0 +1,76 @@
+"""What every result offers: scoring a table, and being saved as a model."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import PathLike, refuse_to_replace
+from workbench.core.notes import Note
+from workbench.core.progress import Progress, silent
+from workbench.data.loading import as_table
+from workbench.data.table import Table
+from workbench.results.scores import Output, Scores
+
+
+class Scorer:
+    scoring: ClassVar[type[Output]]
+    method: str  # its class's name
+    settings: Mapping[str, Any]
+    notes: tuple[Note, ...]
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"
+
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def fitted_table(self) -> Table | None:
+        return None
+
+    def fingerprint(self, table: Table) -> Hashable:
+        """Equal for two tables that this result's method would see as the same."""
+        return table.fingerprint()
+
+    def example_row(self) -> dict[str, str]:
+        """The columns that a row typed in must have, each with a likely value."""
+        raise NotImplementedError
+
+    def reading_notes(self, table: Table) -> list[Note]:
+        """The notes on how a table was read that still hold when it is scored."""
+        return list(table.source.notes)
+
+    def scores_of(self, table: Table, scoring: Any, progress: Progress) -> Scores:
+        raise NotImplementedError
+
+    def scores(
+        self, data: Table | pd.DataFrame | None, scoring: Output, progress: Progress = silent
+    ) -> Scores:
+        table = self.fitted_table if data is None else as_table(data)
+        if table is None:
+            raise WorkbenchError("A model from a file holds no rows. Give it a table to score.")
+        return self.scores_of(table, scoring, progress)
+
+    def score(self, data: Table | pd.DataFrame | None = None, **scoring: Any) -> pd.DataFrame:
+        """The table's columns, then its scores. The keywords are the fields of `self.scoring`."""
+        return self.scores(data, self.scoring(**scoring)).frame
+
+    def write_scores(
+        self, path: PathLike, data: Table | pd.DataFrame | None = None, **scoring: Any
+    ) -> list[Note]:
+        """Write `data`, by default the fitted table, with its scores. Returns the notes."""
+        self._protect_input(path)
+        return self.scores(data, self.scoring(**scoring)).write(path)
+
+    def save(self, path: PathLike) -> None:
+        from workbench.results.model_file import save_model
+
+        self._protect_input(path)
+        save_model(self, path)
+
+    def _protect_input(self, path: PathLike) -> None:
+        if self.fitted_table is not None:
+            refuse_to_replace(path, self.fitted_table.source.path)
