@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 import time
+from importlib.resources import files
 from pathlib import Path
 
 from harness import groups
@@ -74,7 +75,7 @@ def clustering(watch, label, folder):
     for place in (2, 4, 1):
         watch.time(
             f"{label}: {tab.views[place].title}",
-            lambda place=place: tab.view_bar.setCurrentIndex(place),
+            lambda place=place: tab.show_view(tab.views[place]),
         )
     view = tab.views[1].scatter.view
     watch.time_frames(f"{label}: pan", lambda _: view.translateBy(x=view.viewPixelSize()[0] * 3))
@@ -86,6 +87,30 @@ def clustering(watch, label, folder):
     watch.time(
         f"{label}: save",
         lambda: desk.workspace.write_sheet(scoring.scores.sheet, folder / "scored.csv"),
+    )
+
+
+def rules(watch, label):
+    window, desk = watch.window, watch.window.desk
+    tab = desk.associate_tab
+    watch.time(
+        f"{label}: read the baskets", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(tab))
+    )
+    watch.time(f"{label}: mine", tab.execute)
+    print(f"| ({tab.result.model.title}) | | |")
+    view = tab.rules_view
+    header = view.table.horizontalHeader()
+    watch.time(f"{label}: sort", lambda: header.setSortIndicator(4, Qt.SortOrder.DescendingOrder))
+    watch.time(f"{label}: hide redundant", view.filters.hide_redundant.click)
+    watch.time(f"{label}: fold", view.filters.fold.click)
+    watch.time(f"{label}: clear filters", view.clear.click)
+    bar = view.table.verticalScrollBar()
+    watch.time_frames(f"{label}: scroll", lambda frame: bar.setValue(frame * bar.maximum() // 40))
+    for other in tab.views[1:4]:
+        watch.time(f"{label}: {other.title}", lambda other=other: tab.show_view(other))
+    scoring = desk.evaluate_tab
+    watch.time(
+        f"{label}: recommend for all", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring))
     )
 
 
@@ -104,6 +129,13 @@ def main(folder):
     clustering(watch, "Wholesale", folder)
     watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
     clustering(watch, "A million rows", folder)
+    for label, name in (
+        ("Groceries", "grocery_baskets"),
+        ("Millions of rules", "charles_book_club"),
+    ):
+        window.open_path(files("workbench.datasets") / f"{name}.csv")
+        watch.settle()
+        rules(watch, label)
 
 
 if __name__ == "__main__":

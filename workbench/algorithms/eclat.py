@@ -91,7 +91,7 @@ class _Search:
         self.lists = (contents.starts, contents.members, holders.starts, holders.members, relevant)
         self.least, self.longest, self.budget = least, longest, budget
         self.items = len(holders)
-        widest = np.arange(self.items)[::-1] * (holders.sizes // 64 + 2)
+        widest = np.arange(self.items, 0, -1) * (holders.sizes // 64 + 2)
         self.bits_shape = (
             min(longest, int(contents.sizes.max(initial=0))) + 1,
             int(widest.max(initial=0)),
@@ -203,12 +203,15 @@ def _pairs(
 ) -> int:
     """Find an item's frequent partners and their bitsets, with the relevant baskets first."""
     work, inside, first, met = 0, 0, state[_FOUND], 0
+    # With no branch to wait for, this fetches many baskets from memory at once.
+    for basket in holders:
+        work += items[np.uint64(starts[basket + 1] - 1)] > item
     for basket in holders:
         if relevant[basket]:
             inside += 1
             place = starts[basket + 1] - 1
-            while items[place] != item:
-                other = np.uint64(items[place])
+            while items[np.uint64(place)] != item:
+                other = np.uint64(items[np.uint64(place)])
                 if not slots[other]:
                     found[first + met, ITEM] = other
                     met += 1
@@ -229,10 +232,10 @@ def _pairs(
         next_inside += relevant[basket]
         next_outside += not relevant[basket]
         mask, place = np.uint64(1) << np.uint64(bit & 63), starts[basket + 1] - 1
-        while items[place] != item:
-            partner = slots[np.uint64(items[place])]
-            if partner:
-                bits[(partner - 1) * words + (bit >> 6)] |= mask
+        while items[np.uint64(place)] != item:
+            partner = slots[np.uint64(items[np.uint64(place)])]
+            # Other items go to a spare bitset, which costs less than an unpredictable branch.
+            bits[np.uint64((partner - 1 if partner else size) * words + (bit >> 6))] |= mask
             place -= 1
     for slot in range(size):
         count = 0

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Array, Codes, Mask
+from workbench.core.arrays import Array, Codes, Mask, Rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
@@ -147,10 +147,10 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         returned = (numbers_of(table.named([recipe.quantity])[0], table).array <= 0) & ~unkeyed
     kept = ~(unkeyed | returned)
     rows = slice(None) if kept.all() else kept
-    codes, distinct = pd.factorize(keys[0].array[rows])
+    codes, total = _numbered(keys[0].array[rows])
     for key in keys[1:]:
-        more, others = pd.factorize(key.array[rows])
-        codes, distinct = pd.factorize(codes * len(others) + more)
+        more, others = _numbered(key.array[rows])
+        codes, total = _numbered(codes * others + more)
     baskets = np.full(len(table), -1, np.int32)
     baskets[rows] = codes
     reasons = (
@@ -163,7 +163,14 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         for kind, lines, why in reasons
         if (number := int(np.count_nonzero(lines)))
     ]
-    return Lines(baskets, items.array, items.levels, baskets, len(distinct), notes)
+    return Lines(baskets, items.array, items.levels, baskets, total, notes)
+
+
+def _numbered(keys: Array) -> tuple[Rows, int]:
+    """Codes in order of first sight, and their number. Each run of a key is looked up once."""
+    starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
+    codes, distinct = pd.factorize(keys[starts])
+    return np.repeat(codes, np.diff(starts, append=len(keys))), len(distinct)
 
 
 def bought(column: Column, table: Table) -> Mask:

@@ -63,8 +63,8 @@ def grouped(owners: Codes, members: Codes, lists: int) -> Lists:
 @dataclass(frozen=True, eq=False)
 class Baskets:
     names: pa.Array  # of the items, in alphabetical order
-    contents: Lists  # each basket's items
     holders: Lists  # each item's baskets
+    total: int
 
     @classmethod
     def of(cls, baskets: Codes, items: Codes, names: pa.Array, total: int) -> "Baskets":
@@ -80,10 +80,15 @@ class Baskets:
         places = np.full(len(names), -1, np.int32)
         places[used] = np.arange(len(used))
         holders = grouped(places[lines.members], lines.owners(), len(used))
-        return cls(names.take(used), holders.turned(total), holders)
+        return cls(names.take(used), holders, total)
 
     def __len__(self) -> int:
-        return len(self.contents)
+        return self.total
+
+    @cached_property
+    def contents(self) -> Lists:
+        """Each basket's items."""
+        return self.holders.turned(self.total)
 
     @property
     def counts(self) -> Rows:
@@ -122,17 +127,18 @@ def text_column(name: str, codes: Codes, texts: pa.Array, heading: str | None = 
 
 @kernel
 def _group(owners: Codes, members: Codes, starts: Rows, placed: Codes) -> None:
-    last = np.empty(len(starts), np.int64)
+    last = np.empty(len(starts), np.int32)
     for placing in range(2):
         for owner in range(len(last)):
             last[owner] = -1
         for line in range(len(owners)):
             owner, member = owners[line], members[line]
-            if owner >= 0 and member >= 0 and member != last[owner]:
-                last[owner] = member
+            at, after = np.uint64(owner), np.uint64(owner + 1)
+            if owner >= 0 and member >= 0 and member != last[at]:
+                last[at] = member
                 if placing:
-                    placed[starts[owner + 1]] = member
-                starts[owner + 1] += 1
+                    placed[np.uint64(starts[after])] = member
+                starts[after] += 1
         if not placing:
             # Each entry becomes its list's start, and placing then moves it on to the list's end.
             total = 0

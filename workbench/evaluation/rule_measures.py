@@ -28,7 +28,7 @@ class Counts:
     tests: int  # the number of rules that were found
     progress: Progress = silent
 
-    @property
+    @cached_property
     def excess(self) -> Rows:
         """Above what independent sides would give, times the baskets. In integers, it is exact."""
         return self.both * self.baskets - self.left * self.right

@@ -53,7 +53,7 @@ class Sizes(Canvas):
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        if event and len(self.sizes):
+        if event and len(self.sizes) and event.size().width() != event.oldSize().width():
             self.show_sizes(self.sizes, self.selected)
 
     def restyle(self) -> None:

@@ -19,12 +19,13 @@ def best_items(
     `rules` come best first, and `baskets` hold the itemsets' items in order.
     """
     by_left = grouped(rules[:, LEFT].copy(), np.arange(len(rules), dtype=np.int32), len(itemsets))
-    rights = rules[:, RIGHT].copy()
+    rights, promise = rules[:, RIGHT].copy(), np.full(len(itemsets), len(rules), np.int32)
+    _best_below(itemsets.nodes, by_left.starts, by_left.members, promise)
     items, reasons = (np.full((len(baskets), top), -1, np.int32) for _ in range(2))
 
     def recommend(span: slice) -> None:
         starts = baskets.starts[span.start : span.stop + 1]
-        rule_lists = (by_left.starts, by_left.members, rights)
+        rule_lists = (by_left.starts, by_left.members, rights, promise)
         _recommend(
             itemsets.nodes,
             len(itemsets.names),
@@ -41,12 +42,24 @@ def best_items(
 
 
 @kernel
+def _best_below(nodes: Codes, rule_starts: Rows, rules: Codes, promise: Codes) -> None:
+    """The best rule whose left side is each node or one of its descendants."""
+    for node in range(len(nodes) - 1, -1, -1):
+        if rule_starts[node] < rule_starts[node + 1]:
+            promise[node] = min(promise[node], rules[rule_starts[node]])
+        parent = nodes[node, PARENT]
+        if parent >= 0:
+            promise[parent] = min(promise[parent], promise[node])
+
+
+@kernel
 def _recommend(
     nodes: Codes,
     roots: int,
     rule_starts: Rows,
     rules: Codes,
     rights: Codes,
+    promise: Codes,
     starts: Rows,
     members: Codes,
     items: Codes,
@@ -66,7 +79,7 @@ def _recommend(
             item = members[places[depth]]
             places[depth] += 1
             node = int(item) if depth == 0 else child(nodes, path[depth], item)
-            if node < 0:
+            if node < 0 or promise[node] == len(rights) or 0 <= reasons[basket, -1] < promise[node]:
                 continue
             for rule in rules[rule_starts[node] : rule_starts[node + 1]]:
                 if 0 <= reasons[basket, -1] < rule:

@@ -17,7 +17,7 @@ from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent
 from workbench.core.words import count, figure, listed, percent, precise
 from workbench.data.basket_recipes import Recipe, TableBaskets
-from workbench.data.baskets import text_column
+from workbench.data.baskets import grouped, text_column
 from workbench.data.columns import Column, Role, computed_column
 from workbench.data.partition import Part
 from workbench.data.sheet import Sheet
@@ -84,8 +84,8 @@ class Rules(Scorer):
         """The table, with more measures by name."""
         sides = {"antecedent": LEFT, "consequent": RIGHT}
         lists = {name: self._lists(self.nodes[:, side]) for name, side in sides.items()}
-        measures = {name: self.measure(name) for name in (*USUAL, *extra)}
-        return pd.DataFrame(lists | measures)
+        measures = {name: self.measure(name).copy() for name in (*USUAL, *extra)}
+        return pd.DataFrame(lists | measures, copy=False)
 
     def measure(self, name: str, progress: Progress = silent) -> Array:
         if name not in MEASURES:
@@ -202,7 +202,8 @@ class Rules(Scorer):
 
     def left_items(self) -> list[str]:
         """The items that stand on some rule's left side, commonest first."""
-        items = np.unique(self.sets.lists(np.unique(self.nodes[:, LEFT])).members)
+        lefts = np.flatnonzero(np.bincount(self.nodes[:, LEFT])).astype(np.int32)
+        items = np.flatnonzero(np.bincount(self.sets.lists(lefts).members))
         return list(self.sets.names.take(items[::-1]).to_pylist())
 
     def baskets_of(self, rule: int) -> Mask:
@@ -255,8 +256,9 @@ def ranked_rules(rules: Rules, progress: Progress) -> Rules:
     """By lift and then by count, with those that may be chance last."""
     chance, lift = rules.by_chance(progress), rules.measure("lift")
     order = _descending(rules.counts.both)
-    ranks = np.unique(lift, return_inverse=True)[1] + len(rules) * ~chance
-    ranked = rules.taken(order[_descending(ranks[order])])
+    codes, lifts = pd.factorize(lift)
+    ranks = _ranks(lifts)[codes] + len(lifts) * ~chance
+    ranked = rules.taken(order[_descending(ranks[order])].astype(np.int64))
     if not len(rules) or not chance.all():
         return ranked
     text = (
@@ -265,8 +267,14 @@ def ranked_rules(rules: Rules, progress: Progress) -> Rules:
     return replace(ranked, notes=(*ranked.notes, Note("chance", text)))
 
 
-def _descending(numbers: Rows) -> Rows:
-    """A stable order. Sorting keys that carry their places is much quicker than argsort."""
-    keys = (numbers.max(initial=0) - numbers) << 32 | np.arange(len(numbers))
-    keys.sort()
-    return np.asarray(keys & 0xFFFFFFFF)
+def _ranks(distinct: Array) -> Rows:
+    ranks = np.empty(len(distinct), np.int64)
+    ranks[distinct.argsort()] = np.arange(len(distinct))
+    return ranks
+
+
+def _descending(numbers: Rows) -> Codes:
+    """A stable order for whole numbers from 0 up, by counting."""
+    highest = int(numbers.max(initial=0))
+    places = np.arange(len(numbers), dtype=np.int32)
+    return grouped((highest - numbers).astype(np.int32), places, highest + 1).members

@@ -77,9 +77,13 @@ class View(QWidget):
 
     def in_turn(self, *steps: Callable[[], object]) -> None:
         """Take the steps in separate turns of the event loop, for as long as the subject stays."""
-        if steps:
+
+        def take(_: None) -> None:
             steps[0]()
-            self.runner.start(lambda _: None, lambda _: self.in_turn(*steps[1:]))
+            self.in_turn(*steps[1:])
+
+        if steps:
+            self.runner.start(lambda _: None, take)
 
     def work_out(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         self._pages.setCurrentIndex(1)

@@ -1,5 +1,7 @@
 """The first look at a clustering: its centers, a scatter, and the elbow or the sizes."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -45,15 +47,13 @@ class Overview(ClusterView):
 
     def draw(self) -> None:
         assert self.result
+        result, sweep, k = self.result, self.result.sweep, self.model.k
         self._show_centers()
-        self.scatter.set_result(self.result)
-        sweep = self.result.sweep
         self.elbow_card.setVisible(sweep is not None)
         self.sizes_card.setVisible(sweep is None)
-        if sweep:
-            self.elbow.show_table(sweep.table, self.model.k)
-        self.draw_selection()
         self._share_the_height()
+        elbow = [partial(self.elbow.show_table, sweep.table, k)] if sweep else []
+        self.in_turn(partial(self.scatter.set_result, result), self.draw_selection, *elbow)
 
     def draw_selection(self) -> None:
         points = self.selected_points()
