@@ -28,6 +28,10 @@ class Stopwatch:
         QTimer.singleShot(milliseconds, loop.quit)
         loop.exec()
 
+    def wait_for(self, condition):
+        while not condition():
+            self.pause(1)
+
     def settle(self):
         self.pause(1)
         runners = self.window.findChildren(Runner)
@@ -70,17 +74,17 @@ def clustering(watch, label, folder):
     desk.stop()
     window.tab_bar.setCurrentIndex(desk.indexOf(tab))
     for iterate, name in ((True, "Iterate"), (False, "KMeans")):
-        tab.iterate.setChecked(iterate)
+        tab.form.iterate.setChecked(iterate)
         watch.time(f"{label}: {name}", tab.execute)
-    for place in (2, 4, 1):
+    for place in (3, 5, 2):
         watch.time(
             f"{label}: {tab.views[place].title}",
             lambda place=place: tab.show_view(tab.views[place]),
         )
-    view = tab.views[1].scatter.view
+    view = tab.views[2].scatter.view
     watch.time_frames(f"{label}: pan", lambda _: view.translateBy(x=view.viewPixelSize()[0] * 3))
     tab.view_bar.setCurrentIndex(0)
-    tab.iterate.setChecked(True)
+    tab.form.iterate.setChecked(True)
     watch.time_stop(f"{label}: Stop", tab)
     scoring = desk.evaluate_tab
     watch.time(f"{label}: score", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring)))
@@ -88,6 +92,32 @@ def clustering(watch, label, folder):
         f"{label}: save",
         lambda: desk.workspace.write_sheet(scoring.scores.sheet, folder / "scored.csv"),
     )
+
+
+def tree(watch, label):
+    window, desk = watch.window, watch.window.desk
+    tab = desk.cluster_tab
+    window.tab_bar.setCurrentIndex(desk.indexOf(tab))
+    tab.form.set_values({"clusters": 5, "linkage": "single"}, "Hierarchical")
+    watch.time_stop(f"{label}: Stop", tab)
+    tab.form.set_values({"linkage": "ward"})
+    watch.time(f"{label}: Ward", tab.execute)
+    plot, heights = tab.view.plot, tab.result.model.heights
+    watch.time(f"{label}: heat map", tab.view.heat.click)
+
+    def frames(name, step):
+        watch.time_frames(
+            f"{label}: {name}",
+            lambda frame: (step(frame), watch.wait_for(lambda: plot.is_up_to_date)),
+        )
+
+    plot.cut.moving = True
+    frames(
+        "drag the cut",
+        lambda frame: (plot.cut.setValue(heights[-2 - frame]), plot.cut.sigDragged.emit(None)),
+    )
+    plot.cut.moving = False
+    frames("zoom", lambda _: plot.view.scaleBy(x=0.9))
 
 
 def rules(watch, label):
@@ -129,6 +159,10 @@ def main(folder):
     clustering(watch, "Wholesale", folder)
     watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
     clustering(watch, "A million rows", folder)
+    groups(100_000, 10, 10, 1.2).round(3).to_csv(folder / "tree.csv", index=False)
+    window.open_path(folder / "tree.csv")
+    watch.settle()
+    tree(watch, "100,000 leaves")
     for label, name in (
         ("Groceries", "grocery_baskets"),
         ("Millions of rules", "charles_book_club"),

@@ -29,7 +29,7 @@ if __name__ == "__main__":
         settle(window)
         tab = window.desk.cluster_tab
         window.tab_bar.setCurrentIndex(window.desk.indexOf(tab))
-        tab.iterate.setChecked(True)
+        tab.form.iterate.setChecked(True)
         tab.execute()
         settle(window)
         tab.view_bar.setCurrentIndex(0)

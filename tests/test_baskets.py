@@ -25,6 +25,15 @@ LAYOUTS = {
     "lines": " / ".join(" , ".join(each) for each in TEA),
     "lines with spaces": " / ".join(" ".join(each) for each in TEA),
     "padded lines": " / ".join(",".join([*each, "", ""][:3]) for each in TEA),
+    "lines in a code fence": " / ".join(["```csv", *(",".join(each) for each in TEA), "```"]),
+    "lines under a lone heading": " / ".join(["items", *(",".join(each) for each in TEA)]),
+    "lines with ids": " / ".join(",".join([str(n), *each]) for n, each in enumerate(TEA)),
+    "lines with ids and headings": "TID,Items / "
+    + " / ".join(",".join([f"T{n}", *each]) for n, each in enumerate(TEA)),
+    "lines as pandas pads them": "0,1,2 / "
+    + " / ".join(",".join([*each, "", ""][:3]) for each in TEA),
+    "lines as R pads them": " / ".join(",".join([*each, "NA", "NA"][:3]) for each in TEA),
+    "quoted lines": " / ".join('"' + ",".join(each) + '"' for each in TEA),
     "lines with headings": "Item 1,Item 2 / " + " / ".join(",".join(each) for each in TEA),
 }
 
@@ -94,7 +103,7 @@ def test_a_wide_table_names_its_measurements_and_counts_empty_baskets(write):
         inputs=["age", "tea", "milk", "bag"],
     )
     found = Basketing().read_baskets(data)
-    assert "age is never zero" in note(found.notes, "not-items").text
+    assert "age is never" in note(found.notes, "not-items").text
     assert read(data, leave_out="bag") == [["tea"], [], ["milk", "tea"]]
     assert read(wb.load(write("tea,milk / x,x / , / ,x / x, / ,"))) == [
         ["milk", "tea"],
@@ -162,3 +171,46 @@ def test_memory_follows_the_lines():
 def test_bad_settings(write, settings, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         wb.Associate(**settings).fit(wb.load(write("basket,item / 1,a / 1,b / 2,a")))
+
+
+@pytest.mark.parametrize(
+    ("headings", "key", "item"),
+    [
+        ("line_id,order_id,product,x", ("order_id",), "product"),
+        ("order_line_id,order_id,pizza_id,x", ("order_id",), "pizza_id"),
+        ("x,TransactionNo,Items,Daypart", ("TransactionNo",), "Items"),
+        ("x,receipt_no,product_id,product_category", ("receipt_no",), "product_id"),
+        ("x,Customer,Description,store_id", ("Customer",), "Description"),
+    ],
+)
+def test_the_columns_of_a_long_file_are_guessed(write, headings, key, item):
+    names = ["milk, whole", "tea, green, loose", "milk, skim", "jam"]
+    rows = (f'{n},{n // 3},"{names[n % 4]}",g{n // 12}' for n in range(24))
+    recipe = Basketing().read_baskets(wb.load(write(" / ".join([headings, *rows])))).recipe
+    assert (recipe.layout, recipe.basket, recipe.columns) == ("long", key, (item,))
+
+
+def test_a_wide_file_keeps_its_items_and_no_others(write):
+    rows = (
+        f"{n},{n % 24},{n % 2 == 0},{'2' * (n % 3 == 0)},{n % 5 // 4},{n % 2}" for n in range(48)
+    )
+    data = wb.load(write(" / ".join([",Hour,tea,coffee,Photo ID,jam", *rows])))
+    assert Basketing().read_baskets(data).recipe.columns == ("tea", "coffee", "Photo ID", "jam")
+
+
+def test_scoring_reads_a_new_file_as_the_first_was_read(write):
+    rows = "order,who,item,qty_in_stock,Quantity / 1,a,tea,0,1 / 1,a,milk,0,1 / 2,b,jam,0,1"
+    rules = wb.Associate().fit(wb.load(write(rows)))
+    new = wb.load(
+        write("ORDER,WHO,ITEM,QUANTITY / 7,Cy,tea,1 / 7,Cy,milk,-1 / 8,Di,tae,1", "new.csv")
+    )
+    scores = rules.scores(new, rules.scoring(top=1))
+    assert scores.frame.iloc[0, :4].tolist() == [7, "Cy", "tea", "milk"]
+    assert 'No rule has "tae"' in note(scores.notes, "no-rule").text
+    assert rules.score(rules.load_to_score(write("Tea,jam", "one.csv")))[
+        "recommend_1"
+    ].tolist() == ["milk"]
+
+
+def test_keys_that_are_equal_only_as_numbers(write):
+    assert len(read(wb.load(write("order,item / 7.1,a / 7.1,b / 7.10,a / 7.10,c")))) == 2

@@ -112,19 +112,28 @@ def test_associate_and_score(run, write):
     code, out, _ = run(
         "associate --baskets lines --support 50% --measure phi --out r.csv --model m.json", path
     )
-    assert (code, out.splitlines()[-1]) == (0, "2 rules from 4 baskets.")
+    assert (code, out.splitlines()[-1]) == (0, "2 rules from 4 baskets (one basket a line).")
     assert [row[:3] for row in cells("r.csv")[1:]] in (
         [["milk", "tea", "2"], ["tea", "milk", "2"]],
         [["tea", "milk", "2"], ["milk", "tea", "2"]],
     )
     assert cells("r.csv")[0][-1] == "phi"
-    assert (
-        run("score --top 1 --shape lines --out s.csv", "m.json", path)[1]
-        == "1 of 4 baskets scored.\n"
-    )
+    assert run("score --top 1 --out s.csv", "m.json", path)[1] == "1 of 4 baskets scored.\n"
     assert cells("s.csv")[3][:4] == ["3", "tea", "milk", "tea"]
-    assert run("score --distance --out s.csv", "m.json", path)[0] == 2
+    assert run("score --center-distance --out s.csv", "m.json", path)[0] == 2
     (rule,) = json.loads(
         run("associate --baskets lines --confidence 1 --json", path)[1], parse_constant=pytest.fail
     )["rules"]
     assert (rule["antecedent"], rule["conviction"]) == (["milk"], None)
+
+
+def test_a_tree_from_the_command_line(run):
+    flags = "--method hierarchical --linkage average --clusters 6 --out t.csv --model t.json --json"
+    result = json.loads(run(f"cluster {flags}", SAMPLES / "utilities.csv")[1])
+    assert result["heights"][-1] == pytest.approx(4.608094837)
+    assert cells("t.csv")[0][-1] == "hclust"
+    assert "KMeans, 6 clusters" in run("cluster --start t.json", SAMPLES / "utilities.csv")[1]
+    code, _, err = run(
+        "cluster --method hierarchical --runs 3 --iterate", SAMPLES / "utilities.csv"
+    )
+    assert (code, err) == (2, "--iterate and --runs can't be used with Hierarchical.\n")

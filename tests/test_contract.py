@@ -11,6 +11,8 @@ from workbench.core.errors import Stopped
 
 pytestmark = [pytest.mark.kernels, pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)]
 
+# Rows enough to be split among threads, for a method whose time is quadratic.
+LARGE = {wb.Hierarchical: 9_000}
 BASE = planted((12, 8))[0]
 AWKWARD = {
     "one column": BASE[["x0"]],
@@ -41,12 +43,14 @@ def test_values_near_1e9_cluster_as_small_ones_do(method):
 
 
 def test_repeats_itself_on_any_number_of_threads(method, monkeypatch, tmp_path):
-    table = wb.load(pd.DataFrame(np.random.default_rng(0).standard_t(3, (140_000, 3))))
+    table = wb.load(
+        pd.DataFrame(np.random.default_rng(0).standard_t(3, (LARGE.get(method, 140_000), 3)))
+    )
     files = set()
     for threads in ("1", "2", "8"):
         monkeypatch.setenv("WORKBENCH_THREADS", threads)
         model = method(clusters=4).fit(table)
-        model.write_scores(tmp_path / "scores.csv", distance=True)
+        model.write_scores(tmp_path / "scores.csv", center_distance=True)
         model.save(tmp_path / "model.json")
         files.add(tuple(path.read_bytes() for path in sorted(tmp_path.iterdir())))
     assert len(files) == 1
@@ -104,7 +108,7 @@ def test_survives_saving_and_loading(method, tmp_path):
     model.save(tmp_path / "model.json")
     loaded = wb.load_model(tmp_path / "model.json")
     new = AWKWARD["blanks"] * 0.7
-    extras = {"distance": True, "probabilities": True}
+    extras = {"center_distance": True, "probabilities": True}
     pd.testing.assert_frame_equal(
         loaded.score(new, **extras), model.score(new, **extras), check_exact=True
     )
@@ -115,5 +119,5 @@ def test_survives_saving_and_loading(method, tmp_path):
 def test_a_row_scores_the_same_alone_as_in_a_file(method):
     model = method(clusters=5).fit(planted()[0])
     new = planted((50, 20, 9), seed=1)[0]
-    alone = pd.concat(model.score(new.iloc[[row]], distance=True) for row in range(len(new)))
-    assert alone.iloc[:, -2:].equals(model.score(new, distance=True).iloc[:, -2:])
+    alone = pd.concat(model.score(new.iloc[[row]], center_distance=True) for row in range(len(new)))
+    assert alone.iloc[:, -2:].equals(model.score(new, center_distance=True).iloc[:, -2:])

@@ -62,7 +62,7 @@ def test_identifiers_never_pass_through_a_float(write, out):
 
 
 def test_an_export_can_be_clustered_and_scored_again(write, out):
-    fit(write(CORNERS)).write_scores(out, distance=True, probabilities=True)
+    fit(write(CORNERS)).write_scores(out, center_distance=True, probabilities=True)
     again = fit(out)
     assert again.preparation.inputs == ("x", "y")
     scored = again.score()
@@ -89,7 +89,7 @@ def test_a_model_remembers_types_and_missing_codes(write, tmp_path):
 def test_distances_and_probabilities(write):
     model = fit(write("x / 0 / 2 / 9 / 11"))
     scored = model.score(
-        wb.load(write("x / 1 / 4 / 5.5", "new.csv")), distance=True, probabilities=True
+        wb.load(write("x / 1 / 4 / 5.5", "new.csv")), center_distance=True, probabilities=True
     )
     assert scored["kmeans_distance"].tolist() == [0, 3, 4.5]
     assert scored["kmeans_probability_1"].tolist() == pytest.approx([1, 0.8, 0.5])
@@ -105,7 +105,7 @@ def test_a_tied_row_scores_as_it_was_fitted(write, tmp_path):
 
 
 def test_a_scored_file_keeps_its_sources_style(write, out):
-    fit(write("name;x / Zoë;0,5 / b;1,5 / c;10 / d;12")).write_scores(out, distance=True)
+    fit(write("name;x / Zoë;0,5 / b;1,5 / c;10 / d;12")).write_scores(out, center_distance=True)
     assert out.read_bytes().startswith(
         "\ufeffname;x;kmeans;kmeans_distance\nZoë;0,5;1;0,5\n".encode()
     )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from workbench.algorithms.associate import Associate
+    from workbench.algorithms.hierarchical import Hierarchical
     from workbench.algorithms.kmeans import KMeans
     from workbench.core.errors import WorkbenchError
     from workbench.data.loading import load, load_baskets
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Associate",
+    "Hierarchical",
     "KMeans",
     "WorkbenchError",
     "load",
@@ -23,6 +25,7 @@ __all__ = [
 
 _HOMES = {
     "Associate": "algorithms.associate",
+    "Hierarchical": "algorithms.hierarchical",
     "KMeans": "algorithms.kmeans",
     "WorkbenchError": "core.errors",
     "load": "data.loading",

@@ -43,6 +43,10 @@ class Project:
             self.results.append(result)
         self._by_last_use = list(dict.fromkeys([result, *self._by_last_use]))
 
+    def replace(self, old: Result, new: Result) -> None:
+        for results in (self.results, self._by_last_use):
+            results[:] = [new if each is old else each for each in results]
+
     def remove(self, result: Result) -> None:
         self.results.remove(result)
         self._by_last_use.remove(result)

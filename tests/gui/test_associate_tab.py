@@ -91,6 +91,9 @@ def test_baskets_show_before_execute_and_items_can_be_left_out(app, write):
     assert "at least 8 baskets" in app.texts()
     app.execute()
     assert len(shown(app.find("Rules"))) == 4
+    items = len(app.find("Support and confidence").scene().items())
+    app.execute()
+    assert len(app.find("Support and confidence").scene().items()) == items
 
 
 def test_the_layout_can_be_changed(app, write):

@@ -8,11 +8,18 @@ import numpy as np
 import pandas as pd
 
 from workbench.algorithms.lloyd import Descent
+from workbench.algorithms.method import (
+    Method,
+    clusters_option,
+    different_rows,
+    require_different_rows,
+    seed_option,
+)
 from workbench.algorithms.search import Arena, best_centers
 from workbench.core.arrays import Floats, spread_rows
-from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.errors import SettingError
 from workbench.core.notes import Note, Remedy
-from workbench.core.options import Settings, option
+from workbench.core.options import option
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, listed
@@ -20,7 +27,6 @@ from workbench.data.loading import as_table
 from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
 from workbench.data.table import Table
 from workbench.evaluation.diagnosis import specks
-from workbench.evaluation.distances import nearest
 from workbench.evaluation.reference import Fit, Judgment, compare_with_noise
 from workbench.results.centers import NearestCenter, largest_first
 from workbench.results.clustering import Clustering, clustering
@@ -34,7 +40,7 @@ _NEGLIGIBLE_GAIN = 1e-7
 
 
 @dataclass(frozen=True)
-class KMeans(Settings):
+class KMeans(Method):
     """Clusters around means, by Lloyd's algorithm (1982) and then Hartigan's single-row moves.
 
     An iteration costs at most rows x inputs x clusters. `start` takes centers in original units or
@@ -43,12 +49,8 @@ class KMeans(Settings):
 
     when_to_choose: ClassVar[str] = "Round groups in numeric columns, at any size of table."
 
-    clusters: int = option(
-        10, "Clusters", "How many groups to split the rows into.", range=(1, 1000)
-    )
-    seed: int = option(
-        42, "Seed", "The same seed gives the same clusters.", range=(0, 2**31 - 1), drawable=True
-    )
+    clusters: int = clusters_option()
+    seed: int = seed_option()
     runs: int = option(
         10, "Runs", "How many random starts compete before the best is improved.", range=(1, 1000)
     )
@@ -84,18 +86,13 @@ class KMeans(Settings):
         prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.1))
         start = None if self.start is None else self._scaled_start(prepared)
         method = self if start is None else replace(self, clusters=len(start), runs=1)
-        different = _different_rows(prepared.points, method.clusters, still(progress, 0.1))
-        if different < method.clusters:
-            raise WorkbenchError(
-                f"There are only {different:,} different rows, too few for {method.clusters:,} "
-                f"clusters. Set Clusters to {different:,} or fewer."
-            )
+        require_different_rows(prepared.points, method.clusters, still(progress, 0.1))
         return method._fit(table, prepared, notes, start, part(progress, 0.1, 1))
 
     def _sweep(self, table: Table, progress: Progress) -> Sweep:
         prepared, notes = prepare(table, self.rescale, self.blanks, part(progress, 0, 0.05))
         last = min(
-            self.clusters, _different_rows(prepared.points, self.clusters, still(progress, 0.05))
+            self.clusters, different_rows(prepared.points, self.clusters, still(progress, 0.05))
         )
         fitting = part(progress, 0.05, 0.85)
 
@@ -146,6 +143,7 @@ class KMeans(Settings):
         rule = NearestCenter(descent.centers, codes)
         return clustering(
             "KMeans",
+            "kmeans",
             self.values(),
             table,
             prepared,
@@ -205,16 +203,3 @@ def _judge(models: dict[int, Clustering], seed: int, progress: Progress) -> Judg
     fits = [(each.labels, each.error) for each in found]
     comparisons = compare_with_noise(sample, fits, refit, seed, progress) if fits else []
     return Judgment(dict(zip(starts, comparisons, strict=True)), len(sample))
-
-
-def _different_rows(points: Floats, enough: int, progress: Progress) -> int:
-    """The number of different rows, counted only until there are `enough`."""
-    found, fresh = points[:0], np.arange(min(len(points), 2 * enough))
-    while len(fresh):
-        found = np.vstack(
-            [found, np.unique(points[fresh[spread_rows(len(fresh), 2 * enough)]], axis=0)]
-        )
-        if len(found) >= enough:
-            break
-        fresh = np.flatnonzero(nearest(points, found, progress).squared)
-    return len(found)

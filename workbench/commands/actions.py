@@ -1,6 +1,7 @@
 """What each command does. A function's docstring is its line in the help."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from workbench.core.errors import SettingError
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.words import count, figure, listed, percent
+from workbench.data.basketing import LAYOUTS
 from workbench.data.columns import Column
 from workbench.data.loading import load
 from workbench.data.partition import Partition
@@ -23,6 +25,7 @@ from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
 from workbench.results.basket_scores import Recommending
 from workbench.results.clustering import Clustering
+from workbench.results.hierarchy import Hierarchy
 from workbench.results.model_file import load_model
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
@@ -62,11 +65,19 @@ def cluster(arguments: Namespace) -> None:
     start = load_model(arguments.start) if arguments.start else None
     if isinstance(start, Rules):
         raise SettingError("--start needs a model with centers, and this one holds rules.")
-    method = kind(**given(arguments, kind), start=start)
+    asked = given(arguments, *METHODS.values()) | ({"start": start} if start else {})
+    foreign = asked.keys() - kind.__dataclass_fields__.keys()
+    if arguments.iterate and not hasattr(kind, "iterate"):
+        foreign.add("iterate")
+    if foreign:
+        raise SettingError(
+            f"{listed(map(flag, sorted(foreign)))} can't be used with {kind.__name__}."
+        )
+    method = kind(**asked)
     table = _load(arguments)
     print_notes(table.notes)
     with progress_line("Clustering") as progress:
-        sweep = method.iterate(table, progress) if arguments.iterate else None
+        sweep: Sweep | None = method.iterate(table, progress) if arguments.iterate else None  # type: ignore[attr-defined]
         model = sweep.model(sweep.suggestions[0].clusters) if sweep else method.fit(table, progress)
     notes = [*(sweep.notes if sweep else ()), *model.notes]
     print_notes(notes)
@@ -83,6 +94,12 @@ def cluster(arguments: Namespace) -> None:
         print_sheet(sweep.sheet())
         print("", *sweep.suggestions, *filter(None, [sweep.sampling]), "", sep="\n")
     print_sheet(model.centers_sheet())
+    if isinstance(model, Hierarchy):
+        print("\nStandard deviations")
+        print_sheet(model.centers_sheet(deviations=True))
+        rows = f" (from {model.cophenetic_sample:,} rows)" if model.cophenetic_sample else ""
+        print(f"\nSuggested cut: {model.suggested} clusters")
+        print(f"Cophenetic correlation: {figure(model.cophenetic, 2)}{rows}")
     sampled = f" (from {model.silhouette_sample:,} rows)" if model.silhouette_sample else ""
     print(f"\n{model.title}: {percent(model.explained)} of the variation explained", end="")
     print(f", silhouette {figure(model.shown_silhouette(), 2)}{sampled}" if model.k > 1 else "")
@@ -117,7 +134,12 @@ def associate(arguments: Namespace) -> None:
         print_sheet(top.sheet(["count", "support", "confidence", "lift", *arguments.measure]))
         print()
     shown = f"; these are the first {len(top)}" if len(top) < len(rules) else ""
-    print(f"{rules.title} from {count(rules.sets.baskets, 'basket')}{shown}.")
+    layout = (
+        "one basket a line"
+        if table.source.is_lines
+        else LAYOUTS.get(rules.recipe.layout, "one row a basket")
+    )
+    print(f"{rules.title} from {count(rules.sets.baskets, 'basket')} ({layout.lower()}){shown}.")
 
 
 def score(arguments: Namespace) -> None:
@@ -129,7 +151,7 @@ def score(arguments: Namespace) -> None:
         raise SettingError(
             f"{listed(map(flag, sorted(foreign)))} can't be used with {model.title}."
         )
-    table = _load(arguments)
+    table = _load(arguments, model.load_to_score)
     print_notes(model.reading_notes(table))
     scores, notes = _write_scores(model, table, arguments)
     rows, noun = len(scores.sheet), "basket" if isinstance(model, Rules) else "row"
@@ -147,10 +169,10 @@ def _check_outputs(arguments: Namespace) -> None:
         refuse_to_replace(path, Path(arguments.file))
 
 
-def _load(arguments: Namespace) -> Table:
+def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:
     with progress_line("Reading") as progress:
         keywords = given(arguments, Reading, Partition, also=COLUMN_FLAGS)
-        return load(arguments.file, progress=progress, **keywords)
+        return read(arguments.file, progress=progress, **keywords)
 
 
 def _write_scores(model: Scorer, table: Table, arguments: Namespace) -> tuple[Scores, list[Note]]:
@@ -175,6 +197,16 @@ def _model_facts(model: Clustering) -> dict[str, Any]:
         "settings": dict(model.settings),
         "sizes": model.sizes.tolist(),
         "centers": model.centers.to_dict("records"),
+        "deviations": model.deviations.to_dict("records"),
+        **(
+            {
+                "heights": model.heights.tolist(),
+                "cophenetic": model.cophenetic,
+                "suggested": model.suggested,
+            }
+            if isinstance(model, Hierarchy)
+            else {}
+        ),
         "within_ss": model.within_ss,
         "explained": model.explained,
         "silhouette": model.shown_silhouette(),

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import islice, pairwise
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -12,78 +12,137 @@ import pyarrow as pa
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress
+from workbench.core.words import count, quoted
 from workbench.data.columns import Column, Role, Type
 from workbench.data.delimited import first_fault, records_of, unclosed_quote
 from workbench.data.layout import Opening
 from workbench.data.numbers import is_number
 from workbench.data.reading import SPACES, Layout, Reading, Spelling
-from workbench.data.records import records
+from workbench.data.records import Record, records
 from workbench.data.table import Source, Table
 from workbench.data.values import read_values
 
+_FENCE = "```"
 _LINES_A_BATCH = 5_000
-_NUMBERED_HEADING = re.compile(r"(item|product|article|col|column|v|x)[ _.]?\d+", re.IGNORECASE)
+_ITEMS_HEADING = re.compile(r"(item|product|article)s?|basket", re.IGNORECASE)
+_NUMBERED_HEADING = re.compile(
+    r"((item|product|article|col|column|v|x)[ _.]?)?(\d+)", re.IGNORECASE
+)
+_KEY_HEADING = re.compile(r"|t?id|(basket|transaction|order|invoice)[ _]?(id|no)?", re.IGNORECASE)
 
 
-def holds_basket_lines(opening: Opening, reading: Reading) -> bool:
-    """Baskets show by their ragged ends and wandering items, or by sorted item numbers."""
-    if reading.shape or reading.header:
-        return reading.shape == "lines"
-    separator = _separator(opening, reading)
-    rows = [row for row in records(opening.lines, separator) if row.filled]
-    baskets = [row.filled for row in rows]
-    if len(baskets) < 4:
-        return False
-    packed = all(all(map(str.strip, row.cells[: len(row.filled)])) for row in rows)
-    repeats = sum(len(set(basket)) < len(basket) for basket in baskets) > 0.1 * len(baskets)
-    cells = [cell for basket in baskets for cell in basket]
-    numbers = [cell for cell in cells if is_number(cell)]
-    numbered = all(cell.isdecimal() and len(cell) < 19 for cell in cells)
-    if not packed or repeats or (len(numbers) > 0.1 * len(cells) and not numbered):
-        return False
-    long_lists = numbered and separator == SPACES and max(map(len, baskets)) > 9
-    if long_lists and all(int(a) < int(b) for basket in baskets for a, b in pairwise(basket)):
-        return True
-    places = defaultdict(set)
-    for basket in baskets:
-        for place, cell in enumerate(basket):
-            places[cell].add(place)
-    wandering = sum(len(places[cell]) > 1 for cell in cells) > 0.1 * len(cells)
-    ragged = max(Counter(map(len, baskets)).values()) < 0.8 * len(baskets)
-    later = {cell for basket in baskets[1:] for cell in basket}
-    headless = bool(later.intersection(baskets[0]))
-    overflows = any(len(basket) > len(rows[0].cells) for basket in baskets)
-    if separator == SPACES and not numbered:
-        return ragged and wandering and headless
-    if ragged:
-        return headless or _is_header(baskets[0]) or (wandering and overflows)
-    repeated = baskets.count(baskets[0]) > len(baskets) / 2 and len(baskets[0]) > 1
-    return (repeated or (wandering and headless)) and not numbered
+@dataclass(frozen=True)
+class Lines:
+    """How the lines of a file hold their baskets."""
+
+    separator: str
+    title: list[Record]
+    header: Record | None
+    rows: list[Record]  # the first baskets
+    keyed: bool = False  # each line starts with its basket's name
+    in_one_cell: bool = False  # each line is quoted as a whole
+    padded_with_na: bool = False  # as R pads them
+
+    @classmethod
+    def of(cls, opening: Opening, reading: Reading) -> "Lines":
+        marks = {mark: sum(mark in line for line in opening.lines) for mark in "\t;|,"}
+        commonest = max(marks, key=marks.__getitem__) if any(marks.values()) else SPACES
+        separator = reading.separator or opening.separator or commonest
+        rows = [row for row in records(opening.lines, separator, opening.skipped) if row.filled]
+        title = _title(rows) if reading.header is None else []
+        rows = rows[len(title) :]
+        has_header = rows and (reading.header or (reading.header is None and _is_header(rows)))
+        header, rows = (rows[0], rows[1:]) if has_header else (None, rows)
+        firsts = [row.filled[0] for row in rows]
+        named = header and len(header.cells) > 1 and _KEY_HEADING.fullmatch(header.cells[0].strip())
+        numbered = all(re.fullmatch(r"[A-Z]?\d+", cell) for cell in firsts) and not any(
+            is_number(cell) for row in rows for cell in row.filled[1:]
+        )
+        widths = {len(row.cells) for row in rows}
+        return cls(
+            separator,
+            title,
+            header,
+            rows,
+            keyed=bool(named or numbered) and len(set(firsts)) == len(firsts) and widths != {1},
+            in_one_cell=widths == {1} and separator != SPACES,
+            padded_with_na=len(widths) == 1 and any(row.cells[-2:] == ["NA"] * 2 for row in rows),
+        )
+
+    def items(self, row: Record) -> list[str]:
+        if self.in_one_cell:
+            row = replace(row, cells=self.separator.join(row.cells).split(self.separator))
+        items = row.filled[self.keyed :]
+        while self.padded_with_na and items[-1:] == ["NA"]:
+            items.pop()
+        return items
+
+    def look_like_baskets(self) -> bool:
+        """Baskets show by their ragged ends and wandering items, or by sorted item numbers."""
+        baskets = list(map(self.items, self.rows))
+        cells = [cell for basket in baskets for cell in basket]
+        numbered = all(cell.isdecimal() and len(cell) < 19 for cell in cells)
+        repeats = sum(len(set(basket)) < len(basket) for basket in baskets) > 0.1 * len(baskets)
+        if (
+            len(baskets) < 4
+            or repeats
+            or (not numbered and sum(map(is_number, cells)) > 0.1 * len(cells))
+        ):
+            return False
+        long_lists = numbered and self.separator == SPACES and max(map(len, baskets)) > 9
+        if long_lists and all(int(a) < int(b) for basket in baskets for a, b in pairwise(basket)):
+            return True
+        places = defaultdict(set)
+        for basket in baskets:
+            for place, cell in enumerate(basket):
+                places[cell].add(place)
+        wandering = sum(len(places[cell]) > 1 for cell in cells) > 0.1 * len(cells)
+        ragged = max(Counter(map(len, baskets)).values()) < 0.8 * len(baskets)
+        headless = not {cell for basket in baskets[1:] for cell in basket}.isdisjoint(baskets[0])
+        width = len((self.header or self.rows[0]).cells)
+        overflows = sum(len(row.filled) > width for row in self.rows) > 0.1 * len(baskets)
+        packed = all(all(map(str.strip, row.cells[: len(row.filled)])) for row in self.rows)
+        if not packed and not overflows:
+            return False
+        if self.separator == SPACES and not numbered:
+            return ragged and wandering and headless and not self.header
+        if ragged:
+            return headless or bool(self.header) or (wandering and overflows)
+        repeated = baskets.count(baskets[0]) > len(baskets) / 2 and len(baskets[0]) > 1
+        return (repeated or (wandering and headless)) and not numbered
 
 
-def read_basket_lines(path: Path, opening: Opening, reading: Reading, progress: Progress) -> Table:
-    separator, notes = _separator(opening, reading), []
-    first = next(
-        (row for row in records(opening.lines, separator, opening.skipped) if row.filled), None
+def basket_lines_in(opening: Opening, reading: Reading) -> Lines | None:
+    """None for a file that is a table."""
+    if reading.shape == "table" or (reading.header and not reading.shape):
+        return None
+    lines = Lines.of(opening, reading)
+    return lines if reading.shape or lines.look_like_baskets() else None
+
+
+def read_basket_lines(
+    path: Path, opening: Opening, lines: Lines, reading: Reading, progress: Progress
+) -> Table:
+    above = max(
+        (row.last_line for row in (*lines.title, lines.header) if row), default=opening.skipped
     )
-    has_header = reading.header or (reading.header is None and first and _is_header(first.filled))
-    header = first.last_line if first and has_header else 0
-    if header and not reading.header:
-        text = f"Line {header} holds headings, and is not a basket."
-        notes.append(Note("header", text, Remedy("Read it as a basket", "reading", {"header": 0})))
-    if not reading.shape:
-        remedy = Remedy("Read it as a table", "reading", {"shape": "table"})
-        notes.append(Note("lines", "The file was read as one basket a line.", remedy))
-    layout = Layout(opening.encoding, separator, header, max(header, opening.skipped), ())
+    header = lines.header.first_line if lines.header else 0
+    layout = Layout(opening.encoding, lines.separator, header, above, ())
     sizes: list[int] = []
+    names: list[str] = []
     batches, done = [], 0
-    rows = records_of(path, layout)
+    rows = (
+        row
+        for row in records_of(path, layout)
+        if row.cells != [_FENCE] and any(map(str.strip, row.cells))
+    )
     try:
         while batch := list(islice(rows, _LINES_A_BATCH)):
             if any(row.last_line > row.first_line for row in batch):
                 raise unclosed_quote(path, layout)
-            baskets = [filled for row in batch if (filled := row.filled)]
+            baskets = [lines.items(row) or [""] for row in batch]
             sizes += map(len, baskets)
+            names += (row.filled[0] for row in batch if lines.keyed)
             batches.append(pa.array([item for basket in baskets for item in basket], pa.string()))
             done += batches[-1].nbytes - 3 * len(batches[-1])
             progress(min(done / path.stat().st_size, 1))
@@ -91,27 +150,58 @@ def read_basket_lines(path: Path, opening: Opening, reading: Reading, progress: 
         raise first_fault(path, layout) from None
     if not sizes:
         raise WorkbenchError(f"{path.name} holds no baskets.")
-    numbers = pa.chunked_array([np.repeat(np.arange(1, len(sizes) + 1), sizes)])
+    keys = pa.array(names or np.arange(1, len(sizes) + 1))
+    keys = pa.chunked_array([keys.take(np.repeat(np.arange(len(sizes)), sizes))])
     items, spelling = pa.chunked_array(batches), Spelling(missing=reading.missing)
+    key_values = read_values(keys, Type.CATEGORICAL if names else Type.NUMERIC, Spelling())
     columns = (
-        Column("Basket", numbers, read_values(numbers, Type.NUMERIC, Spelling()), Role.IDENT),
+        Column("Basket", keys, key_values, Role.IDENT),
         Column("Item", items, read_values(items, Type.CATEGORICAL, spelling), Role.TARGET),
     )
     source = Source(
-        path.name, path.absolute(), reading, layout, spelling, tuple(notes), is_lines=True
+        path.name, path.absolute(), reading, layout, spelling, _notes(lines, reading), is_lines=True
     )
     return Table(source, columns)
 
 
-def _separator(opening: Opening, reading: Reading) -> str:
-    """The mark that most lines hold. Spaces part items only where nothing else does."""
-    if chosen := reading.separator or opening.separator:
-        return chosen
-    lines = {mark: sum(mark in line for line in opening.lines) for mark in "\t;|,"}
-    return max(lines, key=lines.__getitem__) if any(lines.values()) else SPACES
+def _notes(lines: Lines, reading: Reading) -> tuple[Note, ...]:
+    notes = []
+    if not reading.shape:
+        remedy = Remedy("Read it as a table", "reading", {"shape": "table"})
+        notes.append(Note("lines", "The file was read as one basket a line.", remedy))
+    if above := [row for row in (*lines.title, lines.header) if row and not reading.header]:
+        text = (
+            f"{count(len(above), 'line')} above the baskets left out: "
+            f"{quoted(' '.join(above[0].filled))}."
+        )
+        notes.append(Note("title", text, Remedy("Read from line 1", "reading", {"header": 0})))
+    return tuple(notes)
 
 
-def _is_header(cells: Iterable[str]) -> bool:
-    numbers = [re.sub(r"\D", "", cell) for cell in cells if _NUMBERED_HEADING.fullmatch(cell)]
-    in_order = [str(number) for number in range(1, len(list(cells)) + 1)]
-    return len(numbers) > 1 and [number.lstrip("0") for number in numbers] == in_order
+def _title(rows: list[Record]) -> list[Record]:
+    """Comments, or a few lines above a gap whose words come up in no basket."""
+    comments = list(takewhile(lambda row: row.filled[0].startswith(("# ", _FENCE)), rows))
+    gaps = [
+        place for place, (a, b) in enumerate(pairwise(rows), 1) if b.first_line > a.last_line + 1
+    ]
+    if comments or len(gaps) != 1 or gaps[0] > 5 or len(rows) < 10:
+        return comments
+    later = {cell for row in rows[gaps[0] :] for cell in row.filled}
+    return [] if any(later.intersection(row.filled) for row in rows[: gaps[0]]) else rows[: gaps[0]]
+
+
+def _is_header(rows: list[Record]) -> bool:
+    cells = [cell.strip() for cell in rows[0].cells]
+    cells = cells[1:] if len(cells) > 1 and _KEY_HEADING.fullmatch(cells[0]) else cells
+    if len(cells) == 1:
+        return bool(_ITEMS_HEADING.fullmatch(cells[0]))
+    matches = [match for cell in cells if (match := _NUMBERED_HEADING.fullmatch(cell))]
+    numbers = [int(match[3]) for match in matches if len(match[3]) < 6]
+    in_order = numbers in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+    # Where the items are numbers, 0 1 2 is a basket.
+    return in_order and not any(
+        is_number(cell) and cell.isdecimal()
+        for row in rows[1:]
+        for cell in row.filled[1:]
+        if not matches[0][1]
+    )

@@ -50,14 +50,30 @@ class TableBaskets:
         """The partition falls on whole baskets."""
         return self.table.partition.parts(len(self.baskets))
 
-    def keys(self) -> list[Column]:
-        """Columns with a row a basket, that say which it is."""
+    def keys(self, with_facts: bool = False) -> list[Column]:
+        """Columns with a row a basket, that say which it is.
+
+        `with_facts` adds those that never change within a basket, such as its customer.
+        """
         if self.recipe.layout != "long":
             return self.table.having(Role.IDENT)
         rows = np.flatnonzero(self.basket_of_row >= 0)[::-1]
         first = np.empty(len(self.baskets), np.int64)
         first[self.basket_of_row[rows]] = rows
-        return [column.taken(first) for column in self.table.named(self.recipe.basket)]
+        keys, lines = self.table.named(self.recipe.basket), first[self.basket_of_row[rows]]
+        others = set(keys) | set(
+            self.table.named([*self.recipe.columns, *filter(None, [self.recipe.quantity])])
+        )
+        facts = [
+            column
+            for column in self.table.columns
+            if with_facts
+            and column not in others
+            and np.array_equal(
+                column.values.array[rows], column.values.array[lines], equal_nan=True
+            )
+        ]
+        return [column.taken(first) for column in (*keys, *facts)]
 
     def sheet(self) -> Sheet:
         """A row for each basket."""
@@ -108,7 +124,7 @@ class Recipe:
         lines = read(self, table, progress)
         progress(0.5)
         places, notes = np.arange(len(lines.names), dtype=np.int32), lines.notes
-        if alike := look_alikes(lines.names, case_only=True):
+        if alike := look_alikes(lines.names):
             if self.merge_case:
                 places = _merged(lines, alike)
             else:
@@ -137,9 +153,8 @@ def numbers_of(column: Column, table: Table) -> Values:
 def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     (item,) = table.named(recipe.columns)
     items, key_columns = labels_of(item, table), table.named(recipe.basket)
-    # A number with stray cells, such as invoice C536379, is still a key.
     keys = [
-        labels_of(each, table) if len(each.values.strays) else each.values for each in key_columns
+        column.values if _is_whole(column) else labels_of(column, table) for column in key_columns
     ]
     unkeyed = np.any([key.missing() for key in keys], axis=0)
     returned = np.zeros(len(table), bool)
@@ -166,6 +181,13 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     return Lines(baskets, items.array, items.levels, baskets, total, notes)
 
 
+def _is_whole(column: Column) -> bool:
+    """Other keys are compared as text: invoice C536379 is no number, and 7.1 is not 7.10."""
+    numbers = column.values.array
+    exact = column.type is Type.NUMERIC and not len(column.values.strays)
+    return exact and not (np.abs(numbers - np.rint(numbers)) > 0).any()
+
+
 def _numbered(keys: Array) -> tuple[Rows, int]:
     """Codes in order of first sight, and their number. Each run of a key is looked up once."""
     starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
@@ -178,7 +200,9 @@ def bought(column: Column, table: Table) -> Mask:
     if values.levels is None:
         return np.asarray(numbers_of(column, table).array > 0)
     numbers = read_values(pa.chunked_array([values.levels]), Type.NUMERIC, table.source.spelling)
-    ticked = np.asarray(pc.is_in(pc.utf8_lower(values.levels), pa.array(BOUGHT)))
+    ticked = np.asarray(
+        pc.is_in(pc.utf8_lower(values.levels), pa.array([*BOUGHT, column.name.lower()]))
+    )
     return np.asarray(np.append(ticked | (numbers.array > 0), False)[values.array])
 
 
@@ -245,4 +269,6 @@ def _merged(lines: Lines, alike: list[list[str]]) -> Codes:
 def _case_note(alike: list[list[str]]) -> Note:
     pairs = listed((" / ".join(map(quoted, group[:3])) for group in alike), 3)
     remedy = Remedy("Merge them", "settings", {"merge_case": True})
-    return Note("item-case", f"Items that differ only in letter case count apart: {pairs}.", remedy)
+    return Note(
+        "item-case", f"Items that differ only in case or spacing count apart: {pairs}.", remedy
+    )

@@ -51,11 +51,10 @@ def _look_alike_notes(column: Column) -> Iterator[Note]:
         yield Note("look-alikes", text)
 
 
-def look_alikes(names: pa.Array, case_only: bool = False) -> list[list[str]]:
+def look_alikes(names: pa.Array) -> list[list[str]]:
     """Groups of names that differ only in letter case, spacing, width or a final period."""
-    folded = pc.utf8_lower(names)
-    if not case_only:
-        folded = pc.replace_substring_regex(pc.utf8_normalize(folded, "NFKC"), r"\s+|\.$", "")
+    folded = pc.utf8_normalize(pc.utf8_lower(names), "NFKC")
+    folded = pc.replace_substring_regex(folded, r"\s+|\.$", "")
     keys = folded.dictionary_encode().indices.to_numpy()
     groups: dict[int, list[str]] = defaultdict(list)
     shared = np.flatnonzero(np.bincount(keys)[keys] > 1)

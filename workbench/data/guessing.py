@@ -97,7 +97,7 @@ def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
     if len(others) > 1 and all(map(_holds_ticks, others)):
         # In a table of ticks, a column with one value is still an item.
         guessed = _as_inputs(guessed, "has one value")
-    if not any(_is_numeric_input(column) for column in guessed):
+    if not any(column.role is Role.INPUT for column in guessed):
         guessed = _as_inputs(guessed, "counts the rows")
     codes = {column.name for column in guessed if _is_numeric_input(column) and _is_code(column)}
     if all(column.name in codes for column in guessed if _is_numeric_input(column)):
@@ -124,7 +124,7 @@ def _as_inputs(columns: list[Column], reason: str) -> list[Column]:
 def _holds_ticks(column: Column) -> bool:
     summary, levels = column.values.summary, column.values.levels
     if levels is not None:
-        return are_ticks(levels[:20].to_pylist())
+        return are_ticks([each for each in levels[:20].to_pylist() if each != column.name])
     return (
         column.type is Type.NUMERIC
         and summary.distinct <= 2
@@ -164,11 +164,20 @@ def _with_role(column: Column) -> Column:
         )
     if summary.distinct == 0:
         role, reason = Role.IGNORE, "is empty"
-    elif whole and column.type is not Type.DATE and (word == "id" or numbered):
+    elif (
+        whole
+        and column.type is not Type.DATE
+        and (word == "id" or numbered)
+        and not (rows > 4 and _holds_ticks(column))
+    ):
         role, reason = Role.IDENT, "is named like an identifier"
     elif _EARLIER_SCORES.fullmatch(column.name):
         role, reason = Role.IGNORE, "holds earlier scores"
-    elif summary.distinct == 1 and rows > 1 and not (summary.missing and _holds_ticks(column)):
+    elif (
+        summary.distinct == 1
+        and rows > 1
+        and not (summary.missing and (column.type is Type.NUMERIC or _holds_ticks(column)))
+    ):
         role, reason = Role.IGNORE, "has one value"
     elif column.type is Type.NUMERIC and whole and rows >= 10 and _counts_rows(values):
         role, reason = Role.IDENT, "counts the rows"

@@ -100,4 +100,6 @@ def _best_separator(lines: list[str]) -> str:
 
     # Commas stand inside the cells of other styles, so they lose a tie.
     best = max("\t;|, ", key=merit)
-    return best if merit(best) else next((m for m in ",;\t|" if m not in "".join(lines)), ",")
+    if merit(best) or all(len(row.cells) == 1 for row in records(lines, ",")):
+        return best if merit(best) else ","
+    return next((m for m in ",;\t|" if m not in "".join(lines)), ",")

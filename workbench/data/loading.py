@@ -1,6 +1,7 @@
 """`load`: from a file or a DataFrame to a table with types and roles."""
 
 import csv
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import agree, listed, quoted
-from workbench.data.basket_lines import holds_basket_lines, read_basket_lines
+from workbench.data.basket_lines import basket_lines_in, read_basket_lines
 from workbench.data.columns import Column, Role, Type, unused_name
 from workbench.data.delimited import read_batches, records_of, swallows_rows, unclosed_quote
 from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
@@ -52,8 +53,10 @@ def load(
     split = Partition(partition, partition_seed)  # type: ignore[arg-type]
     if isinstance(source, pd.DataFrame):
         table = _from_frame(source, Reading(**reading), progress)
-    else:
+    elif isinstance(source, str | os.PathLike):
         table = _from_file(Path(source).expanduser(), Reading(**reading), progress)
+    else:
+        raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
     types = _by_column(table, {Type.NUMERIC: numeric, Type.CATEGORICAL: categorical})
     roles = _by_column(
         table, {Role.INPUT: inputs, Role.IDENT: ident, Role.TARGET: target, Role.IGNORE: ignore}
@@ -102,8 +105,8 @@ def _from_file(path: Path, reading: Reading, progress: Progress) -> Table:
     with reading_errors(path):
         try:
             opening = read_opening(path, reading)
-            if holds_basket_lines(opening, reading):
-                return read_basket_lines(path, opening, reading, progress)
+            if lines := basket_lines_in(opening, reading):
+                return read_basket_lines(path, opening, lines, reading, progress)
             layout, notes = find_layout(path, opening, reading)
             batches = list(read_batches(path, layout, part(progress, 0, 0.5)))
             if any(swallows_rows(batch, layout) for batch in batches) and _is_regular(path, layout):

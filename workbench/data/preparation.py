@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from workbench.core.options import option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
-from workbench.data.columns import Column, Role, Type
+from workbench.data.columns import Column, Role, Type, Values
+from workbench.data.indicators import MOST_LEVELS, indicator
 from workbench.data.partition import Part
 from workbench.data.table import Table
 from workbench.data.values import read_values
@@ -50,12 +52,20 @@ def blanks_option() -> str:
 class Preparation:
     """All that was learned from the training rows, so that raw rows can be prepared alike."""
 
-    inputs: tuple[str, ...]
+    origins: tuple[tuple[str, str | None], ...]  # each input's column, and a category's value
     offsets: Floats
     scales: Floats
     fills: Floats | None  # None leaves incomplete rows out
     missing_codes: tuple[str, ...]
     marks: tuple[str, str]  # the separator and the decimal mark of the fit's file
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(name if level is None else f"{name}={level}" for name, level in self.origins)
+
+    @cached_property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name, _ in self.origins))
 
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
@@ -73,11 +83,19 @@ class Preparation:
         spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
         if self.settles_decimal(table):
             spelling = replace(spelling, decimal=self.marks[1])
+        columns = dict(zip(self.sources, table.named(self.sources), strict=True))
+
+        @cache
+        def values(name: str, wanted: Type) -> Values:
+            column = columns[name]
+            as_it_is = column.type is wanted and spelling == own
+            return column.values if as_it_is else read_values(column.cells, wanted, spelling)
+
         return [
-            column
-            if column.type is Type.NUMERIC and spelling == own
-            else replace(column, values=read_values(column.cells, Type.NUMERIC, spelling))
-            for column in table.named(self.inputs)
+            replace(columns[name], values=values(name, Type.NUMERIC))
+            if level is None
+            else indicator(columns[name], values(name, Type.CATEGORICAL), level)
+            for name, level in self.origins
         ]
 
     def apply(self, columns: Sequence[Column], rows: Rows, progress: Progress) -> "Prepared":
@@ -111,10 +129,14 @@ class Prepared:
 
 
 def prepare(
-    table: Table, rescale: str, blanks: str, progress: Progress
+    table: Table, rescale: str, blanks: str, progress: Progress, categories: bool = False
 ) -> tuple[Prepared, list[Note]]:
-    """Learn a preparation from the training rows, and apply it to them."""
-    numeric, notes = _numeric_inputs(table)
+    """Learn a preparation from the training rows, and apply it to them.
+
+    With `categories`, each value of a category is an input of 0 or 1/2, so a mismatch adds up to 1.
+    """
+    levels, notes = _numeric_inputs(table, categories)
+    numeric = list(levels)
     _refuse_huge(numeric)
     training = table.rows_in(Part.TRAIN)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
@@ -131,11 +153,19 @@ def prepare(
         raise WorkbenchError(
             "There is only 1 different row, since no numeric input varies. Choose other inputs."
         )
-    if constant := [column.name for column in numeric if column not in columns]:
+    varying = {column.name for column in columns}
+    if constant := list(dict.fromkeys(each.name for each in numeric if each.name not in varying)):
         verbs = agree(len(constant), "is constant, and adds", "are constant, and add")
         notes.append(Note("constant", f"{listed(constant)} {verbs} nothing to the clusters."))
 
+    shares = {
+        each: np.nanmean(_taken(each, rows, None)) for each in columns if levels[each] is not None
+    }
+    commonest = {each.name: each for each in sorted(shares, key=shares.__getitem__)}
+
     def constants(column: Column) -> tuple[float, float, float]:
+        if column in shares:
+            return 0.0, 2.0, float(commonest[column.name] is column)
         fill = float(np.nanmedian(_taken(column, rows, None))) if blanks == "fill" else None
         return *_offset_and_scale(_taken(column, rows, fill), rescale), fill or 0.0
 
@@ -143,7 +173,7 @@ def prepare(
         in_parallel(constants, columns, part(progress, 0, 0.5))
     ).T.copy()
     preparation = Preparation(
-        tuple(column.name for column in columns),
+        tuple((column.name, levels[column]) for column in columns),
         offsets,
         scales,
         fills if blanks == "fill" else None,
@@ -158,7 +188,11 @@ def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) 
         return []
     where = _blank_counts(columns, rows)
     if filled:
-        text = f"Missing values in {count(number, 'row')} were filled with the median: {where}."
+        or_mode = " or the commonest value" * (len({each.name for each in columns}) < len(columns))
+        text = (
+            f"Missing values in {count(number, 'row')} were filled with the median{or_mode}: "
+            f"{where}."
+        )
         return [Note("filled", text)]
     text = (
         f"{number:,} of {count(len(rows), 'row')} {agree(number, 'was', 'were')} {fate} because of "
@@ -167,10 +201,24 @@ def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) 
     return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
 
 
-def _numeric_inputs(table: Table) -> tuple[list[Column], list[Note]]:
-    inputs = table.having(Role.INPUT)
-    numeric = [column for column in inputs if column.type is Type.NUMERIC]
-    skipped = [column.name for column in inputs if column.type is not Type.NUMERIC]
+def _numeric_inputs(table: Table, categories: bool) -> tuple[dict[Column, str | None], list[Note]]:
+    """Columns of numbers, each with the value of a category that it stands for."""
+    numeric: dict[Column, str | None] = {}
+    skipped = []
+    for column in table.having(Role.INPUT):
+        values = column.values
+        if column.type is Type.NUMERIC:
+            numeric[column] = None
+        elif (
+            categories
+            and column.type is Type.CATEGORICAL
+            and values.summary.distinct <= MOST_LEVELS
+        ):
+            numeric |= {
+                indicator(column, values, level): level for level in values.ordered_levels()
+            }
+        else:
+            skipped.append(column.name)
     if not numeric:
         cause = f"{listed(skipped)} {agree(len(skipped), 'is', 'are')} not numeric"
         raise WorkbenchError(
@@ -179,7 +227,8 @@ def _numeric_inputs(table: Table) -> tuple[list[Column], list[Note]]:
         )
     if not skipped:
         return numeric, []
-    verbs = agree(len(skipped), "is not numeric, and was", "are not numeric, and were")
+    kinds = f"numeric or a category of up to {MOST_LEVELS} values" if categories else "numeric"
+    verbs = agree(len(skipped), f"is not {kinds}, and was", f"are not {kinds}, and were")
     return numeric, [Note("skipped", f"{listed(skipped)} {verbs} skipped.")]
 
 

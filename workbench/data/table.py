@@ -91,6 +91,11 @@ class Table:
     def rows_in(self, part: Part) -> Rows:
         return np.flatnonzero(self.parts == part)
 
+    def name_row(self, row: int) -> str:
+        """Its Ident, or else its number."""
+        idents = self.having(Role.IDENT)
+        return idents[0].shown(row).strip() if idents else str(row + 1)
+
     def having(self, role: Role) -> list[Column]:
         return [column for column in self.columns if column.role is role]
 

@@ -55,7 +55,7 @@ def _labels(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
     spelled = pc.dictionary_encode(as_text(cells)).combine_chunks()
     names = pc.utf8_trim(spelled.dictionary, _PADDING)
     if not pc.all(pc.string_is_ascii(names)).as_py():
-        names = pc.utf8_normalize(names, "NFC")
+        names = pc.replace_substring(pc.utf8_normalize(names, "NFC"), "\u00a0", " ")
     missing = pc.is_in(names, pa.array(["", *spelling.missing, *spelling.missing_words]))
     if spelling.missing:
         codes = _code_values(pa.array(spelling.missing), spelling)

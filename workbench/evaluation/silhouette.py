@@ -6,14 +6,19 @@ from workbench.core.arrays import Codes, Floats, Rows, spread_rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, silent, still
-from workbench.evaluation.distances import BLOCK, gather, measure
+from workbench.evaluation.distances import BLOCK, gather
+from workbench.evaluation.metrics import EUCLIDEAN, measure_by
 
 _FEWEST_MEMBERS = 50
 _SPANS_AT_ONCE = 16
 
 
 def mean_silhouette(
-    points: Floats, codes: Codes, sample: int | None = None, progress: Progress = silent
+    points: Floats,
+    codes: Codes,
+    sample: int | None = None,
+    progress: Progress = silent,
+    formula: int = EUCLIDEAN,
 ) -> float:
     """Exact in time quadratic in the rows, or estimated from `sample` of them.
 
@@ -23,7 +28,7 @@ def mean_silhouette(
     if codes.min() == codes.max():
         return float("nan")
     if sample is None or sample >= len(points):
-        return float(silhouettes(points, codes, progress).mean())
+        return float(silhouettes(points, codes, formula, progress).mean())
     drawn = spread_rows(len(points), sample)
     rows = [drawn]
     for code in np.flatnonzero(
@@ -32,10 +37,10 @@ def mean_silhouette(
         members = np.flatnonzero(codes == code)
         rows.append(np.setdiff1d(members[spread_rows(len(members), _FEWEST_MEMBERS)], drawn))
     compared = np.concatenate(rows)
-    return float(silhouettes(points[compared], codes[compared], progress)[:sample].mean())
+    return float(silhouettes(points[compared], codes[compared], formula, progress)[:sample].mean())
 
 
-def silhouettes(points: Floats, codes: Codes, progress: Progress) -> Floats:
+def silhouettes(points: Floats, codes: Codes, formula: int, progress: Progress) -> Floats:
     """The silhouette of each row. Each pair is measured once, with the rows in cluster order."""
     order = np.argsort(codes, kind="stable")
     points, codes, rows = points[order], codes[order], np.arange(len(order))
@@ -47,7 +52,7 @@ def silhouettes(points: Floats, codes: Codes, progress: Progress) -> Floats:
 
     def from_span(span: slice) -> Floats:
         later = np.zeros((codes[span.stop - 1] - codes[span.start] + 1, len(rows) - span.stop))
-        _add_distances(points, rows, codes, span.start, span.stop, sums, later)
+        _add_distances(formula, points, rows, codes, span.start, span.stop, sums, later)
         return later
 
     for group in chunks(len(spans), _SPANS_AT_ONCE):
@@ -69,14 +74,21 @@ def silhouettes(points: Floats, codes: Codes, progress: Progress) -> Floats:
 
 @kernel
 def _add_distances(
-    points: Floats, rows: Rows, codes: Codes, start: int, stop: int, sums: Floats, later: Floats
+    formula: int,
+    points: Floats,
+    rows: Rows,
+    codes: Codes,
+    start: int,
+    stop: int,
+    sums: Floats,
+    later: Floats,
 ) -> None:
     """Measure the rows from `start` to `stop` against each other and against all later rows.
 
     `sums` gains each of these rows' distances to each cluster, and `later` gains each later row's
     distances to these rows' clusters.
     """
-    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
+    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(2 * BLOCK)
     own, used = np.empty((len(sums), BLOCK)), np.empty(BLOCK)
     first = start
     while first < stop:
@@ -88,10 +100,10 @@ def _add_distances(
             for code in range(len(sums)):
                 own[code, place] = 0.0
         for other in range(start, len(points)):
-            measure(block, points, other, apart)
+            measure_by(formula, block, points, other, apart)
             cluster = np.uint64(codes[other])
             for place in range(BLOCK):
-                apart[place] = np.sqrt(apart[place]) * used[place]
+                apart[place] *= used[place]
                 own[cluster, place] += apart[place]
             if other >= stop:
                 # Four running sums, since without fast-math one would be added up in sequence.

@@ -121,6 +121,10 @@ class ChecklistButton(QPushButton):
 
     def _name_the_choice(self) -> None:
         first, *more = self.checklist.chosen or (self.when_none,)
+        # A style sheet's left padding has no effect on a button with a menu.
         self.setText(
-            without_shortcuts(shorten(first, 14) + f" +{len(more)}" if more else shorten(first, 19))
+            "  "
+            + without_shortcuts(
+                shorten(first, 14) + f" +{len(more)}" if more else shorten(first, 19)
+            )
         )

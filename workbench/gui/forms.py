@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.core.options import Option
@@ -33,6 +34,7 @@ class Field:
     editor: QWidget
     get: Callable[[], Any]
     set: Callable[[Any], object]
+    allow: Callable[[Collection[str]], None] | None = None
 
 
 def form_grid() -> QGridLayout:
@@ -71,12 +73,13 @@ class Form(QWidget):
             name: (editors or {}).get(name) or _field(option, partial(self._tell, name))
             for name, option in options.items()
         }
+        self.after = after or {}
         plain, advanced = form_grid(), form_grid()
         for name, field in self.fields.items():
             grid = advanced if options[name].advanced else plain
             add_row(grid, field.caption, field.editor)
-            if after and name in after:
-                add_row(grid, None, after[name])
+            if name in self.after:
+                add_row(grid, None, self.after[name])
             field.set(options[name].default)
         layout = column(plain, gap=7)
         if advanced.count():
@@ -97,6 +100,15 @@ class Form(QWidget):
         editor = self.fields[name].editor
         assert isinstance(editor, ChecklistButton)
         editor.checklist.offer(names)
+
+    def restrict(self, allowed: Mapping[str, Collection[str]]) -> None:
+        """Gray out the other choices, and leave any of them for the first that is allowed."""
+        for name, choices in allowed.items():
+            field = self.fields[name]
+            if field.get() not in choices:
+                self.set_values({name: next(iter(choices))})
+            if field.allow:
+                field.allow(choices)
 
     def show_only(self, names: Collection[str]) -> None:
         for name, field in self.fields.items():
@@ -193,8 +205,16 @@ def _choice(
             combo.addItem(str(value))
         combo.setCurrentIndex(values.index(value))
 
+    def allow(allowed: Collection[str]) -> None:
+        items = combo.model()
+        assert isinstance(items, QStandardItemModel)
+        for place, value in enumerate(values):
+            items.item(place).setEnabled(value in allowed)
+        if option.off is not None:
+            box.setEnabled(len(allowed) > 1)
+
     if option.off is None:
-        return Field(caption, combo, lambda: values[combo.currentIndex()], choose)
+        return Field(caption, combo, lambda: values[combo.currentIndex()], choose, allow)
     box = check_box(option.label, option.help, changed)
     box.toggled.connect(combo.setEnabled)
 
@@ -208,4 +228,5 @@ def _choice(
         combo,
         lambda: values[combo.currentIndex()] if box.isChecked() else option.off,
         choose_or_untick,
+        allow,
     )

@@ -78,8 +78,8 @@ class ErrorBox(QFrame):
         self.sentence = label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.sentence.setMinimumWidth(1)
-        self._remedy: Remedy | None = None
-        self._button = button("", lambda: self.remedy_chosen.emit(self._remedy), "link")
+        self.remedy: Remedy | None = None
+        self._button = button("", lambda: self.remedy_chosen.emit(self.remedy), "link")
         layout = column(self.sentence, row(self._button, None), gap=4)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
@@ -90,7 +90,7 @@ class ErrorBox(QFrame):
         self.show()
 
     def offer(self, remedy: Remedy) -> None:
-        self._remedy = remedy
+        self.remedy = remedy
         self._button.setText(without_shortcuts(remedy.label))
         self._button.setAccessibleName(remedy.label)
         self._button.show()

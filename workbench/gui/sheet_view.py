@@ -142,12 +142,19 @@ class SheetView(QTableView):
     def _fit_columns(self) -> None:
         spare, wide = self.viewport().width() - sum(self._widths), self.cells.look.wide
         widths = list(self._widths)
+        narrowest = _NARROWEST if len(widths) > 6 else _NARROWEST // 2
         for place in reversed(range(min(wide, len(widths)))):
             share = spare * widths[place] // sum(widths[: place + 1])
-            change = max(share, min(_NARROWEST - widths[place], 0))
+            change = max(share, min(narrowest - widths[place], 0))
             widths[place], spare = widths[place] + change, spare - change
         if widths and not wide and not self.horizontalHeader().stretchLastSection():
             widths = [width + min(max(spare, 0) // len(widths), 120) for width in widths]
+        if wide and widths:
+            wraps = self._widths[0] > 1.5 * widths[0]
+            self.setWordWrap(wraps)
+            self.verticalHeader().setDefaultSectionSize(
+                (1 + wraps) * self.fontMetrics().height() + 8
+            )
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 

@@ -12,6 +12,7 @@ def import_tabs(progress: Progress) -> None:
 def load_kernels(progress: Progress) -> None:
     """Run each kernel once, which compiles it on the first start and loads it on later ones."""
     from workbench.algorithms.associate import Associate
+    from workbench.algorithms.hierarchical import Hierarchical
     from workbench.algorithms.kmeans import KMeans
     from workbench.data.samples import load_sample
     from workbench.plots.scatter import Scene
@@ -22,6 +23,8 @@ def load_kernels(progress: Progress) -> None:
     across, up = component_axes(model)
     scene = Scene.of(across, up, model.codes)
     scene.cloud.frame(scene.box, (8, 8), None, most_markers=1)
+    for linkage in ("ward", "single"):
+        Hierarchical(2, linkage=linkage).fit(model.data, progress).summarized()
     rules = Associate().fit(load_sample("faceplate"), progress)
     RuleQuery("e", hide_redundant=True, fold=True).answer(rules, progress)
     rules.recommend("Red")

@@ -19,6 +19,7 @@ from workbench.data.writing import write_sheet
 from workbench.gui.dialogs import MODELS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
 from workbench.project import Project, Result, Selection
+from workbench.results.hierarchy import Hierarchy
 
 Edit = Callable[[Table, Progress], Table]
 
@@ -27,6 +28,7 @@ class Workspace(QObject):
     data_changed = Signal()
     results_changed = Signal()
     selection_changed = Signal()
+    cut_asked = Signal(int)
     told = Signal(str)  # for the status bar
     failed = Signal(str)  # for the tab that is showing
     saved = Signal(object)  # the notes on a file that was written
@@ -35,6 +37,8 @@ class Workspace(QObject):
         super().__init__(parent)
         self.project = Project()
         self.loader, self.saver = Runner(self), Runner(self)
+        self.cutter = Runner(self)
+        self.cutter.failed.connect(self.failed)
         self.saver.failed.connect(self.failed)
         self.loader.busy_changed.connect(self._forget_edits)
         self._edits: list[Edit] = []
@@ -76,6 +80,18 @@ class Workspace(QObject):
     def show(self, result: Result) -> None:
         self.project.show(result)
         self.results_changed.emit()
+
+    def cut(self, result: Result, k: int) -> None:
+        """Put another cut of a result's tree in its place in the list."""
+        model = result.model
+        assert isinstance(model, Hierarchy)
+
+        def done(cut: Hierarchy) -> None:
+            self.project.replace(result, Result(cut))
+            self.results_changed.emit()
+
+        self.cutter.start(lambda progress: model.cut(k, progress).summarized(progress), done)
+        self.cut_asked.emit(k)
 
     def remove(self, result: Result) -> None:
         self.project.remove(result)

@@ -1,56 +1,32 @@
 """The base of every plot: themed axes, plain-text labels, and saving as a picture."""
 
 import html
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractGraphicsShapeItem
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, written_whole
-from workbench.core.words import decimals_for, figure, shorten
+from workbench.core.words import shorten
+from workbench.plots.axis import NumberAxis
 from workbench.plots.theme import current_theme
 
 _PNG_SCALE = 2
-
-
-def round_step(rough: float) -> float:
-    """The first of 1, 2, 5, 10, 20 and their like that is no smaller."""
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * step for step in (1, 2, 5, 10, 20) if power * step >= rough)
-
-
-class NumberAxis(pg.AxisItem):
-    """Ticks with thousands marks, on an axis that is as wide as they need."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side)
-        self.groups_thousands = True
-        self.whole_numbers = False
-        self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
-
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        if not (span := abs(high - low)):
-            return []
-        digits = len(figure(max(abs(low), abs(high)), decimals_for(span / 5, 1)))
-        wide = 9 * digits + 6 if self.whole_numbers else max(9 * digits + 16, 60)
-        room = 30 if self.orientation == "left" else wide
-        rough = max(
-            span / max(size / room, 4 if self.orientation == "left" else 3), self.whole_numbers
-        )
-        return [(round_step(rough), 0)]
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        texts = [figure(float(value), decimals_for(spacing, 1)) for value in values]
-        return texts if self.groups_thousands else [text.replace(",", "") for text in texts]
 
 
 class Canvas(pg.PlotWidget):
@@ -90,6 +66,15 @@ class Canvas(pg.PlotWidget):
     def show_grid(self, across: bool, up: bool) -> None:
         self.getAxis("bottom").setGrid(across and 255)
         self.getAxis("left").setGrid(up and 255)
+
+    def clear_view(self) -> None:
+        """pyqtgraph's own `clear` leaves items in the scene if they were added with no bounds."""
+        for item in self.view.childGroup.childItems():
+            self.view.removeItem(item)
+
+    def place_of(self, event: QMouseEvent) -> QPointF:
+        """Where the mouse is, in the units of the plot."""
+        return QPointF(self.view.mapSceneToView(self.mapToScene(event.position().toPoint())))
 
     def pen(self, color: QColor | str, width: float = 1, dashed: bool = False) -> Any:
         """Qt counts a plot's line widths in device pixels, which are small on a sharp screen."""

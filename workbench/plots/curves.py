@@ -29,6 +29,7 @@ SILHOUETTE = (
     Line("silhouette", "Silhouette", "accent"),
     Line("lead", "Lead over noise", "faint", dashed=True),
 )
+HEIGHTS = (Line("height", "Height", "accent"),)
 CALINSKI_HARABASZ = (Line("calinski_harabasz", "Calinski-Harabasz", "accent"),)
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsRectItem
 
 from workbench.core.arrays import Codes, Floats
 from workbench.core.words import decimals_for, figure, shorten
-from workbench.plots.canvas import round_step
+from workbench.plots.axis import round_step
 from workbench.plots.cloud import Box, Cloud, extent
 from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_colors
 from workbench.plots.theme import cluster_color

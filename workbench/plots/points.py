@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, Qt
+from PySide6.QtGui import QColor, QMouseEvent, Qt
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from workbench.core.arrays import Floats, Mask
 from workbench.core.progress import Progress, silent
-from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED, Box, Cloud, Frame
+from workbench.plots.movable import MovableCanvas
 from workbench.plots.theme import cluster_color, see_through
 
 Defer = Callable[[Callable[[Progress], Any], Callable[[Any], None]], None]
@@ -126,7 +126,7 @@ def _adds(event: Any) -> bool:
     return bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
 
 
-class PointsCanvas(Canvas):
+class PointsCanvas(MovableCanvas):
     picked = Signal(object)  # a mask over the points, or None for no selection
 
     def __init__(self, name: str, defer: Defer) -> None:
@@ -145,7 +145,7 @@ class PointsCanvas(Canvas):
         self.view.band.setBrush(see_through(self.theme.accent, 0.12))
 
     def set_clouds(self, clouds: Sequence[Cloud], marker_size: float) -> None:
-        self.view.clear()
+        self.clear_view()
         self.layers = [Layer(self.view, cloud, marker_size) for cloud in clouds]
 
     def set_selected(self, selected: Mask | None) -> None:
@@ -154,10 +154,6 @@ class PointsCanvas(Canvas):
 
     def go_home(self) -> None:
         self.view.setRange(xRange=self.home[:2], yRange=self.home[2:], padding=0)
-
-    def visible_box(self) -> Box:
-        across, up = self.view.viewRange()
-        return Box(*across, *up)
 
     def box_of(self, layer: Layer) -> Box:
         """The part of the plane that a layer is drawn for."""
@@ -203,35 +199,10 @@ class PointsCanvas(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        place = self.view.mapSceneToView(self.mapToScene(event.position().toPoint()))
+        place = self.place_of(event)
         point = None if event.buttons() else self.point_near(place)
         text = "" if point is None else Qt.convertFromPlainText(self.describe(point))
         QToolTip.showText(event.globalPosition().toPoint(), text, self)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.go_home()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        box, key = self.visible_box(), Qt.Key(event.key())
-        steps = {
-            Qt.Key.Key_Left: (-1, 0),
-            Qt.Key.Key_Right: (1, 0),
-            Qt.Key.Key_Down: (0, -1),
-            Qt.Key.Key_Up: (0, 1),
-        }
-        zooms = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-        moves = self.view.mouseEnabled()[0]
-        if key in steps and moves:
-            across, up = steps[key]
-            self.view.translateBy(
-                x=across * (box.right - box.left) / 10, y=up * (box.top - box.bottom) / 10
-            )
-        elif key in zooms and moves:
-            self.view.scaleBy((zooms[key], zooms[key]))
-        elif key == Qt.Key.Key_Home:
-            self.go_home()
-        else:
-            event.ignore()
 
     def _layers_at(self, place: QPointF) -> list[Layer]:
         x, y = np.array(place.x()), np.array(place.y())

@@ -84,7 +84,7 @@ class RuleGraph(Canvas):
     def show_network(self, network: Network) -> None:
         assert network.places is not None
         self.shown, theme = network, self.theme
-        self.view.clear()
+        self.clear_view()
         self.nodes = [
             Node(width, height, self._draw_edges) for width, height in network.sizes.tolist()
         ]

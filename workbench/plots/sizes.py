@@ -62,6 +62,6 @@ class Sizes(Canvas):
             self.show_sizes(self.sizes, self.selected)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        number = round(self.view.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+        number = round(self.place_of(event).x())
         if event.button() == Qt.MouseButton.LeftButton and 1 <= number <= len(self.sizes):
             self.picked.emit(number - 1)

@@ -1,6 +1,7 @@
 """Scoring with rules: what to recommend for one basket, or for every basket of a table."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,16 +10,22 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Codes
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import reading_errors
 from workbench.core.notes import Note
 from workbench.core.options import option
 from workbench.core.progress import Progress, part, silent
-from workbench.core.words import agree, count
+from workbench.core.words import agree, count, listed, quoted
+from workbench.data.basket_guessing import guess_quantity, list_separator
+from workbench.data.basket_lines import Lines
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.baskets import Baskets, grouped, text_column
 from workbench.data.columns import computed_column, unused_name
+from workbench.data.layout import read_opening
+from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
+from workbench.data.ticks import are_ticks
 from workbench.results.recommending import best_items
 from workbench.results.rule_groups import LEFT
 from workbench.results.scores import Output, Scores, row_numbers
@@ -47,6 +54,8 @@ def recommendations(
     rules: "Rules", names: list[str], how: Recommending, progress: Progress = silent
 ) -> Sheet:
     picked = pa.array([name.strip() for name in names], pa.string())
+    if names and (_known(rules, picked) < 0).all():
+        raise WorkbenchError(f"No rule has {listed(map(quoted, names))}.")
     basket = Baskets.of(
         np.zeros(len(names), np.int32), np.arange(len(names), dtype=np.int32), picked, 1
     )
@@ -68,7 +77,7 @@ def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Pro
     carried = (
         list(table.columns)
         if by_row and how.include == "all"
-        else read.keys() or [row_numbers(table)]
+        else read.keys(how.include == "all") or [row_numbers(table)]
     )
     taken = {column.name.casefold() for column in carried}
     if not by_row and how.include == "all":
@@ -92,6 +101,11 @@ def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Pro
             f"{idle:,} of {count(len(firsts), 'basket')} {agree(idle, 'gets', 'get')} no "
             "recommendation, since no rule applies."
         )
+        unknown = read.baskets.names.filter(_known(rules, read.baskets.names) < 0)
+        if len(unknown):
+            text += (
+                f" No rule has {listed(map(quoted, unknown[:3].to_pylist()), total=len(unknown))}."
+            )
         notes.append(Note("no-rule", text))
     source = table.source if by_row else replace(table.source)
     return Scores(
@@ -115,14 +129,43 @@ def _read_as_mined(rules: "Rules", table: Table, progress: Progress) -> TableBas
         table.named([*recipe.basket, *recipe.columns])
     except WorkbenchError:
         other = Basketing(merge_case=recipe.merge_case).read_baskets(table, progress)
-        if (
-            other.recipe.layout == "off"
-            or not pc.any(pc.is_in(other.baskets.names, rules.sets.names)).as_py()
-        ):
+        if other.recipe.layout == "off" or not (_known(rules, other.baskets.names) >= 0).any():
             raise
         return other
-    has_quantity = any(column.name == recipe.quantity for column in table.columns)
-    return replace(recipe, quantity=recipe.quantity if has_quantity else None).read(table, progress)
+    if recipe.layout == "list":
+        separator = list_separator(table.named(recipe.columns)[0], surely_a_list=True)
+        read = recipe.read(table, progress)
+        if separator in (None, recipe.separator):
+            return read
+        other = replace(recipe, separator=separator).read(table, progress)
+        return max(
+            read,
+            other,
+            key=lambda each: each.baskets.counts[_known(rules, each.baskets.names) >= 0].sum(),
+        )
+    try:
+        table.named(filter(None, [recipe.quantity]))
+    except WorkbenchError:
+        quantity = guess_quantity(table)
+        recipe = replace(recipe, quantity=quantity.name if quantity else None)
+    return recipe.read(table, progress)
+
+
+def _known(rules: "Rules", names: pa.Array) -> Codes:
+    """Each name's item in the rules, in any letter case, or -1."""
+    exact = pc.index_in(names, rules.sets.names)
+    folded = pc.index_in(pc.utf8_lower(names), pc.utf8_lower(rules.sets.names))
+    return np.asarray(pc.coalesce(exact, folded).fill_null(-1))
+
+
+def shape_for(rules: "Rules", path: Path, reading: Reading) -> str | None:
+    """A few short baskets look like any small table, unless their items are recognized."""
+    with reading_errors(path):
+        lines = Lines.of(read_opening(path, reading), reading)
+    baskets = [pa.array(lines.items(row), pa.string()) for row in lines.rows[:2]]
+    known = [(_known(rules, basket) >= 0).any() for basket in baskets]
+    is_wide = len(baskets) > 1 and are_ticks(baskets[1].to_pylist()[1:] or ["no tick"])
+    return "lines" if known[:1] == [True] and not is_wide and not lines.header else None
 
 
 def _best(
@@ -133,11 +176,7 @@ def _best(
     useful = useful[
         np.lexsort((-rules.measure(how.rank_by)[useful], rules.by_chance(progress)[useful]))
     ]
-    exact = pc.index_in(baskets.names, rules.sets.names)
-    known = pc.coalesce(
-        exact, pc.index_in(pc.utf8_lower(baskets.names), pc.utf8_lower(rules.sets.names))
-    )
-    items = known.fill_null(-1).to_numpy()[baskets.contents.members]
+    items = _known(rules, baskets.names)[baskets.contents.members]
     contents = grouped(items, baskets.contents.owners(), len(rules.sets.names)).turned(len(baskets))
     found, places = best_items(rules.sets, rules.nodes[useful], contents, how.top, progress)
     return found, np.append(useful, -1).astype(np.int32)[places]

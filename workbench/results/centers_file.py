@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.data.preparation import Preparation
+from workbench.evaluation.metrics import DISTANCES, Metric
 from workbench.results.centers import NearestCenter
 from workbench.results.model import Clusters, Model
 
@@ -14,18 +15,22 @@ from workbench.results.model import Clusters, Model
 def centers_document(model: Model) -> dict[str, Any]:
     preparation, clusters = model.preparation, model.clusters
     return {
+        "score_column": model.score_column,
+        "distance": model.rule.metric.name,
+        "agreement": model.rule.agreement,
         "missing_codes": preparation.missing_codes,
         "separator": preparation.marks[0],
         "decimal": preparation.marks[1],
         "inputs": [
             {
                 "name": name,
-                "type": "numeric",
+                "type": "numeric" if level is None else "categorical",
+                "level": level,
                 "fill": None if preparation.fills is None else preparation.fills[index],
                 "offset": preparation.offsets[index],
                 "scale": preparation.scales[index],
             }
-            for index, name in enumerate(preparation.inputs)
+            for index, (name, level) in enumerate(preparation.origins)
         ],
         "clusters": [
             {
@@ -46,9 +51,10 @@ def centers_from(document: dict[str, Any]) -> Model:
     inputs, listed = document["inputs"], document["clusters"]
     ranked = sorted(listed, key=lambda cluster: cluster["number"])
     names, codes = [each["name"] for each in inputs], document["missing_codes"]
+    origins = tuple((each["name"], each["level"]) for each in inputs)
     filled = any(each["fill"] is not None for each in inputs)
     preparation = Preparation(
-        tuple(names),
+        origins,
         _numbers(inputs, "offset"),
         _numbers(inputs, "scale"),
         _numbers(inputs, "fill") if filled else None,
@@ -58,9 +64,13 @@ def centers_from(document: dict[str, Any]) -> Model:
     sizes = _numbers(ranked, "rows").astype(np.int64)
     sound = (
         [cluster["number"] for cluster in ranked] == list(range(1, len(ranked) + 1))
-        and len(set(names)) == len(names) > 0 < len(ranked)
-        and all(isinstance(text, str) for text in (document["method"], *names, *codes))
-        and all(each["type"] == "numeric" for each in inputs)
+        and len(set(origins)) == len(names) > 0 < len(ranked)
+        and all(
+            isinstance(text, str)
+            for text in (document["method"], document["score_column"], *names, *codes)
+        )
+        and all(isinstance(level, str | None) for _, level in origins)
+        and document["distance"] in DISTANCES
         and (preparation.scales > 0).all()
         and (sizes > 0).all()
         and document["decimal"] in (".", ",")
@@ -70,10 +80,14 @@ def centers_from(document: dict[str, Any]) -> Model:
     rule = NearestCenter(
         _numbers(listed, "center", len(names)),
         np.array([cluster["number"] - 1 for cluster in listed], np.int32),
+        Metric(document["distance"], len(preparation.sources)),
+        None if document["agreement"] is None else float(document["agreement"]),
     )
     clusters = Clusters(sizes, _numbers(ranked, "means", len(names)), _numbers(ranked, "within_ss"))
     settings = MappingProxyType(dict(document["settings"]))
-    return Model(document["method"], settings, preparation, rule, clusters, ())
+    return Model(
+        document["method"], document["score_column"], settings, preparation, rule, clusters, ()
+    )
 
 
 def _numbers(entries: list[dict[str, Any]], key: str, *each_of: int) -> Floats:

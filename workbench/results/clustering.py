@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,7 @@ class Clustering(Model):
     prepared: Prepared
     codes: Codes  # the cluster of each prepared point: its number, less 1
     spreads: Floats  # each input's standard deviation, in original units
+    cluster_spreads: Floats  # the same for each cluster
     _silhouettes: dict[int | None, float] = field(default_factory=dict)
 
     @property
@@ -50,15 +51,32 @@ class Clustering(Model):
 
     @cached_property
     def label_column(self) -> Column:
-        name = score_name(self.method.lower(), self.data)
+        name = score_name(self.score_column, self.data)
         return spread_over(self.data, name, self.prepared.rows, self.codes + 1)
+
+    @property
+    def deviations(self) -> pd.DataFrame:
+        """Each cluster's sample standard deviations, in original units."""
+        return pd.DataFrame(
+            self.cluster_spreads, self._numbers, list(self.preparation.inputs), copy=True
+        )
+
+    def fitted_codes(self, table: Table) -> Codes | None:
+        if table.source is not self.data.source:
+            return None
+        codes = np.full(len(table), -1, np.int32)
+        codes[self.prepared.rows] = self.codes
+        return codes
 
     def silhouette(self, sample: int | None = None, progress: Progress = silent) -> float:
         """The exact mean, or an estimate from `sample` rows."""
         if sample is not None and sample < 2:
             raise SettingError("A silhouette needs a sample of 2 rows or more.")
         if sample not in self._silhouettes:
-            found = mean_silhouette(self.prepared.points, self.codes, sample, progress)
+            metric = self.rule.metric
+            found = mean_silhouette(
+                metric.placed(self.prepared.points), self.codes, sample, progress, metric.formula
+            )
             self._silhouettes[sample] = found
         return self._silhouettes[sample]
 
@@ -73,15 +91,24 @@ class Clustering(Model):
     def shown_silhouette(self, progress: Progress = silent) -> float:
         return self.silhouette(self.silhouette_sample, progress)
 
+    def summarized(self, progress: Progress = silent) -> Self:
+        """This result, with its caches filled now and not on the thread that shows it."""
+        self.shown_silhouette(progress)
+        return self
+
     def standing(self) -> Floats:
         """How many standard deviations each cluster's means stand above the overall means."""
         return (self.clusters.means - self.clusters.overall_means) / self.spreads
 
-    def centers_sheet(self, scaled: bool = False) -> Sheet:
+    def centers_sheet(self, scaled: bool = False, deviations: bool = False) -> Sheet:
         """A row for each cluster, and a last one for all of the rows."""
         clusters = self.clusters
         means = np.vstack([clusters.means, clusters.overall_means])
         values = self.preparation.scaled(means) if scaled else means
+        if deviations:
+            values = np.vstack([self.cluster_spreads, self.spreads]) / (
+                self.preparation.scales if scaled else 1
+            )
         columns = [
             computed_column("Cluster", np.array([*map(str, range(1, self.k + 1)), "All"])),
             computed_column("Rows", np.append(clusters.sizes, clusters.sizes.sum())),
@@ -99,9 +126,7 @@ class Clustering(Model):
         return Sheet(columns, self.prepared.rows[points], self.data.source)
 
     def name_point(self, point: int) -> str:
-        """A fitted row's Ident, or else its number."""
-        row, idents = int(self.prepared.rows[point]), self.data.having(Role.IDENT)
-        return idents[0].shown(row).strip() if idents else str(row + 1)
+        return self.data.name_row(int(self.prepared.rows[point]))
 
     def describe_point(self, point: int) -> str:
         row, columns = int(self.prepared.rows[point]), self.data.columns
@@ -117,6 +142,7 @@ class Clustering(Model):
 
 def clustering(
     method: str,
+    score_column: str,
     settings: Mapping[str, Any],
     data: Table,
     prepared: Prepared,
@@ -141,9 +167,31 @@ def clustering(
     clusters = Clusters(sizes, means, squares.sum(axis=1))
     between = sizes[:, None] * ((means - clusters.overall_means) / preparation.scales) ** 2
     totals = (squares + between).sum(axis=0)
-    notes = (*notes, *say_notes(preparation.inputs, totals), *speck_notes(sizes))
-    spreads = np.sqrt(totals / (len(codes) - 1)) * preparation.scales
+    # A share of the squares is an input's say only where differences are added up as they are.
+    adds_up = rule.metric.name in ("euclidean", "manhattan", "maximum")
+    notes = (
+        *notes,
+        *(say_notes(preparation.inputs, totals) if adds_up else ()),
+        *speck_notes(sizes),
+    )
+    spreads = np.sqrt(np.maximum(totals, 1e-200) / max(len(codes) - 1, 1)) * preparation.scales
+    with np.errstate(invalid="ignore"):
+        deviations = (
+            np.sqrt(np.where(sizes[:, None] > 1, squares, np.nan) / (sizes - 1)[:, None])
+            * preparation.scales
+        )
     frozen = MappingProxyType(dict(settings))
     return Clustering(
-        method, frozen, preparation, rule, clusters, notes, data, prepared, codes, spreads
+        method,
+        score_column,
+        frozen,
+        preparation,
+        rule,
+        clusters,
+        notes,
+        data,
+        prepared,
+        codes,
+        spreads,
+        deviations,
     )

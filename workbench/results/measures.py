@@ -7,5 +7,6 @@ HELP = {
     "silhouette": "How much nearer rows are to their own cluster than to the next, from -1 to 1.",
     "lead": "How far the silhouette, outliers aside, is above that of like data with no groups.",
     "calinski_harabasz": "Variation between clusters over that within them; higher is better.",
+    "cophenetic": "How faithfully the heights at which rows join follow their distances, up to 1.",
     "smallest": "The number of rows in the smallest cluster.",
 }

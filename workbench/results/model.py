@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Floats, Rows
+from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, part
-from workbench.core.words import count, decimals_for
+from workbench.core.progress import Progress, part, still
+from workbench.core.words import count, decimals_for, percent
 from workbench.data.column_notes import stray_note
 from workbench.data.columns import Role
-from workbench.data.preparation import Preparation, blank_notes
+from workbench.data.preparation import Preparation, Prepared, blank_notes
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
-from workbench.results.centers import NearestCenter
+from workbench.results.centers import NearestCenter, defined_rows
 from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores, Scoring, row_numbers, score_name, spread_over
 
@@ -39,6 +39,7 @@ class Model(Scorer):
     scoring: ClassVar[type[Scoring]] = Scoring
 
     method: str
+    score_column: str
     settings: Mapping[str, Any]
     preparation: Preparation
     rule: NearestCenter
@@ -89,33 +90,50 @@ class Model(Scorer):
         return self.between_ss / (self.k - 1) / (self.within_ss / (rows - self.k))
 
     def example_row(self) -> dict[str, str]:
-        means = zip(self.preparation.inputs, self.clusters.overall_means, strict=True)
-        return {name: f"{mean:.{min(decimals_for(mean), 8)}f}" for name, mean in means}
+        example = {}
+        for index in np.argsort(self.clusters.overall_means).tolist():  # the commonest value wins
+            (name, level), mean = (
+                self.preparation.origins[index],
+                self.clusters.overall_means[index],
+            )
+            example[name] = level or f"{mean:.{min(decimals_for(mean), 8)}f}"
+        return {name: example[name] for name in self.preparation.sources}
 
     def reading_notes(self, table: Table) -> list[Note]:
         settled = self.preparation.settles_decimal(table)
         return [note for note in table.source.notes if not (settled and note.kind == "decimal")]
 
+    def fitted_codes(self, table: Table) -> Codes | None:
+        """For the fitted table, each row's cluster in the fit, or -1."""
+        return None
+
     def scores_of(self, table: Table, scoring: Scoring, progress: Progress) -> Scores:
         chosen = scoring.chosen(table, table.parts)
-        rows = np.arange(len(table)) if chosen is None else chosen
-        inputs = self.preparation.columns_of(table)
-        prepared = self.preparation.apply(inputs, rows, part(progress, 0, 0.4))
-        codes, distances = self.rule.assign(prepared.points, part(progress, 0.4, 0.7))
-        name = score_name(self.method.lower(), table)
-        added = {name: codes + 1} | ({f"{name}_distance": distances} if scoring.distance else {})
+        prepared, notes = self._prepared(table, chosen, part(progress, 0, 0.4))
+        placed = self.rule.metric.placed(prepared.points)
+        codes, distances = self.rule.assign(placed, part(progress, 0.4, 0.7))
+        if self.rule.agreement is not None:
+            fitted = self.fitted_codes(table)
+            own = np.full(len(codes), -1) if fitted is None else fitted[prepared.rows]
+            moved = np.flatnonzero((own >= 0) & (own != codes))
+            codes[moved] = own[moved]
+            to_each = self.rule.distances(placed[moved], still(progress, 0.7))
+            distances[moved] = to_each[own[moved], np.arange(len(moved))]
+            if new := int(np.count_nonzero(own < 0)):
+                text = (
+                    f"{count(new, 'new row')} went to the nearest center. That rule agrees with "
+                    f"the fit on {percent(self.rule.agreement)} of its own rows."
+                )
+                notes.append(Note("nearest-center", text))
+        name = score_name(self.score_column, table)
+        added = {name: codes + 1} | (
+            {f"{name}_distance": distances} if scoring.center_distance else {}
+        )
         if scoring.probabilities:
-            shares = self.rule.probabilities(prepared.points, part(progress, 0.7, 1))
+            shares = self.rule.probabilities(placed, part(progress, 0.7, 1))
             added |= {f"{name}_probability_{number}": row for number, row in enumerate(shares, 1)}
-        notes = [
-            replace(note, remedy=None)
-            for note in (
-                *(stray_note(column) for column in inputs if len(column.values.strays)),
-                *blank_notes(inputs, rows, self.preparation.fills is not None, "given no cluster"),
-            )
-        ]
-        if name != self.method.lower():
-            text = f"The table already has scores named {self.method.lower()}, so these are {name}."
+        if name != self.score_column:
+            text = f"The table already has scores named {self.score_column}, so these are {name}."
             notes.append(Note("renamed", text))
         columns = (spread_over(table, key, prepared.rows, values) for key, values in added.items())
         carried = (
@@ -125,6 +143,21 @@ class Model(Scorer):
         )
         sheet = Sheet([*carried, *columns], chosen, table.source)
         return Scores(table, scoring, sheet, len(added), tuple(notes), table.index)
+
+    def _prepared(
+        self, table: Table, chosen: Rows | None, progress: Progress
+    ) -> tuple[Prepared, list[Note]]:
+        rows = np.arange(len(table)) if chosen is None else chosen
+        inputs, fate = self.preparation.columns_of(table), "given no cluster"
+        prepared, undefined = defined_rows(
+            self.preparation.apply(inputs, rows, progress), self.rule.metric, table, fate
+        )
+        notes = (
+            *(stray_note(column) for column in inputs if len(column.values.strays)),
+            *blank_notes(inputs, rows, self.preparation.fills is not None, fate),
+            *undefined,
+        )
+        return prepared, [replace(note, remedy=None) for note in notes]
 
     @property
     def _numbers(self) -> "pd.Index[int]":

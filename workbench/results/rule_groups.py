@@ -6,9 +6,19 @@ from workbench.core.arrays import Codes, Mask, Rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import chunks, over_chunks
 from workbench.core.progress import Progress
-from workbench.results.itemsets import COUNT, LENGTH, LONGEST, Itemsets, find, items_of
+from workbench.results.itemsets import (
+    COUNT,
+    ITEM,
+    LENGTH,
+    LONGEST,
+    PARENT,
+    Itemsets,
+    find,
+    items_of,
+)
 
 WHOLE, LEFT, RIGHT = range(3)
+_CLOSE_SHARE, _CLOSE_LIFT = 0.3, 2
 
 
 def redundant(
@@ -32,14 +42,29 @@ def redundant(
 
 
 def family_heads(itemsets: Itemsets, wholes: Codes, progress: Progress) -> Rows:
-    """For each rule, the place of an earlier head that has most of its items, or its own."""
+    """For each rule, the place of the first rule about the same products, which may be its own."""
+    circles = _circles(itemsets)
     heads, claims = np.empty(len(wholes), np.int64), np.full(len(itemsets), -1)
     for span in chunks(len(wholes), 20_000):
         progress(span.start / len(wholes))
-        _join_families(itemsets.nodes, wholes, span.start, span.stop, claims, heads)
-    while (heads[heads] != heads).any():
-        heads = heads[heads]
+        _join_families(itemsets.nodes, circles, wholes, span.start, span.stop, claims, heads)
     return heads
+
+
+def _circles(itemsets: Itemsets) -> Codes:
+    """A number for each item, shared by those that are linked by being bought largely together."""
+    from scipy.sparse import coo_array, csgraph
+
+    pairs, counts, items = (
+        np.flatnonzero(itemsets.lengths == 2),
+        itemsets.counts,
+        len(itemsets.names),
+    )
+    first, second, both = itemsets.nodes[pairs, PARENT], itemsets.nodes[pairs, ITEM], counts[pairs]
+    close = both >= _CLOSE_SHARE * np.maximum(counts[first], counts[second])
+    close &= both * itemsets.baskets >= _CLOSE_LIFT * counts[first] * counts[second]
+    links = coo_array((both[close], (first[close], second[close])), shape=(items, items))
+    return np.asarray(csgraph.connected_components(links, directed=False)[1], np.int32)
 
 
 @kernel
@@ -85,35 +110,35 @@ def _find_redundant(
 
 @kernel
 def _join_families(
-    nodes: Codes, wholes: Codes, start: int, stop: int, claims: Rows, heads: Rows
+    nodes: Codes, circles: Codes, wholes: Codes, start: int, stop: int, claims: Rows, heads: Rows
 ) -> None:
-    """A rule claims its free pairs of items, through which later rules find it."""
+    """A head is found by what it claims: its circle (in a single item's place) or its pairs."""
     items, others = np.empty(LONGEST, np.int32), np.empty(LONGEST, np.int32)
     pairs = np.empty(LONGEST * LONGEST, np.int64)
     for rule in range(start, stop):
-        length, paired, extends = items_of(nodes, wholes[rule], items), 0, False
-        heads[rule] = rule if claims[wholes[rule]] < 0 else claims[wholes[rule]]
-        if heads[rule] != rule:
-            continue
+        length, paired, head, circle = items_of(nodes, wholes[rule], items), 0, rule, -1
         for first in range(length):
+            fellows = 0
+            for second in range(length):
+                fellows += circles[items[first]] == circles[items[second]]
+            circle = circles[items[first]] if 2 * fellows > length else circle
+        claimed = wholes[rule] if circle < 0 else circle
+        for first in range(length if circle < 0 and claims[claimed] < 0 else 0):
             for second in range(first):
                 pairs[paired] = find(nodes, items, (1 << first) | (1 << second))
                 claimant = claims[pairs[paired]]
                 paired += 1
-                if claimant < 0:
-                    continue
-                size = items_of(nodes, wholes[claimant], others)
-                bits, shared = _places_in(items, length, others, size), 0
-                for place in range(length):
-                    shared += bits >> place & 1
-                is_head = heads[claimant] == claimant
-                if shared == length or (is_head and 2 * shared > length):
-                    if shared == size and heads[rule] != rule and extends:
-                        # It holds two heads whole, which makes their families one.
-                        heads[max(claimant, heads[rule])] = min(claimant, heads[rule])
-                    if claimant < heads[rule]:
-                        heads[rule], extends = claimant, shared == size
-        claims[wholes[rule]] = rule
-        for pair in range(paired if extends or heads[rule] == rule else 0):
+                if 0 <= claimant < head:
+                    bits = _places_in(
+                        items, length, others, items_of(nodes, wholes[claimant], others)
+                    )
+                    shared = 0
+                    for place in range(length):
+                        shared += bits >> place & 1
+                    head = claimant if 2 * shared > length else head
+        if claims[claimed] < 0:
+            claims[claimed] = head
+        heads[rule] = claims[claimed]
+        for pair in range(paired if head == rule else 0):
             if claims[pairs[pair]] < 0:
                 claims[pairs[pair]] = rule

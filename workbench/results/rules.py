@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,6 +21,7 @@ from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.baskets import grouped, text_column
 from workbench.data.columns import Column, Role, computed_column
 from workbench.data.partition import Part
+from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
 from workbench.data.table import Source, Table
 from workbench.data.writing import write_sheet
@@ -29,6 +31,7 @@ from workbench.results.basket_scores import (
     Recommending,
     recommendations,
     score_baskets,
+    shape_for,
 )
 from workbench.results.itemsets import Itemsets
 from workbench.results.rule_groups import LEFT, RIGHT, WHOLE, redundant
@@ -229,6 +232,11 @@ class Rules(Scorer):
         return {
             TYPED_ITEMS: "; ".join(self.sets.names_of(self.nodes[0, LEFT]) if len(self) else ())
         }
+
+    def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
+        reading = Reading(**{name: keywords[name] for name in keywords.keys() & Reading.options()})
+        shape = reading.shape or shape_for(self, Path(path), reading)
+        return super().load_to_score(path, progress, **keywords | {"shape": shape})
 
     def scores_of(self, table: Table, scoring: Recommending, progress: Progress) -> Scores:
         return score_baskets(self, table, scoring, progress)

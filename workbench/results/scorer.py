@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent
-from workbench.data.loading import as_table
+from workbench.data.loading import as_table, load
 from workbench.data.table import Table
 from workbench.results.scores import Output, Scores
 
@@ -38,6 +38,9 @@ class Scorer:
     def example_row(self) -> dict[str, str]:
         """The columns that a row typed in must have, each with a likely value."""
         raise NotImplementedError
+
+    def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
+        return load(path, progress=progress, **keywords)
 
     def reading_notes(self, table: Table) -> list[Note]:
         """The notes on how a table was read that still hold when it is scored."""

@@ -52,7 +52,7 @@ class Output(Settings):
 
 @dataclass(frozen=True)
 class Scoring(Output):
-    distance: bool = option(
+    center_distance: bool = option(
         False,
         "Distance to the center",
         "Adds how far each row is from its center, in the units of the fit.",

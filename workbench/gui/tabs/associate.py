@@ -102,6 +102,7 @@ class AssociateTab(ResultsTab):
         if self.isVisible() and self.project.data is not self._table:
             self._follow_data()
         result = self.result
+        self.baskets_view.forget_other_rules(result and result.model)
         rule_views = [view for view in self.views if view not in self.basket_views]
         offered = [view for view in rule_views if result and view.can_show(result)]
         self.offer_views([*offered, *(self.basket_views if self.read or self.reader.busy else ())])
@@ -181,6 +182,7 @@ class AssociateTab(ResultsTab):
     def _show_unread(self, sentence: str) -> None:
         self.read = None
         self.counts.clear()
+        self.basket_form.show_asked()
         self.refresh()
         self.show_error(sentence)
 

@@ -71,6 +71,10 @@ class BasketForm(QWidget):
         self.form.offer("leave_out", names)
         self._show_layout(LINES if self._is_lines and recipe.layout == "long" else recipe.layout)
 
+    def show_asked(self) -> None:
+        layout = self.settings().baskets
+        self._show_layout("off" if layout == "auto" else layout)
+
     def _column_choice(self, name: str) -> Field:
         option, skip = Basketing.options()[name], int(name == "quantity")
         combo = combo_box(option.label, option.help)

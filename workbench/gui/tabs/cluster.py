@@ -1,23 +1,23 @@
 """The Cluster tab."""
 
-from PySide6.QtCore import Qt
-
-from workbench.algorithms.methods import METHODS
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count, figure, percent
-from workbench.gui.forms import Form, add_row, form_grid
+from workbench.gui.tabs.method_form import MethodForm
 from workbench.gui.tabs.results import ResultsTab
+from workbench.gui.views.dendrogram import DendrogramView
 from workbench.gui.views.iterate import IterateView
 from workbench.gui.views.members import MembersView
 from workbench.gui.views.overview import Overview
 from workbench.gui.views.points import MatrixView, ScatterView
-from workbench.gui.widgets import ElidedLabel, check_box, combo_box, explain, holder, tooltip
+from workbench.gui.widgets import ElidedLabel, explain
 from workbench.gui.workspace import Workspace
 from workbench.project import Result
 from workbench.results.clustering import Clustering
+from workbench.results.hierarchy import Hierarchy
 from workbench.results.measures import HELP
 from workbench.results.model import Model
+from workbench.results.sweep import Sweep
 
 
 class ClusterTab(ResultsTab):
@@ -27,57 +27,47 @@ class ClusterTab(ResultsTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._keep_k: int | None = None  # through a run that a note's remedy asked for
-        self.method = combo_box("Method", "How the clusters are found.")
-        self.iterate = check_box(
-            "Iterate clusters",
-            "Fits every number of clusters from 2 up to Clusters, to help you choose one.",
-        )
-        for place, method in enumerate(METHODS.values()):
-            self.method.addItem(method.__name__)
-            self.method.setItemData(
-                place, tooltip(method.when_to_choose), Qt.ItemDataRole.ToolTipRole
-            )
-        self.form = Form(METHODS["kmeans"].options(), after={"clusters": self.iterate})
-        choice = form_grid()
-        add_row(choice, "Method", self.method)
+        self.form = MethodForm()
+        self.form.clusters_edited.connect(self._move_the_cut)
+        workspace.cut_asked.connect(self._follow_the_cut)
         self.measures = {name: ElidedLabel() for name in ("explained", "silhouette", "within_ss")}
         for name, shown in self.measures.items():
             explain(shown, name.replace("_", " "), HELP[name])
-        self.iterate_view = IterateView(workspace)
-        views = [
-            Overview(workspace),
-            ScatterView(workspace),
-            MatrixView(workspace),
-            self.iterate_view,
-            MembersView(workspace),
-        ]
-        self.lay_out_views([holder(choice), self.form], views, *self.measures.values())
+        kinds = (Overview, DendrogramView, ScatterView, MatrixView, IterateView, MembersView)
+        self.lay_out_views(
+            [self.form], [kind(workspace) for kind in kinds], *self.measures.values()
+        )
         self.refresh()
 
     def apply_settings(self, remedy: Remedy) -> None:
         """Run the shown result again with the change."""
-        assert self.result and isinstance(self.result.model, Model)
-        model, sweep = self.result.model, self.result.sweep
-        tried = {"clusters": max(sweep.models)} if sweep else {}
-        self.form.set_values({**model.settings, **tried, **remedy.changes})
-        self.iterate.setChecked(sweep is not None)
-        self._keep_k = None if "clusters" in remedy.changes else model.k
+        result = self.result
+        # An error's remedy mends the run that failed, whose options are still in the form.
+        if result and isinstance(result.model, Model) and remedy is not self.error.remedy:
+            tried = {"clusters": max(result.sweep.models)} if result.sweep else {}
+            self.form.set_values({**result.model.settings, **tried}, result.model.method)
+            self.form.iterate.setChecked(result.sweep is not None)
+            self._keep_k = None if "clusters" in remedy.changes else result.model.k
+        self.form.set_values(remedy.changes)
         self.execute()
 
     def run(self) -> None:
-        table, iterate = self.project.data, self.iterate.isChecked()
+        table, iterates, tree = (
+            self.project.data,
+            self.form.iterates,
+            self.project.latest(Hierarchy),
+        )
         assert table is not None
         keep_k, self._keep_k = self._keep_k, None
-        method = list(METHODS.values())[self.method.currentIndex()](**self.form.values())
+        method = self.form.method(tree and tree.model)
 
         def work(progress: Progress) -> Result:
-            if iterate:
-                sweep = method.iterate(table, progress)
+            if iterates:
+                sweep: Sweep = method.iterate(table, progress)  # type: ignore[attr-defined]
                 k = keep_k if keep_k and keep_k in sweep.models else sweep.suggestions[0].clusters
                 return Result(sweep.model(k), sweep)
             model = method.fit(table, part(progress, 0, 0.9))
-            model.shown_silhouette(part(progress, 0.9, 1))
-            return Result(model)
+            return Result(model.summarized(part(progress, 0.9, 1)))
 
         self.runner.start(work, self._finish)
 
@@ -86,6 +76,9 @@ class ClusterTab(ResultsTab):
         model = result and result.model
         shown = [view for view in self.views if result and view.can_show(result)]
         self.offer_views(shown)
+        self.form.offer_tree(self.project.latest(Hierarchy) is not None)
+        if isinstance(model, Hierarchy) and not self.workspace.cutter.busy:
+            self._follow_the_cut(model.k)
         for view in self.views:
             view.set_result(result if view in shown else None)
         if result and isinstance(model, Clustering):
@@ -105,10 +98,26 @@ class ClusterTab(ResultsTab):
                 "Not sure how many? Tick Iterate clusters."
             )
 
+    def _tree_in_hand(self) -> Hierarchy | None:
+        """The shown result, if it is a tree and the Clusters box is its method's."""
+        model = self.result and self.result.model
+        is_own = isinstance(model, Hierarchy) and model.method == self.form.kind.__name__
+        return model if isinstance(model, Hierarchy) and is_own and not self.staleness() else None
+
+    def _move_the_cut(self, k: int) -> None:
+        if self.result and (tree := self._tree_in_hand()):
+            self.workspace.cut(self.result, min(k, tree.growth.most_clusters))
+
+    def _follow_the_cut(self, k: int) -> None:
+        if self._tree_in_hand():
+            self.form.set_values({"clusters": k})
+
     def _finish(self, result: Result) -> None:
-        if result.sweep:  # first, or the view that is being left would be drawn too
-            self.iterate_view.set_result(None)
-            self.show_view(self.iterate_view)
+        # First, or the view that is being left would be drawn too.
+        for view in self.views:
+            if isinstance(view, IterateView | DendrogramView) and view.can_show(result):
+                view.set_result(None)
+                self.show_view(view)
         self.workspace.show(result)
         model = result.model
         assert isinstance(model, Clustering)

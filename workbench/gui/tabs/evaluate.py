@@ -217,7 +217,11 @@ class EvaluateTab(Tab):
             table, path = self.project.table_for(model), None
         if table is not None:
             return lambda _: table
-        return None if path is None else lambda progress: load(path, progress=progress, **reading)
+        return (
+            None
+            if path is None
+            else lambda progress: model.load_to_score(path, progress, **reading)
+        )
 
     def _show_scores(self, scores: Scores) -> None:
         assert self.result
@@ -230,8 +234,8 @@ class EvaluateTab(Tab):
             sheet, Look(cluster_column=first if isinstance(model, Model) else None)
         )
         self.preview.exact_text = scores.scoring.exact_text
-        self.preview.scrollTo(self.preview.cells.index(0, len(sheet.columns) - 1))
-        self.preview.scrollTo(self.preview.cells.index(0, first))
+        for place in (len(sheet.columns) - 1, first) if isinstance(model, Model) else (0,):
+            self.preview.scrollTo(self.preview.cells.index(0, place))
         name = "" if self.source == "typed" else f" of {shorten(table.source.name)}"
         self.preview_card.hint.setText(
             f"{count(len(sheet), 'row' if isinstance(model, Model) else 'basket')}{name}, as "

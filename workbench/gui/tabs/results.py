@@ -30,6 +30,7 @@ class ResultsTab(Tab):
         self.views, self._offered = list(views), list[View]()
         self.results = ResultList(self.workspace, self.kind)
         results_card = Card("Results", self.results)
+        results_card.setMinimumHeight(110)
         self.results.add_actions()
         self.view_bar, self._view_pages = (
             QTabBar(expanding=False, usesScrollButtons=False),

@@ -39,6 +39,10 @@ class BasketsView(ReadingView):
         self._rule = None
         super().set_baskets(read)
 
+    def forget_other_rules(self, rules: object) -> None:
+        if self._rule and self._rule[0] is not rules:
+            self.set_baskets(self.read)
+
     def show_rule(self, rules: Rules, rule: int) -> None:
         self._rule = (rules, rule)
         self.set_subject(self._rule)
@@ -115,7 +119,7 @@ class FrequencyView(ReadingView):
         self.table.save()
 
     def _show(self, sheet: Sheet) -> None:
-        self.table.show_sheet(sheet, Look(formats={2: lambda share: percent(share, 1)}))
+        self.table.show_sheet(sheet, Look(formats={2: lambda share: percent(share, 1)}, wide=1))
         names, _, shares = sheet.columns
         top = range(min(len(sheet), Frequency.MOST))
         self.plot.show_items([names.shown(row) for row in top], shares.values.array[: len(top)])

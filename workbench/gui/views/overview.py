@@ -29,7 +29,12 @@ class Overview(ClusterView):
         self.centers = SheetView(self.workspace, "centers")
         self.centers.selectionModel().selectionChanged.connect(self._select_chosen_clusters)
         self.scaled = check_box("Scaled", SCALED_HELP, self._show_centers)
-        self.centers_card = Card("Centers", self.centers, "", self.scaled)
+        self.deviations = check_box(
+            "Standard deviations",
+            "Shows how widely each cluster spreads, in place of its means.",
+            self._show_centers,
+        )
+        self.centers_card = Card("Centers", self.centers, "", self.deviations, self.scaled)
         self.scatter = CompactScatter(self.workspace)
         self.elbow, self.elbow_card = elbow_card(self)
         self.sizes = self.exportable(Sizes())
@@ -82,7 +87,7 @@ class Overview(ClusterView):
             self.splitter.setSizes([wanted, self.height() - wanted - self.splitter.handleWidth()])
 
     def _show_centers(self) -> None:
-        model, scaled = self.model, self.scaled.isChecked()
+        model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
         shades = np.vstack(
             [np.clip(model.standing() / _FULL_SHADE, -1, 1), np.zeros(len(model.spreads))]
         )
@@ -92,10 +97,15 @@ class Overview(ClusterView):
             len(model.spreads) + 2: HELP["within_ss"],
         }
         self.centers.show_sheet(
-            model.centers_sheet(scaled), Look(0, shades=dict(enumerate(shades.T, 2)), help=help)
+            model.centers_sheet(scaled, deviations),
+            Look(0, shades={} if deviations else dict(enumerate(shades.T, 2)), help=help),
         )
         units = "as the method saw them" if scaled else "in original units"
-        self.centers_card.hint.setText(f"{units}; orange is above the overall mean, blue below")
+        self.centers_card.hint.setText(
+            f"standard deviations {units}"
+            if deviations
+            else f"{units}; orange is above the overall mean, blue below"
+        )
 
     def _select_chosen_clusters(self) -> None:
         rows = [

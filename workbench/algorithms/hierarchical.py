@@ -1,0 +1,215 @@
+"""Hierarchical clustering."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from workbench.algorithms import merging
+from workbench.algorithms.lloyd import Descent
+from workbench.algorithms.method import Method, clusters_option, require_different_rows, seed_option
+from workbench.algorithms.seeding import weighted_sample
+from workbench.algorithms.spanning import spanning_merges
+from workbench.core.arrays import Floats, Rows
+from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.notes import Note, Remedy
+from workbench.core.options import option
+from workbench.core.progress import Progress, part, silent, still
+from workbench.core.words import count, figure
+from workbench.data.columns import Role, Type
+from workbench.data.loading import as_table
+from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
+from workbench.data.table import Table
+from workbench.evaluation.distances import nearest
+from workbench.evaluation.metrics import DISTANCES, Metric
+from workbench.results.centers import defined_rows, means_of
+from workbench.results.hierarchy import Growth, Hierarchy
+from workbench.results.tree import Tree
+
+_LINKAGES = {
+    "ward": merging.WARD,
+    "ward.D": merging.WARD_D,
+    "complete": merging.COMPLETE,
+    "single": -1,
+    "average": merging.AVERAGE,
+    "mcquitty": merging.MCQUITTY,
+    "centroid": merging.CENTROID,
+    "median": merging.MEDIAN,
+}
+_ON_CENTERS = ("ward", "centroid", "median")
+_OWN_SCALING = {"binary": "none", "gower": "range"}
+_GROUPS = 2000
+_PATIENCE_SECONDS = 120
+_TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
+
+
+@dataclass(frozen=True)
+class Hierarchical(Method):
+    """A tree of merges, cut into clusters. Time is quadratic in the rows.
+
+    Ward, centroid, median and single take memory linear in the rows, and the others quadratic.
+    """
+
+    when_to_choose: ClassVar[str] = "A tree to cut by hand, with many distances and mixed columns."
+
+    clusters: int = clusters_option()
+    distance: str = option(
+        "euclidean", "Distance", "How unlike two rows are taken to be.", choices=DISTANCES
+    )
+    linkage: str = option(
+        "ward",
+        "Linkage",
+        "How the distance between two clusters follows from those between their rows.",
+        choices={name: name.capitalize() for name in _LINKAGES}
+        | {"ward.D": "Ward.D (Rattle's)", "mcquitty": "McQuitty"},
+    )
+    rescale: str = rescale_option()
+    blanks: str = blanks_option()
+    stages: str = option(
+        "auto",
+        "Tree",
+        "A two-stage tree first gathers the rows into small groups, which makes millions possible.",
+        choices={"auto": "Exact, if quick", "exact": "Exact", "two": "Two-stage"},
+        advanced=True,
+    )
+    seed: int = seed_option(advanced=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        allowed = self.allowed(self.values())
+        if self.linkage not in allowed["linkage"]:
+            raise SettingError(
+                f"The {self.linkage} linkage needs the euclidean distance. With {self.distance}, "
+                f"choose from: {', '.join(allowed['linkage'])}."
+            )
+        object.__setattr__(self, "rescale", _OWN_SCALING.get(self.distance, self.rescale))
+
+    @classmethod
+    def allowed(cls, values: Mapping[str, Any]) -> dict[str, Collection[str]]:
+        distance = values["distance"]
+        linkages = [
+            name for name in _LINKAGES if distance == "euclidean" or name not in _ON_CENTERS
+        ]
+        scalings = (
+            [_OWN_SCALING[distance]]
+            if distance in _OWN_SCALING
+            else list(cls.options()["rescale"].choices or ())
+        )
+        return {
+            "linkage": sorted(linkages, key=lambda name: name != "average"),
+            "rescale": scalings,
+        }
+
+    def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Hierarchy:
+        table = as_table(data)
+        prepared, metric, notes = self._prepare(table, part(progress, 0, 0.03))
+        placed = metric.placed(prepared.points)
+        require_different_rows(placed, max(self.clusters, 2), still(progress, 0.03))
+        leaves, sizes, leaf_of_point, start = (
+            placed,
+            np.ones(len(placed)),
+            np.arange(len(placed)),
+            0.03,
+        )
+        if self.stages == "two" and len(placed) > _GROUPS:
+            leaf_of_point, start = (
+                _small_groups(placed, self.seed, part(progress, 0.03, 0.85)),
+                0.85,
+            )
+            sizes = np.bincount(leaf_of_point).astype(float)
+            leaves = metric.as_centers(means_of(placed, leaf_of_point, len(sizes)))
+            text = (
+                f"This is a two-stage tree: k-means put the {count(len(placed), 'row')} into "
+                f"{count(len(sizes), 'small group')}, and those are its leaves."
+            )
+            notes.append(Note("two-stage", text))
+        self._check_size(*leaves.shape)
+        merging_progress = part(progress, start, 0.95)
+        if self.linkage == "single":
+            pairs, heights = spanning_merges(leaves, metric.formula, merging_progress)
+        else:
+            pairs, heights = merging.merge_all(
+                leaves, sizes, _LINKAGES[self.linkage], metric.formula, merging_progress
+            )
+        if self.linkage not in ("centroid", "median"):
+            heights = np.maximum.accumulate(heights)  # they can only fall by rounding
+        growth = Growth(
+            self.values(),
+            table,
+            prepared,
+            metric,
+            placed,
+            Tree.of(pairs, heights, leaf_of_point),
+            tuple(notes),
+        )
+        return growth.cut(self.clusters, part(progress, 0.95, 1))
+
+    def _prepare(self, table: Table, progress: Progress) -> tuple[Prepared, Metric, list[Note]]:
+        if self.distance == "binary":
+            codes = (
+                each
+                for each in table.having(Role.INPUT)
+                if each.looks_like_code and not each.type_is_set
+            )
+            table = table.with_types({column.name: Type.NUMERIC for column in codes})
+        prepared, notes = prepare(
+            table, self.rescale, self.blanks, progress, categories=self.distance == "gower"
+        )
+        metric = Metric(self.distance, len(prepared.preparation.sources))
+        if self.distance in ("cosine", "correlation", "spearman") and metric.variables < 2:
+            raise WorkbenchError(f"The {self.distance} distance needs two inputs or more.")
+        prepared, undefined = defined_rows(prepared, metric, table, "left out")
+        if not len(prepared.rows):
+            raise WorkbenchError(f"Every row has {metric.undefined_for}. Choose another Distance.")
+        gower = Remedy(
+            "Use the Gower distance", "settings", {"distance": "gower", "linkage": "average"}
+        )
+        has_categories = any(column.type is Type.CATEGORICAL for column in table.having(Role.INPUT))
+        offered = has_categories and self.distance != "gower"
+        notes = [
+            Note(each.kind, each.text, gower) if each.kind == "skipped" and offered else each
+            for each in notes
+        ]
+        return prepared, metric, [*notes, *undefined]
+
+    def _check_size(self, rows: int, inputs: int) -> None:
+        keeps_matrix = self.linkage not in (*_ON_CENTERS, "single")
+        needed, free = 4 * rows**2 * keeps_matrix, psutil.virtual_memory().available
+        if needed > 0.8 * free:
+            raise WorkbenchError(
+                f"The {self.linkage} linkage on {rows:,} rows needs {figure(needed / 1e9, 1)} "
+                "GB of memory, and "
+                f"{figure(free / 1e9, 1)} GB are free. Build a two-stage tree, or choose "
+                f"ward or single.",
+                _TWO_STAGES,
+            )
+        seconds = (
+            rows**2
+            * (inputs + 4 + 80 * keeps_matrix)
+            * (0.6e-10 if self.linkage == "single" else 1.5e-10)
+        )
+        if self.stages == "auto" and seconds > _PATIENCE_SECONDS:
+            raise WorkbenchError(
+                f"An exact tree of {rows:,} rows would take about "
+                f"{count(round(seconds / 60), 'minute')}. "
+                "Build a two-stage tree, or set Tree to Exact and wait.",
+                _TWO_STAGES,
+            )
+
+
+def _small_groups(points: Floats, seed: int, progress: Progress) -> Rows:
+    """A rough k-means, on a sample that favors far rows so that they get groups of their own."""
+    random, alive = np.random.default_rng(seed), still(progress, 0)
+    importance = nearest(
+        points, points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True), alive
+    ).squared
+    sample, weights = weighted_sample(points, importance, 20 * _GROUPS, random)
+    different = np.unique(sample, axis=0)
+    descent = Descent(sample, weights, random.permutation(different)[:_GROUPS], alive)
+    descent.run(8)
+    return np.asarray(
+        pd.factorize(nearest(points, descent.centers, part(progress, 0.3, 1)).labels)[0]
+    )

@@ -1,0 +1,74 @@
+"""Single linkage: the minimum spanning tree by Prim's algorithm, which needs no matrix."""
+
+import numpy as np
+
+from workbench.algorithms.merging import TIED
+from workbench.core.arrays import Floats, Rows
+from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.progress import Progress
+from workbench.evaluation.distances import BLOCK
+from workbench.evaluation.metrics import EUCLIDEAN, SQUARED, in_blocks, measure_by
+
+
+def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[Rows, Floats]:
+    """The two rows of each merge and its height. Among ties the lowest pair of rows is first."""
+    rows, blocks = len(points), in_blocks(points)
+    outside, sources, reach = np.arange(rows), np.zeros(rows, np.int64), np.full(rows, np.inf)
+    pairs, heights = np.empty((rows - 1, 2), np.int64), np.empty(rows - 1)
+    done, joining = 0, 0
+    while done < rows - 1:
+        progress(1 - (1 - done / rows) ** 2)
+        stop = min(rows - 1, done + 1 + WORK_A_CALL // ((rows - done) * (points.shape[1] + 4)))
+        measured = SQUARED if formula == EUCLIDEAN else formula
+        joining = _grow(
+            measured, points, blocks, outside, sources, reach, pairs, heights, done, stop, joining
+        )
+        done = stop
+    order = np.argsort(heights, kind="stable")
+    pairs, heights = pairs[order], heights[order]
+    levels = np.cumsum(np.append(0, heights[1:] > heights[:-1] * TIED))
+    order = np.lexsort((pairs[:, 1], pairs[:, 0], levels))
+    return pairs[order], np.sqrt(heights) if formula == EUCLIDEAN else heights
+
+
+@kernel
+def _grow(
+    formula: int,
+    points: Floats,
+    blocks: Floats,
+    outside: Rows,
+    sources: Rows,
+    reach: Floats,
+    pairs: Rows,
+    heights: Floats,
+    start: int,
+    stop: int,
+    joining: int,
+) -> int:
+    """For each row still `outside`, `sources` has the nearest inside and `reach` its distance."""
+    apart, rows = np.empty(2 * BLOCK), len(points)
+    for edge in range(start, stop):
+        newest, last = outside[joining], rows - 1 - edge
+        outside[joining], sources[joining], reach[joining] = (
+            outside[last],
+            sources[last],
+            reach[last],
+        )
+        for column in range(points.shape[1]):
+            blocks[joining // BLOCK, column, joining % BLOCK] = points[outside[last], column]
+        best, best_pair = np.inf, 0
+        for first in range(0, last, BLOCK):
+            measure_by(formula, blocks[first // BLOCK], points, newest, apart)
+            end = min(first + BLOCK, last)
+            near, via, rivals = reach[first:end], sources[first:end], 0
+            for place in range(len(near)):
+                old, new, source = near[place], apart[place], via[place]
+                takes = (new * TIED < old) | ((new <= old * TIED) & (newest < source))
+                near[place], via[place] = new if takes else old, newest if takes else source
+                rivals += near[place] <= best * TIED
+            for slot in range(first, end if rivals else first):
+                pair = min(outside[slot], sources[slot]) * rows + max(outside[slot], sources[slot])
+                if reach[slot] * TIED < best or (reach[slot] <= best * TIED and pair < best_pair):
+                    best, best_pair, joining = reach[slot], pair, slot
+        pairs[edge, 0], pairs[edge, 1], heights[edge] = best_pair // rows, best_pair % rows, best
+    return joining

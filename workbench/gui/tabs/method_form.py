@@ -1,0 +1,104 @@
+"""The Cluster tab's form: the method, and its options."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.algorithms.method import Method
+from workbench.algorithms.methods import METHODS
+from workbench.gui.forms import Form, add_row, form_grid
+from workbench.gui.widgets import check_box, column, combo_box, holder, tooltip
+
+
+class MethodForm(QWidget):
+    clusters_edited = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.methods = list(METHODS.values())
+        self.choice = combo_box("Method", "How the clusters are found.")
+        self.iterate = check_box(
+            "Iterate clusters",
+            "Fits every number of clusters from 2 up to Clusters, to help you choose one.",
+        )
+        self.from_tree = check_box(
+            "Use HClust centers",
+            "Starts from the means of the last tree's cut, and keeps its number of clusters.",
+            self._follow_extras,
+        )
+        self.iterate.toggled.connect(self._follow_extras)
+        self._has_tree = False
+        self.forms = [
+            Form(method.options(), after={"clusters": holder(column(gap=2))})
+            for method in self.methods
+        ]
+        for place, (method, form) in enumerate(zip(self.methods, self.forms, strict=True)):
+            self.choice.addItem(method.__name__)
+            self.choice.setItemData(
+                place, tooltip(method.when_to_choose), Qt.ItemDataRole.ToolTipRole
+            )
+            form.edited.connect(self._edited)
+        grid = form_grid()
+        add_row(grid, "Method", self.choice)
+        self.setLayout(column(grid, *self.forms, gap=7))
+        self._shown = self.forms[0]
+        self.choice.currentIndexChanged.connect(self._show_method)
+        self._show_method()
+
+    @property
+    def kind(self) -> type[Method]:
+        return self.methods[self.choice.currentIndex()]
+
+    @property
+    def iterates(self) -> bool:
+        return self.iterate.isChecked() and hasattr(self.kind, "iterate")
+
+    def method(self, tree: object) -> Method:
+        values = self._shown.values()
+        if self.kind.takes_start() and self.from_tree.isEnabled() and self.from_tree.isChecked():
+            values = {name: value for name, value in values.items() if name != "clusters"} | {
+                "start": tree
+            }
+        return self.kind(**values)
+
+    def set_values(self, values: Mapping[str, Any], method: str | None = None) -> None:
+        if method:
+            self.choice.setCurrentText(method)
+        self._shown.set_values(values)
+        self._shown.restrict(self.kind.allowed(self._shown.values()))
+
+    def offer_tree(self, has_tree: bool) -> None:
+        self._has_tree = has_tree
+        self._follow_extras()
+
+    def _show_method(self) -> None:
+        """Options that two methods share keep their values across a change of method."""
+        before, self._shown = self._shown, self.forms[self.choice.currentIndex()]
+        self.set_values(before.values())
+        for form in self.forms:
+            form.setVisible(form is self._shown)
+        extras = self._shown.after["clusters"]
+        for box, offered in (
+            (self.iterate, hasattr(self.kind, "iterate")),
+            (self.from_tree, self.kind.takes_start()),
+        ):
+            extras.layout().addWidget(box)  # type: ignore[union-attr]
+            box.setVisible(offered)
+        extras.setVisible(hasattr(self.kind, "iterate") or self.kind.takes_start())
+        self._follow_extras()
+
+    def _follow_extras(self) -> None:
+        self.from_tree.setEnabled(self._has_tree and not self.iterates)
+        continues = (
+            self.kind.takes_start() and self.from_tree.isEnabled() and self.from_tree.isChecked()
+        )
+        for name in self._shown.fields.keys() & {"clusters", "seed", "runs"}:
+            self._shown.fields[name].editor.setEnabled(not continues)
+
+    def _edited(self, name: str) -> None:
+        if name == "clusters":
+            self.clusters_edited.emit(self._shown.fields[name].get())
+        else:
+            self.set_values({})

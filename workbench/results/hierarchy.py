@@ -1,0 +1,146 @@
+"""A clustering that is one cut of a tree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Codes, Floats, spread_rows
+from workbench.core.errors import SettingError
+from workbench.core.notes import Note
+from workbench.core.progress import Progress, part, silent
+from workbench.data.preparation import Prepared
+from workbench.data.table import Table
+from workbench.evaluation.diagnosis import specks
+from workbench.evaluation.metrics import Metric
+from workbench.results.centers import NearestCenter, largest_first, means_of
+from workbench.results.clustering import Clustering, clustering
+from workbench.results.tree import Tree
+
+MOST_CLUSTERS = 1000
+_CUTS_COMPARED = 20
+_COPHENETIC_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """A tree and what it was grown from, which all of its cuts share."""
+
+    settings: Mapping[str, Any]
+    data: Table
+    prepared: Prepared
+    metric: Metric
+    placed: Floats
+    tree: Tree
+    notes: tuple[Note, ...]
+
+    @property
+    def most_clusters(self) -> int:
+        return min(self.tree.leaves, MOST_CLUSTERS)
+
+    def numbering(self, k: int) -> Codes:
+        """The cluster of each place in the leaf order."""
+        branches = self.tree.branch_of_place(k)
+        return largest_first(branches[self.tree.places], k)[branches]
+
+    def cut(self, k: int, progress: Progress = silent) -> "Hierarchy":
+        if not isinstance(k, int | np.integer) or not 1 <= k <= self.most_clusters:
+            raise SettingError(f"This tree can be cut into 1 to {self.most_clusters:,} clusters.")
+        codes = self.numbering(k)[self.tree.places]
+        centers = self.metric.as_centers(means_of(self.placed, codes, k))
+        rule = NearestCenter(centers, np.arange(k, dtype=np.int32), self.metric)
+        agreement = float((rule.assign(self.placed, part(progress, 0, 0.5))[0] == codes).mean())
+        notes = list(self.notes)
+        if k > 1 and not self.tree.levels[self.tree.leaves - k]:
+            notes.append(
+                Note("equal-rows", "This cut parts rows that are at no distance from each other.")
+            )
+        settings = {**self.settings, "clusters": int(k)}
+        made = clustering(
+            "Hierarchical",
+            "hclust",
+            settings,
+            self.data,
+            self.prepared,
+            replace(rule, agreement=agreement),
+            codes,
+            notes,
+            part(progress, 0.5, 1),
+        )
+        return Hierarchy(**vars(made), growth=self)
+
+    @cached_property
+    def cophenetic(self) -> float:
+        points = spread_rows(len(self.placed), _COPHENETIC_ROWS)
+        points = points[np.argsort(self.tree.places[points], kind="stable")]
+        sample = self.placed[points]
+        apart = self.metric.between(sample, sample)[~np.tri(len(points), dtype=bool)]
+        joined = self.tree.joining_heights(self.tree.places[points])
+        return (
+            float(np.corrcoef(apart, joined)[0, 1])
+            if np.ptp(apart) and np.ptp(joined)
+            else float("nan")
+        )
+
+    @cached_property
+    def cuts(self) -> pd.DataFrame:
+        """For each k, the height of the merge that would leave k - 1."""
+        ks = np.arange(2, min(self.tree.leaves, _CUTS_COMPARED) + 1)
+        return pd.DataFrame(
+            {"height": self.tree.heights[self.tree.leaves - ks]}, pd.Index(ks, name="k")
+        )
+
+    @cached_property
+    def suggested(self) -> int:
+        """The k below the largest jump in height, among cuts that part more than specks."""
+        tree = self.tree
+
+        def merit(k: int) -> tuple[bool, float]:
+            undone, standing = tree.levels[tree.leaves - k], tree.levels[tree.leaves - k - 1]
+            groups = np.count_nonzero(~specks(tree.rows_under(tree.branches(k))))
+            return bool(groups > 1 and undone), 1 - standing / undone if undone else 0
+
+        return max(
+            range(2, min(max(3, tree.leaves // 3), _CUTS_COMPARED, tree.leaves - 1) + 1),
+            key=merit,
+            default=2,
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Hierarchy(Clustering):
+    growth: Growth
+
+    @property
+    def title(self) -> str:
+        stages = "Two-stage " if self.growth.tree.leaves < len(self.codes) else ""
+        name = f"{stages}{self.settings['linkage']} tree"
+        return super().title.replace(self.method, name[0].upper() + name[1:])
+
+    @property
+    def heights(self) -> Floats:
+        """In the order of the merges."""
+        return self.growth.tree.heights
+
+    @property
+    def cophenetic(self) -> float:
+        """The correlation between the rows' distances and the heights at which they join."""
+        return self.growth.cophenetic
+
+    @property
+    def cophenetic_sample(self) -> int | None:
+        return _COPHENETIC_ROWS if len(self.codes) > _COPHENETIC_ROWS else None
+
+    @property
+    def suggested(self) -> int:
+        return self.growth.suggested
+
+    def summarized(self, progress: Progress = silent) -> Self:
+        _ = self.cophenetic, self.suggested, self.growth.cuts
+        return super().summarized(progress)
+
+    def cut(self, k: int, progress: Progress = silent) -> "Hierarchy":
+        return self.growth.cut(k, progress)
