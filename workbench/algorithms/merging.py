@@ -8,17 +8,17 @@ linkages keep a matrix, and update it by the formulas of Lance and Williams.
 
 import numpy as np
 
+from workbench.algorithms.scanning import TIED, first_within, lowest, measure_row
 from workbench.core.arrays import Floats, Rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, part
-from workbench.evaluation.distances import BLOCK, measure
-from workbench.evaluation.metrics import in_blocks, measure_by
+from workbench.evaluation.distances import BLOCK
+from workbench.evaluation.metrics import SQUARED
 
 WARD, CENTROID, MEDIAN, WARD_D, COMPLETE, AVERAGE, MCQUITTY = range(7)
-# Scaling leaves equal distances unequal in their last digits, and they are still ties.
-TIED = 1 + 1e-11
 _MOST_DEAD = 0.1
+_FETCHED = 256
 # A slot is a cluster, in the order of their lowest rows. These are the rows of `slots`.
 _ROW, _VERSION, _NEAREST, _SEEN = range(4)
 
@@ -28,12 +28,12 @@ def merge_all(
 ) -> tuple[Rows, Floats]:
     """The lowest rows of the two clusters of each merge, and its height."""
     rows = len(points)
-    centers, sizes, blocks = points.copy(), sizes.copy(), in_blocks(points)
+    centers, sizes, turned = points.copy(), sizes.copy(), points.T.copy()
     slots = np.zeros((4, rows), np.int64)
     slots[_ROW] = np.arange(rows)
     bounds = np.full(rows, np.inf)
     matrix = np.empty(rows * (rows - 1) // 2 if linkage >= WARD_D else 0)
-    clusters = (blocks, centers, sizes, slots, bounds, matrix)
+    clusters = (turned, centers, sizes, slots, bounds, matrix)
     over_chunks(
         lambda span: _start(linkage, formula, *clusters, span.start, span.stop),
         rows - 1,
@@ -43,7 +43,7 @@ def merge_all(
     pairs, heights, done = np.empty((rows - 1, 2), np.int64), np.empty(rows - 1), 0
     while done < rows - 1:
         part(progress, 0.25, 1)(1 - (1 - done / rows) ** 2)
-        done = _merge(linkage, blocks, centers, sizes, slots, bounds, matrix, pairs, heights, done)
+        done = _merge(linkage, turned, centers, sizes, slots, bounds, matrix, pairs, heights, done)
         if rows - done <= (1 - _MOST_DEAD) * len(sizes):
             alive = sizes > 0
             # A cluster whose nearest has gone keeps its bound, and will search again.
@@ -55,7 +55,7 @@ def merge_all(
                 sizes[alive],
                 bounds[alive],
             )
-            blocks = in_blocks(centers)
+            turned = centers.T.copy()
     return pairs, heights if linkage >= WARD_D else np.sqrt(heights)
 
 
@@ -67,46 +67,22 @@ def _cell(first: int, second: int, rows: int) -> int:
 
 @kernel
 def _between_centers(
-    linkage: int, blocks: Floats, centers: Floats, sizes: Floats, slot: int, start: int, row: Floats
+    linkage: int, turned: Floats, centers: Floats, sizes: Floats, slot: int, start: int, row: Floats
 ) -> None:
     """Fill `row` from `start` on with the squared heights at which clusters would join `slot`."""
-    squared, own = np.empty(BLOCK), sizes[slot]
-    for block in range(start // BLOCK, len(blocks)):
-        measure(blocks[block], centers, slot, squared)
-        others, filled = sizes[block * BLOCK : (block + 1) * BLOCK], row[block * BLOCK :]
-        for place in range(len(others)):
-            weight = 2 * own * others[place] / (own + others[place]) if linkage == WARD else 1.0
-            filled[place] = squared[place] * weight if others[place] else np.inf
-
-
-@kernel
-def lowest(values: Floats) -> float:
-    # Four minimums at once, since without fast-math one would be found in sequence.
-    a = b = c = d = np.inf
-    whole = len(values) - len(values) % 4
-    for place in range(0, whole, 4):
-        a = values[place] if values[place] < a else a
-        b = values[place + 1] if values[place + 1] < b else b
-        c = values[place + 2] if values[place + 2] < c else c
-        d = values[place + 3] if values[place + 3] < d else d
-    for place in range(whole, len(values)):
-        a = min(a, values[place])
-    return min(a, b, c, d)
-
-
-@kernel
-def _first_within(values: Floats, limit: float) -> int:
-    for place in range(len(values)):
-        if values[place] <= limit:
-            return place
-    return 0
+    measure_row(np.int64(SQUARED), turned, centers, slot, start, len(sizes), row)  # type: ignore[arg-type]
+    own, others, filled = sizes[slot], sizes[start:], row[start:]
+    for place in range(len(others)):
+        size, squared = others[place], filled[place]
+        height = squared * (2 * own * size / (own + size)) if linkage == WARD else squared
+        filled[place] = height if size > 0 else np.inf
 
 
 @kernel
 def _note_nearest(slots: Rows, bounds: Floats, slot: int, row: Floats) -> None:
     later = row[slot + 1 : len(bounds)]
     bounds[slot] = lowest(later)
-    nearest = min(slot + 1 + _first_within(later, bounds[slot] * TIED), len(bounds) - 1)
+    nearest = min(slot + 1 + first_within(later, bounds[slot] * TIED), len(bounds) - 1)
     slots[_NEAREST, slot], slots[_SEEN, slot] = nearest, slots[_VERSION, nearest]
 
 
@@ -114,7 +90,7 @@ def _note_nearest(slots: Rows, bounds: Floats, slot: int, row: Floats) -> None:
 def _start(
     linkage: int,
     formula: int,
-    blocks: Floats,
+    turned: Floats,
     centers: Floats,
     sizes: Floats,
     slots: Rows,
@@ -124,15 +100,12 @@ def _start(
     stop: int,
 ) -> None:
     rows = len(sizes)
-    row, apart = np.empty(rows + BLOCK), np.empty(2 * BLOCK)
+    row = np.empty(rows)
     for slot in range(start, stop):
         if linkage < WARD_D:
-            _between_centers(linkage, blocks, centers, sizes, slot, slot + 1, row)
+            _between_centers(linkage, turned, centers, sizes, slot, slot + 1, row)
         else:
-            for block in range(slot // BLOCK, len(blocks)):
-                measure_by(formula, blocks[block], centers, slot, apart)
-                for place in range(BLOCK):
-                    row[np.uint64(block * BLOCK + place)] = apart[place]
+            measure_row(formula, turned, centers, slot, slot + 1, rows, row)
             cells, later = matrix[_cell(slot, slot + 1, rows) :], row[slot + 1 : rows]
             for place in range(len(later) if linkage == WARD_D else 0):
                 other = sizes[slot + 1 + place]
@@ -140,6 +113,27 @@ def _start(
             for place in range(len(later)):
                 cells[place] = later[place]
         _note_nearest(slots, bounds, slot, row)
+
+
+@kernel
+def _joined(
+    linkage: int,
+    to_a: float,
+    to_b: float,
+    between: float,
+    size_a: float,
+    size_b: float,
+    size: float,
+) -> float:
+    """A cluster's distance to the union of two others."""
+    if linkage == COMPLETE:
+        return max(to_a, to_b)
+    if linkage == AVERAGE:
+        return (size_a * to_a + size_b * to_b) / (size_a + size_b)
+    if linkage == MCQUITTY:
+        return (to_a + to_b) / 2
+    summed = (size_a + size) * to_a + (size_b + size) * to_b - size * between
+    return summed / (size_a + size_b + size) if summed > 0 else 0.0
 
 
 @kernel
@@ -155,28 +149,33 @@ def _update_matrix(
 ) -> None:
     a, b, size_a, size_b = ids[first], ids[second], sizes[first], sizes[second]
     height = matrix[_cell(a, b, rows)]
-    for slot in range(len(sizes)):
-        row[slot] = np.inf
-        if sizes[slot] and slot != first and slot != second:
-            other, size = ids[slot], sizes[slot]
-            kept = np.uint64(_cell(min(a, other), max(a, other), rows))
-            to_a, to_b = matrix[kept], matrix[np.uint64(_cell(min(b, other), max(b, other), rows))]
-            if linkage == COMPLETE:
-                joined = max(to_a, to_b)
-            elif linkage == AVERAGE:
-                joined = (size_a * to_a + size_b * to_b) / (size_a + size_b)
-            elif linkage == MCQUITTY:
-                joined = (to_a + to_b) / 2
-            else:
-                summed = (size_a + size) * to_a + (size_b + size) * to_b - size * height
-                joined = max(summed / (size_a + size_b + size), 0.0)
-            matrix[kept] = row[slot] = joined
+    cells, pulled = np.empty((2, _FETCHED), np.uint64), np.empty((2, _FETCHED))
+    for start in range(0, len(sizes), _FETCHED):
+        taken = min(_FETCHED, len(sizes) - start)
+        for place in range(taken):
+            slot = np.uint64(start + place)
+            # A slot that takes no part is sent to the cell of the merged pair, which is spent.
+            idle = (sizes[slot] == 0) | (ids[slot] == a) | (ids[slot] == b)
+            to_a, to_b = b if idle else ids[slot], a if idle else ids[slot]
+            cells[0, place] = _cell(min(a, to_a), max(a, to_a), rows)
+            cells[1, place] = _cell(min(b, to_b), max(b, to_b), rows)
+        # Nearly every cell misses the cache, and in a bare loop many are on their way at once.
+        for place in range(taken):
+            pulled[0, place], pulled[1, place] = matrix[cells[0, place]], matrix[cells[1, place]]
+        for place in range(taken):
+            slot = np.uint64(start + place)
+            joined = _joined(
+                linkage, pulled[0, place], pulled[1, place], height, size_a, size_b, sizes[slot]
+            )
+            matrix[cells[0, place]] = joined
+            row[slot] = joined if sizes[slot] else np.inf
+    row[first] = row[second] = np.inf
 
 
 @kernel
 def _merge(
     linkage: int,
-    blocks: Floats,
+    turned: Floats,
     centers: Floats,
     sizes: Floats,
     slots: Rows,
@@ -187,15 +186,19 @@ def _merge(
     done: int,
 ) -> int:
     """Merge until one call's work is done or many slots are dead. Returns the merges so far."""
-    rows, row, floors = len(heights) + 1, np.empty(len(sizes)), np.empty(len(blocks))
-    for block in range(len(blocks)):
+    rows, row, floors = (
+        len(heights) + 1,
+        np.empty(len(sizes)),
+        np.empty((len(sizes) + BLOCK - 1) // BLOCK),
+    )
+    for block in range((len(sizes) + BLOCK - 1) // BLOCK):
         floors[block] = lowest(bounds[block * BLOCK : (block + 1) * BLOCK])
     for _ in range(1 + WORK_A_CALL // (len(sizes) * (30 if len(matrix) else 4 + centers.shape[1]))):
         if done == rows - 1 or rows - done <= (1 - _MOST_DEAD) * len(sizes):
             break
         limit = lowest(floors) * TIED
-        first = BLOCK * _first_within(floors, limit)
-        first += _first_within(bounds[first:], limit)
+        first = BLOCK * first_within(floors, limit)
+        first += first_within(bounds[first:], limit)
         second = slots[_NEAREST, first]
         merges = slots[_SEEN, first] == slots[_VERSION, second]
         if merges:
@@ -210,19 +213,19 @@ def _merge(
             share = 0.5 if linkage == MEDIAN else sizes[second] / (sizes[first] + sizes[second])
             for column in range(centers.shape[1]):
                 centers[first, column] += share * (centers[second, column] - centers[first, column])
-                blocks[first // BLOCK, column, first % BLOCK] = centers[first, column]
+                turned[column, first] = centers[first, column]
             sizes[first], sizes[second], bounds[second] = sizes[first] + sizes[second], 0, np.inf
             slots[_VERSION, first] += 1
             slots[_VERSION, second] += 1
+        # With the other linkages a union is never nearer to a cluster than both of its parts were.
+        nears = merges and linkage in (CENTROID, MEDIAN)
         if not len(matrix):
-            _between_centers(
-                linkage, blocks, centers, sizes, first, 0 if merges else first + 1, row
-            )
+            _between_centers(linkage, turned, centers, sizes, first, 0 if nears else first + 1, row)
         elif not merges:
             cells = _cell(slots[_ROW, first], 0, rows)
             for slot in range(first + 1, len(sizes)):
                 row[slot] = matrix[np.uint64(cells + slots[_ROW, slot])] if sizes[slot] else np.inf
-        for slot in range(first if merges else 0):
+        for slot in range(first if nears else 0):
             if row[slot] <= bounds[slot] * TIED and sizes[slot]:
                 known = slots[_SEEN, slot] == slots[_VERSION, slots[_NEAREST, slot]]
                 if row[slot] * TIED < bounds[slot] or (known and first < slots[_NEAREST, slot]):

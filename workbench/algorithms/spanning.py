@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from workbench.algorithms.merging import TIED
+from workbench.algorithms.scanning import TIED, first_within, lowest, measure_row
 from workbench.core.arrays import Floats, Rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.progress import Progress
-from workbench.evaluation.distances import BLOCK
-from workbench.evaluation.metrics import EUCLIDEAN, SQUARED, in_blocks, measure_by
+from workbench.evaluation.metrics import EUCLIDEAN, SQUARED
 
 
 def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[Rows, Floats]:
     """The two rows of each merge and its height. Among ties the lowest pair of rows is first."""
-    rows, blocks = len(points), in_blocks(points)
+    rows, turned = len(points), points.T.copy()
     outside, sources, reach = np.arange(rows), np.zeros(rows, np.int64), np.full(rows, np.inf)
     pairs, heights = np.empty((rows - 1, 2), np.int64), np.empty(rows - 1)
     done, joining = 0, 0
@@ -21,7 +20,7 @@ def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[R
         stop = min(rows - 1, done + 1 + WORK_A_CALL // ((rows - done) * (points.shape[1] + 4)))
         measured = SQUARED if formula == EUCLIDEAN else formula
         joining = _grow(
-            measured, points, blocks, outside, sources, reach, pairs, heights, done, stop, joining
+            measured, points, turned, outside, sources, reach, pairs, heights, done, stop, joining
         )
         done = stop
     order = np.argsort(heights, kind="stable")
@@ -35,7 +34,7 @@ def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[R
 def _grow(
     formula: int,
     points: Floats,
-    blocks: Floats,
+    turned: Floats,
     outside: Rows,
     sources: Rows,
     reach: Floats,
@@ -46,7 +45,7 @@ def _grow(
     joining: int,
 ) -> int:
     """For each row still `outside`, `sources` has the nearest inside and `reach` its distance."""
-    apart, rows = np.empty(2 * BLOCK), len(points)
+    row, rows = np.empty(len(points)), len(points)
     for edge in range(start, stop):
         newest, last = outside[joining], rows - 1 - edge
         outside[joining], sources[joining], reach[joining] = (
@@ -55,20 +54,18 @@ def _grow(
             reach[last],
         )
         for column in range(points.shape[1]):
-            blocks[joining // BLOCK, column, joining % BLOCK] = points[outside[last], column]
-        best, best_pair = np.inf, 0
-        for first in range(0, last, BLOCK):
-            measure_by(formula, blocks[first // BLOCK], points, newest, apart)
-            end = min(first + BLOCK, last)
-            near, via, rivals = reach[first:end], sources[first:end], 0
-            for place in range(len(near)):
-                old, new, source = near[place], apart[place], via[place]
-                takes = (new * TIED < old) | ((new <= old * TIED) & (newest < source))
-                near[place], via[place] = new if takes else old, newest if takes else source
-                rivals += near[place] <= best * TIED
-            for slot in range(first, end if rivals else first):
-                pair = min(outside[slot], sources[slot]) * rows + max(outside[slot], sources[slot])
-                if reach[slot] * TIED < best or (reach[slot] <= best * TIED and pair < best_pair):
-                    best, best_pair, joining = reach[slot], pair, slot
+            turned[column, joining] = points[outside[last], column]
+        measure_row(formula, turned, points, newest, 0, last, row)
+        for slot in range(last):
+            old, new, source = reach[slot], row[slot], sources[slot]
+            takes = (new * TIED < old) | ((new <= old * TIED) & (newest < source))
+            reach[slot], sources[slot] = new if takes else old, newest if takes else source
+        best, best_pair = lowest(reach[:last]), rows * rows
+        first = first_within(reach[:last], best * TIED)
+        has_rivals = lowest(reach[first + 1 : last]) <= best * TIED
+        for slot in range(first, last if has_rivals else first + 1):
+            pair = min(outside[slot], sources[slot]) * rows + max(outside[slot], sources[slot])
+            if reach[slot] <= best * TIED and pair < best_pair:
+                best_pair, joining = pair, slot
         pairs[edge, 0], pairs[edge, 1], heights[edge] = best_pair // rows, best_pair % rows, best
     return joining

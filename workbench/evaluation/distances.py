@@ -68,23 +68,29 @@ def gather(points: Floats, rows: Rows, first: int, block: Floats) -> int:
 
 
 @kernel
-def measure(block: Floats, centers: Floats, center: int, squared: Floats) -> None:
-    """Fill `squared` with the squared distances from the block's rows to one center."""
+def measure(
+    turned: Floats, start: int, rows: int, centers: Floats, center: int, squared: Floats
+) -> None:
+    """Fill `squared` with the squared distances to a center from some transposed rows.
+
+    A call with a constant number of `rows` gets its own unrolled copy.
+    """
     columns = centers.shape[1]
-    for place in range(BLOCK):
+    for place in range(rows):
         squared[place] = 0.0
     # Four columns a pass, since the loop is bound by its loads and stores of `squared`.
     for column in range(0, columns - 3, 4):
         c0, c1 = centers[center, column], centers[center, column + 1]
         c2, c3 = centers[center, column + 2], centers[center, column + 3]
-        for place in range(BLOCK):
-            d0, d1 = block[column, place] - c0, block[column + 1, place] - c1
-            d2, d3 = block[column + 2, place] - c2, block[column + 3, place] - c3
+        for place in range(rows):
+            at = np.uint64(start + place)
+            d0, d1 = turned[column, at] - c0, turned[column + 1, at] - c1
+            d2, d3 = turned[column + 2, at] - c2, turned[column + 3, at] - c3
             squared[place] = squared[place] + d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3
     for column in range(columns - columns % 4, columns):
         c0 = centers[center, column]
-        for place in range(BLOCK):
-            d0 = block[column, place] - c0
+        for place in range(rows):
+            d0 = turned[column, np.uint64(start + place)] - c0
             squared[place] += d0 * d0
 
 
@@ -106,7 +112,7 @@ def nearest_two(
             lowest[place] = next_lowest[place] = np.inf
             winner[place] = 0
         for center in range(len(centers)):
-            measure(block, centers, center, squared)
+            measure(block, 0, BLOCK, centers, center, squared)
             for place in range(BLOCK):
                 new, old, runner_up = squared[place], lowest[place], next_lowest[place]
                 loser = old if new < old else new
@@ -125,6 +131,6 @@ def fill_distances(points: Floats, rows: Rows, centers: Floats, table: Floats) -
     for first in range(0, len(rows), BLOCK):
         taken = gather(points, rows, first, block)
         for center in range(len(centers)):
-            measure(block, centers, center, squared)
+            measure(block, 0, BLOCK, centers, center, squared)
             for place in range(taken):
                 table[center, np.uint64(rows[first + place])] = squared[place]

@@ -79,53 +79,47 @@ class Metric:
 
 
 @kernel
-def measure_by(formula: int, block: Floats, centers: Floats, center: int, apart: Floats) -> None:
-    """Fill `apart`, two blocks long, with the distances from a block's rows to a center."""
-    columns = centers.shape[1]
+def measure_by(
+    formula: int, turned: Floats, start: int, rows: int, centers: Floats, center: int, apart: Floats
+) -> None:
+    """Fill `apart` with the distances to a center from some transposed rows."""
     if formula <= SQUARED:
-        measure(block, centers, center, apart)
-        for place in range(BLOCK if formula == EUCLIDEAN else 0):
+        measure(turned, start, rows, centers, center, apart)
+        for place in range(rows if formula == EUCLIDEAN else 0):
             apart[place] = np.sqrt(apart[place])
         return
-    for place in range(2 * BLOCK):
+    columns, divisors = centers.shape[1], np.zeros(rows if formula >= CANBERRA else 0)
+    for place in range(rows):
         apart[place] = 0.0
     for column in range(columns):
-        value = centers[center, column]
+        values, value = turned[column, start:], centers[center, column]
         if formula == MANHATTAN:
-            for place in range(BLOCK):
-                apart[place] += abs(block[column, place] - value)
+            for place in range(rows):
+                apart[place] += abs(values[place] - value)
         elif formula == MAXIMUM:
-            for place in range(BLOCK):
-                gap = abs(block[column, place] - value)
-                apart[place] = gap if gap > apart[place] else apart[place]
+            for place in range(rows):
+                apart[place] = max(apart[place], abs(values[place] - value))
         elif formula == CANBERRA:
             # Terms of 0 / 0 are left out, and the others are scaled up to stand for them.
-            for place in range(BLOCK):
-                size = abs(block[column, place]) + abs(value)
-                apart[place] += abs(block[column, place] - value) / size if size else 0.0
-                apart[BLOCK + place] += 1 / columns if size else 0.0
+            for place in range(rows):
+                size = abs(values[place]) + abs(value)
+                apart[place] += abs(values[place] - value) / size if size else 0.0
+                divisors[place] += 1 / columns if size else 0.0
         else:
             # For 0 and 1 this is Jaccard's distance, and it also serves a center's shares.
-            for place in range(BLOCK):
-                apart[place] += abs(block[column, place] - value)
-                apart[BLOCK + place] += max(block[column, place], value)
-    for place in range(BLOCK if formula >= CANBERRA else 0):
-        apart[place] = apart[place] / apart[BLOCK + place] if apart[BLOCK + place] else 0.0
+            for place in range(rows):
+                apart[place] += abs(values[place] - value)
+                divisors[place] += max(values[place], value)
+    for place in range(len(divisors)):
+        apart[place] = apart[place] / divisors[place] if divisors[place] else 0.0
 
 
 @kernel
 def _fill(formula: int, points: Floats, rows: Rows, centers: Floats, table: Floats) -> None:
-    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(2 * BLOCK)
+    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
     for first in range(0, len(rows), BLOCK):
         taken = gather(points, rows, first, block)
         for center in range(len(centers)):
-            measure_by(formula, block, centers, center, apart)
+            measure_by(formula, block, 0, BLOCK, centers, center, apart)
             for place in range(taken):
                 table[center, np.uint64(rows[first + place])] = apart[place]
-
-
-def in_blocks(points: Floats) -> Floats:
-    """The rows as a list of transposed blocks, for kernels that go through them many times."""
-    padded = np.zeros((-(-len(points) // BLOCK) * BLOCK, points.shape[1]))
-    padded[: len(points)] = points
-    return np.ascontiguousarray(padded.reshape(-1, BLOCK, points.shape[1]).transpose(0, 2, 1))

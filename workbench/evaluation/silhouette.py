@@ -88,7 +88,7 @@ def _add_distances(
     `sums` gains each of these rows' distances to each cluster, and `later` gains each later row's
     distances to these rows' clusters.
     """
-    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(2 * BLOCK)
+    block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
     own, used = np.empty((len(sums), BLOCK)), np.empty(BLOCK)
     first = start
     while first < stop:
@@ -100,7 +100,7 @@ def _add_distances(
             for code in range(len(sums)):
                 own[code, place] = 0.0
         for other in range(start, len(points)):
-            measure_by(formula, block, points, other, apart)
+            measure_by(formula, block, 0, BLOCK, points, other, apart)
             cluster = np.uint64(codes[other])
             for place in range(BLOCK):
                 apart[place] *= used[place]
