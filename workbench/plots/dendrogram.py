@@ -48,6 +48,7 @@ class Dendrogram(MovableCanvas):
 
     def show_tree(self, branches: Branches, k: int) -> None:
         is_new, self.branches, self.k = branches is not self.branches, branches, k
+        self._drawing &= not is_new  # the last tree's picture may have failed, and never come
         self.turn(self.sideways) if is_new else self.draw()
 
     def turn(self, sideways: bool) -> None:

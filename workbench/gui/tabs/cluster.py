@@ -76,7 +76,8 @@ class ClusterTab(ResultsTab):
         model = result and result.model
         shown = [view for view in self.views if result and view.can_show(result)]
         self.offer_views(shown)
-        self.form.offer_tree(self.project.latest(Hierarchy) is not None)
+        tree = self.project.latest(Hierarchy)
+        self.form.offer_tree(tree is not None and not self.project.is_out_of_date(tree.model))
         if isinstance(model, Hierarchy) and not self.workspace.cutter.busy:
             self._follow_the_cut(model.k)
         for view in self.views:
