@@ -182,7 +182,8 @@ def test_a_row_with_no_distance_is_named_and_left_out(write, distance, row):
 
 def test_only_pairs_that_make_sense():
     with pytest.raises(wb.WorkbenchError, match=r"needs the euclidean.*average"):
-        wb.Hierarchical(distance="cosine")
+        wb.Hierarchical(distance="cosine", linkage="ward")
+    assert wb.Hierarchical(distance="cosine").linkage == "average"
 
 
 def test_a_tree_that_is_too_much_is_refused_at_once_for_two_stages(monkeypatch):
@@ -212,3 +213,38 @@ def test_kmeans_starts_from_the_means_of_a_cut():
     model = wb.KMeans(start=cut).fit(data)
     assert model.within_ss < cut.within_ss
     assert (model.labels == cut.labels).mean() > 0.7
+
+
+@pytest.mark.parametrize("distance", ["binary", "cosine"])
+def test_a_constant_column_counts_where_the_distance_sees_it(distance):
+    points = np.array([(1, 1, 0), (1, 0, 0), (1, 1, 1), (1, 0, 1), (1, 0, 0)])
+    apart = pdist(points, "jaccard" if distance == "binary" else distance)
+    heights = plain(points, distance=distance, linkage="single").heights
+    assert heights == pytest.approx(hierarchy.linkage(apart, "single")[:, 2])
+
+
+def test_categories_alone():
+    ticks = np.random.default_rng(0).random((30, 6)) < 0.5
+    words = pd.DataFrame(np.where(ticks, "Yes", "No"))
+    heights = wb.Hierarchical(2, "binary", "single").fit(words).heights
+    assert heights == pytest.approx(hierarchy.linkage(pdist(ticks, "jaccard"), "single")[:, 2])
+    with pytest.raises(wb.WorkbenchError, match="no numeric inputs") as refusal:
+        wb.Hierarchical(2).fit(words)
+    tree = wb.Hierarchical(2, **refusal.value.remedy.changes).fit(words)
+    scores = tree.scores(
+        words.head(2).replace({3: {"Yes": "Maybe", "No": "Maybe"}}), tree.scoring()
+    )
+    assert '"Maybe"' in note(scores.notes, "unseen").text
+
+
+def test_the_fitted_rows_get_their_cut_when_loaded_again():
+    frame = pd.DataFrame({"x": [0, 2, 4, 6, 8, 10, 13, 14]})
+    tree = wb.Hierarchical(2, linkage="single").fit(frame)
+    assert tree.score(frame.copy())["hclust"].tolist() == [1] * 6 + [2] * 2
+
+
+def test_equal_heights_suggest_nothing():
+    tree = wb.Hierarchical(2, linkage="single").fit(
+        pd.DataFrame(np.indices((10, 10)).reshape(2, -1).T)
+    )
+    assert (tree.suggested, np.isnan(tree.cophenetic)) == (None, True)

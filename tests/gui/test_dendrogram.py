@@ -91,6 +91,11 @@ def test_the_form_allows_only_pairs_that_make_sense(app):
     )
     assert not linkage.model().item(linkage.findText("Ward")).isEnabled()
     assert "sex=male" in app.project.current.model.centers
+    app.choose("Distance", "Euclidean")
+    assert (linkage.currentText(), app.find("Re-Scale").isChecked()) == ("Ward", False)
+    app.type("Clusters", 5)
+    app.press(Qt.Key.Key_Return)
+    assert "Average tree (gower), 3 clusters" in app.find("Results").item(1).text()
 
 
 def test_a_refusal_offers_two_stages_and_kmeans_can_go_on_from_the_cut(app, monkeypatch):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from workbench.core.options import option
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import count, figure
 from workbench.data.columns import Role, Type
+from workbench.data.indicators import all_levels, ticked_levels
 from workbench.data.loading import as_table
 from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
 from workbench.data.table import Table
@@ -43,6 +44,8 @@ _ON_CENTERS = ("ward", "centroid", "median")
 _OWN_SCALING = {"binary": "none", "gower": "range"}
 _GROUPS = 2000
 _PATIENCE_SECONDS = 120
+_OF_DIFFERENCES = ("euclidean", "manhattan", "maximum")
+_GOWER = Remedy("Use the Gower distance", "settings", {"distance": "gower"})
 _TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
 
 
@@ -60,9 +63,9 @@ class Hierarchical(Method):
         "euclidean", "Distance", "How unlike two rows are taken to be.", choices=DISTANCES
     )
     linkage: str = option(
-        "ward",
+        cast(str, None),  # settled when the distance is known
         "Linkage",
-        "How the distance between two clusters follows from those between their rows.",
+        "How the distance between two clusters follows from their rows': ward, or else average.",
         choices={name: name.capitalize() for name in _LINKAGES}
         | {"ward.D": "Ward.D (Rattle's)", "mcquitty": "McQuitty"},
     )
@@ -80,6 +83,8 @@ class Hierarchical(Method):
     def __post_init__(self) -> None:
         super().__post_init__()
         allowed = self.allowed(self.values())
+        default = "ward" if "ward" in allowed["linkage"] else "average"
+        object.__setattr__(self, "linkage", self.linkage or default)
         if self.linkage not in allowed["linkage"]:
             raise SettingError(
                 f"The {self.linkage} linkage needs the euclidean distance. With {self.distance}, "
@@ -155,22 +160,23 @@ class Hierarchical(Method):
                 if each.looks_like_code and not each.type_is_set
             )
             table = table.with_types({column.name: Type.NUMERIC for column in codes})
-        prepared, notes = prepare(
-            table, self.rescale, self.blanks, progress, categories=self.distance == "gower"
-        )
+        types = {column.type for column in table.having(Role.INPUT)}
+        categories = {"gower": all_levels, "binary": ticked_levels}.get(self.distance)
+        if Type.CATEGORICAL in types and Type.NUMERIC not in types and not categories:
+            text = f"There are no numeric inputs, and the {self.distance} distance takes no others."
+            raise WorkbenchError(text, _GOWER)
+        # A constant counts where a distance looks at the values and not just at their differences.
+        constants = self.rescale == "none" and self.distance not in _OF_DIFFERENCES
+        prepared, notes = prepare(table, self.rescale, self.blanks, progress, categories, constants)
         metric = Metric(self.distance, len(prepared.preparation.sources))
         if self.distance in ("cosine", "correlation", "spearman") and metric.variables < 2:
             raise WorkbenchError(f"The {self.distance} distance needs two inputs or more.")
         prepared, undefined = defined_rows(prepared, metric, table, "left out")
         if not len(prepared.rows):
             raise WorkbenchError(f"Every row has {metric.undefined_for}. Choose another Distance.")
-        gower = Remedy(
-            "Use the Gower distance", "settings", {"distance": "gower", "linkage": "average"}
-        )
-        has_categories = any(column.type is Type.CATEGORICAL for column in table.having(Role.INPUT))
-        offered = has_categories and self.distance != "gower"
+        offered = Type.CATEGORICAL in types and self.distance != "gower"
         notes = [
-            Note(each.kind, each.text, gower) if each.kind == "skipped" and offered else each
+            Note(each.kind, each.text, _GOWER) if each.kind == "skipped" and offered else each
             for each in notes
         ]
         return prepared, metric, [*notes, *undefined]

@@ -98,8 +98,8 @@ def cluster(arguments: Namespace) -> None:
         print("\nStandard deviations")
         print_sheet(model.centers_sheet(deviations=True))
         rows = f" (from {model.cophenetic_sample:,} rows)" if model.cophenetic_sample else ""
-        print(f"\nSuggested cut: {model.suggested} clusters")
-        print(f"Cophenetic correlation: {figure(model.cophenetic, 2)}{rows}")
+        print(f"\nSuggested number of clusters: {model.suggested or 'none'}")
+        print(f"Cophenetic correlation: {figure(model.cophenetic, 2) or 'undefined'}{rows}")
     sampled = f" (from {model.silhouette_sample:,} rows)" if model.silhouette_sample else ""
     print(f"\n{model.title}: {percent(model.explained)} of the variation explained", end="")
     print(f", silhouette {figure(model.shown_silhouette(), 2)}{sampled}" if model.k > 1 else "")

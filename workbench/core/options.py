@@ -26,8 +26,10 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         try:
+            if value is None and self.default is None:
+                return None
             if self.parse:
-                return None if value is None and self.default is None else self.parse(value)
+                return self.parse(value)
             if self.range and self.range[0] <= operator.index(value) <= self.range[1]:
                 return int(value)
             if self.choices and value in self.choices:

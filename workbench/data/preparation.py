@@ -14,7 +14,7 @@ from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
 from workbench.data.columns import Column, Role, Type, Values
-from workbench.data.indicators import MOST_LEVELS, indicator
+from workbench.data.indicators import Levels, indicator
 from workbench.data.partition import Part
 from workbench.data.table import Table
 from workbench.data.values import read_values
@@ -129,7 +129,12 @@ class Prepared:
 
 
 def prepare(
-    table: Table, rescale: str, blanks: str, progress: Progress, categories: bool = False
+    table: Table,
+    rescale: str,
+    blanks: str,
+    progress: Progress,
+    categories: Levels | None = None,
+    keep_constants: bool = False,
 ) -> tuple[Prepared, list[Note]]:
     """Learn a preparation from the training rows, and apply it to them.
 
@@ -140,7 +145,7 @@ def prepare(
     _refuse_huge(numeric)
     training = table.rows_in(Part.TRAIN)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
-    columns = _varying(numeric, training)
+    columns = _varying(numeric, training, keep_constants)
     notes += blank_notes(columns, training, blanks == "fill", "left out")
     rows = training if blanks == "fill" else _complete(columns, training)
     if not len(rows):
@@ -148,7 +153,7 @@ def prepare(
             f"Every row lacks a value in some input: {_blank_counts(columns, training)}. "
             "Set Missing to fill with the median, or set those columns to Ignore."
         )
-    columns = _varying(columns, rows)
+    columns = _varying(columns, rows, keep_constants)
     if not columns:
         raise WorkbenchError(
             "There is only 1 different row, since no numeric input varies. Choose other inputs."
@@ -201,7 +206,9 @@ def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) 
     return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
 
 
-def _numeric_inputs(table: Table, categories: bool) -> tuple[dict[Column, str | None], list[Note]]:
+def _numeric_inputs(
+    table: Table, categories: Levels | None
+) -> tuple[dict[Column, str | None], list[Note]]:
     """Columns of numbers, each with the value of a category that it stands for."""
     numeric: dict[Column, str | None] = {}
     skipped = []
@@ -209,14 +216,8 @@ def _numeric_inputs(table: Table, categories: bool) -> tuple[dict[Column, str | 
         values = column.values
         if column.type is Type.NUMERIC:
             numeric[column] = None
-        elif (
-            categories
-            and column.type is Type.CATEGORICAL
-            and values.summary.distinct <= MOST_LEVELS
-        ):
-            numeric |= {
-                indicator(column, values, level): level for level in values.ordered_levels()
-            }
+        elif categories and column.type is Type.CATEGORICAL and (levels := categories(values)):
+            numeric |= {indicator(column, values, level): level for level in levels}
         else:
             skipped.append(column.name)
     if not numeric:
@@ -227,7 +228,7 @@ def _numeric_inputs(table: Table, categories: bool) -> tuple[dict[Column, str | 
         )
     if not skipped:
         return numeric, []
-    kinds = f"numeric or a category of up to {MOST_LEVELS} values" if categories else "numeric"
+    kinds = "numeric or a category that this distance takes" if categories else "numeric"
     verbs = agree(len(skipped), f"is not {kinds}, and was", f"are not {kinds}, and were")
     return numeric, [Note("skipped", f"{listed(skipped)} {verbs} skipped.")]
 
@@ -252,9 +253,12 @@ def _blank_counts(columns: Sequence[Column], rows: Rows) -> str:
     return listed(f"{counts[name]:,} in {name}" for name in worst_first)
 
 
-def _varying(columns: list[Column], rows: Rows) -> list[Column]:
+def _varying(columns: list[Column], rows: Rows, or_constant: bool) -> list[Column]:
     def varies(values: Floats) -> bool:
-        return bool(np.fmax.reduce(values) - np.fmin.reduce(values) > _SMALLEST_SPREAD)
+        return bool(
+            np.fmax.reduce(values) - np.fmin.reduce(values)
+            > (-1 if or_constant else _SMALLEST_SPREAD)
+        )
 
     return [
         column

@@ -74,6 +74,7 @@ class Form(QWidget):
             for name, option in options.items()
         }
         self.after = after or {}
+        self._displaced: dict[str, tuple[Any, Any]] = {}
         plain, advanced = form_grid(), form_grid()
         for name, field in self.fields.items():
             grid = advanced if options[name].advanced else plain
@@ -102,13 +103,20 @@ class Form(QWidget):
         editor.checklist.offer(names)
 
     def restrict(self, allowed: Mapping[str, Collection[str]]) -> None:
-        """Gray out the other choices, and leave any of them for the first that is allowed."""
+        """Gray out the other choices. One that has to give way returns when it is allowed again."""
+        wished = self.wishes()
         for name, choices in allowed.items():
-            field = self.fields[name]
-            if field.get() not in choices:
-                self.set_values({name: next(iter(choices))})
-            if field.allow:
-                field.allow(choices)
+            value = wished[name] if wished[name] in choices else next(iter(choices))
+            self.set_values({name: value})
+            self._displaced[name] = (wished[name], value)
+            if allow := self.fields[name].allow:
+                allow(choices)
+
+    def wishes(self) -> dict[str, Any]:
+        """The values as the user would have them, with no restriction."""
+        values = self.values()
+        displaced = self._displaced.items()
+        return values | {name: own for name, (own, forced) in displaced if values[name] == forced}
 
     def show_only(self, names: Collection[str]) -> None:
         for name, field in self.fields.items():
@@ -200,6 +208,7 @@ def _choice(
     combo.currentIndexChanged.connect(changed)
 
     def choose(value: Any) -> None:
+        value = values[0] if value is None else value
         if value not in values:
             values.append(value)
             combo.addItem(str(value))

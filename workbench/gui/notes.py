@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from workbench.core.notes import Note, Remedy
@@ -30,6 +31,9 @@ class NoteBar(QFrame):
 
     def set_notes(self, notes: Sequence[Note], unfolded: bool = False) -> None:
         self.notes = notes
+        if QGuiApplication.mouseButtons():  # a change of height would move what is being dragged
+            QTimer.singleShot(100, self, lambda: self.set_notes(self.notes))
+            return
         folds = len(notes) > _SHOWN_AT_FIRST + 1
         lines = column(gap=3)
         for note in notes[:_SHOWN_AT_FIRST] if folds and not unfolded else notes:

@@ -11,6 +11,7 @@ from workbench.results.hierarchy import Growth
 
 # The highest merges are lines. Any more are too fine to tell apart, and become an image.
 _MOST_LINES = 1200
+_MOST_ROOTS = 100
 MOST_HEAT_COLUMNS = 30
 
 
@@ -24,6 +25,8 @@ class Sight:
     merges: Rows
     corners: Floats  # for each of those merges, four points of (place, height)
     codes: Codes  # and its cluster, or -1 above the cut
+    roots: list[tuple[int, float, float]]  # the cluster, place and height of each branch in view
+    cut: float
     column_codes: Codes  # the cluster at each step along the leaves
     fine: Mask | None
     selected: Mask | None
@@ -86,6 +89,15 @@ class Branches:
         chosen = (
             None if selected is None else np.bincount(tree.places[selected], minlength=tree.leaves)
         )
+        roots = [
+            (
+                int(numbers[tree.starts[node]]),
+                tree.middles[node],
+                tree.heights[node - tree.leaves] if node >= tree.leaves else 0,
+            )
+            for node in tree.branches(k).tolist()[:_MOST_ROOTS]
+            if left <= tree.middles[node] <= right
+        ]
         return Sight(
             left,
             right,
@@ -93,6 +105,8 @@ class Branches:
             merges,
             corners[merges],
             codes,
+            roots,
+            tree.cut_height(k),
             numbers[edges[:-1]],
             _drawn(corners[finer], (left, right, top), (len(edges) - 1, pixels[1]))
             if len(finer)

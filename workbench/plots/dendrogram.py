@@ -13,6 +13,7 @@ from workbench.core.arrays import Array, Mask
 from workbench.core.words import count, decimals_for, figure, precise, shorten
 from workbench.plots.axis import round_step
 from workbench.plots.branches import Branches, Sight
+from workbench.plots.marks import RING, cluster_mark
 from workbench.plots.movable import MovableCanvas
 from workbench.plots.points import Defer, at_once, cluster_colors, color_table
 from workbench.plots.theme import cluster_color
@@ -20,6 +21,7 @@ from workbench.plots.theme import cluster_color
 _REACH_PIXELS = 7
 _STRIP = 0.025  # of the tree's height, for the band of the clusters' colors under it
 _MARGIN = 0.005
+_MOST_NUMBERED = 30
 _FULL_HEAT = 2.5
 
 
@@ -226,9 +228,10 @@ class Dendrogram(MovableCanvas):
             lines.setPen(
                 self.pen(
                     theme.faint if code < 0 else cluster_color(code),
-                    1.6 if len(sight.merges) < 150 else 1,
+                    1.6 if len(sight.merges) < 150 else 1.2,
                 )
             )
+        self._draw_roots(sight)
         self.cut.setPen(self.pen(theme.text, 1.5, dashed=True))
         self.cut.setHoverPen(self.pen(theme.accent, 2.5))
         self.cut.label.setColor(theme.text)
@@ -236,6 +239,18 @@ class Dendrogram(MovableCanvas):
         self._set_range(1, (bottom, sight.top))
         self._place_cut()
         self._label_axes(sight, strip, bottom)
+
+    def _draw_roots(self, sight: Sight) -> None:
+        """Each cluster's stem up to the cut in its color, and its number where there is room."""
+        along, last = self._turned(*self.view.viewPixelSize())[0], -np.inf
+        for code, place, height in sight.roots:
+            x, y = self._turned(np.full(2, place), np.array([height, max(height, sight.cut)]))
+            self._add(stem := QGraphicsPathItem(pg.arrayToQPath(x, y)))
+            stem.setPen(self.pen(cluster_color(code), 2))
+            if place - last > 2 * RING * along and len(sight.roots) <= _MOST_NUMBERED:
+                self._add(mark := cluster_mark(code, self))
+                mark.setPos(*self._turned(place, height or min(sight.cut, sight.top) / 2))
+                last = place
 
     def _add(self, item: Any) -> None:
         self.view.addItem(item, ignoreBounds=True)

@@ -8,19 +8,18 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainterPath
-from PySide6.QtWidgets import QGraphicsEllipseItem, QGraphicsPathItem, QGraphicsSimpleTextItem
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
-from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import Box, Cloud, extent
+from workbench.plots.marks import RING, cluster_mark
 from workbench.plots.points import Defer, PannableCanvas, at_once, cluster_colors
 from workbench.plots.theme import cluster_color, see_through
 from workbench.results.axes import Axis
 
-_RING = 9
 _MOST_LABELS = 120
 _MOST_SPOKES = 2_000
 
@@ -73,7 +72,7 @@ class Scatter(PannableCanvas):
                 see_through(cluster_color(code), 0.08)
             )
         for code in np.flatnonzero(~np.isnan(scene.across.centers + scene.up.centers)).tolist():
-            mark = _center_mark(code, self)
+            mark = cluster_mark(code, self)
             mark.setPos(scene.across.centers[code], scene.up.centers[code])
             self.view.addItem(mark, ignoreBounds=True)
         if not same_place:
@@ -127,11 +126,11 @@ class Scatter(PannableCanvas):
         x, y = scene.cloud.x[points] / across, scene.cloud.y[points] / up
         frame = QRectF(box.left / across, box.bottom / up, self.view.width(), self.view.height())
         centers = zip(scene.across.centers / across, scene.up.centers / up, strict=True)
-        taken = [QRectF(cx - _RING, cy - _RING, 2 * _RING, 2 * _RING) for cx, cy in centers]
+        taken = [QRectF(cx - RING, cy - RING, 2 * RING, 2 * RING) for cx, cy in centers]
         for place in np.argsort(-np.hypot(x - x.mean(), y - y.mean()))[:_MOST_LABELS]:
             text = shorten(label_of(int(points[place])), 24)
             room = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() - 3)
-            for gap, (right, above) in product((3, _RING + 1), ((1, 0), (-1, 0), (0, 1), (0, -1))):
+            for gap, (right, above) in product((3, RING + 1), ((1, 0), (-1, 0), (0, 1), (0, -1))):
                 reach = QPointF(right * (gap + room.width() / 2), above * (gap + room.height() / 2))
                 room.moveCenter(QPointF(x[place], y[place]) + reach)
                 if frame.contains(room) and not any(map(room.intersects, taken)):
@@ -141,20 +140,3 @@ class Scatter(PannableCanvas):
                     self.view.addItem(item, ignoreBounds=True)
                     self._extras.append(item)
                     break
-
-
-def _center_mark(code: int, canvas: Canvas) -> QGraphicsEllipseItem:
-    """A ring with the cluster's number inside, so that color is not the only key."""
-    theme, font = canvas.theme, canvas.font()
-    ring = QGraphicsEllipseItem(-_RING, -_RING, 2 * _RING, 2 * _RING)
-    ring.setPen(canvas.pen(cluster_color(code), 2))
-    ring.setBrush(see_through(theme.card, 0.92))
-    ring.setFlag(QGraphicsEllipseItem.GraphicsItemFlag.ItemIgnoresTransformations)
-    ring.setZValue(1000 - code)
-    font.setBold(True)
-    font.setPixelSize(11 if code < 9 else 9)
-    number = QGraphicsSimpleTextItem(str(code + 1), ring)
-    number.setFont(font)
-    number.setBrush(QColor(theme.text))
-    number.setPos(-number.boundingRect().center())
-    return ring

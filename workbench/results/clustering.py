@@ -1,6 +1,6 @@
 """A clustering: a model together with the rows that it was fitted on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -61,10 +61,13 @@ class Clustering(Model):
             self.cluster_spreads, self._numbers, list(self.preparation.inputs), copy=True
         )
 
-    def fitted_codes(self, table: Table) -> Codes | None:
-        if table.source is not self.data.source:
+    def fitted_codes(self, inputs: Sequence[Column]) -> Codes | None:
+        pairs = zip(inputs, self.prepared.columns, strict=True)
+        if not all(
+            np.array_equal(a.values.array, b.values.array, equal_nan=True) for a, b in pairs
+        ):
             return None
-        codes = np.full(len(table), -1, np.int32)
+        codes = np.full(len(self.data), -1, np.int32)
         codes[self.prepared.rows] = self.codes
         return codes
 

@@ -21,6 +21,7 @@ from workbench.results.clustering import Clustering, clustering
 from workbench.results.tree import Tree
 
 MOST_CLUSTERS = 1000
+_ROUNDING = 1e-9
 _CUTS_COMPARED = 20
 _COPHENETIC_ROWS = 2000
 
@@ -81,7 +82,7 @@ class Growth:
         joined = self.tree.joining_heights(self.tree.places[points])
         return (
             float(np.corrcoef(apart, joined)[0, 1])
-            if np.ptp(apart) and np.ptp(joined)
+            if all(np.ptp(each) > _ROUNDING * each.max() for each in (apart, joined))
             else float("nan")
         )
 
@@ -94,7 +95,7 @@ class Growth:
         )
 
     @cached_property
-    def suggested(self) -> int:
+    def suggested(self) -> int | None:
         """The k below the largest jump in height, among cuts that part more than specks."""
         tree = self.tree
 
@@ -103,11 +104,9 @@ class Growth:
             groups = np.count_nonzero(~specks(tree.rows_under(tree.branches(k))))
             return bool(groups > 1 and undone), 1 - standing / undone if undone else 0
 
-        return max(
-            range(2, min(max(3, tree.leaves // 3), _CUTS_COMPARED, tree.leaves - 1) + 1),
-            key=merit,
-            default=2,
-        )
+        last = min(max(3, tree.leaves // 3), _CUTS_COMPARED, tree.leaves - 1)
+        jumps = [k for k in range(2, last + 1) if merit(k)[1] > _ROUNDING]
+        return max(jumps, key=merit, default=None)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -117,7 +116,8 @@ class Hierarchy(Clustering):
     @property
     def title(self) -> str:
         stages = "Two-stage " if self.growth.tree.leaves < len(self.codes) else ""
-        name = f"{stages}{self.settings['linkage']} tree"
+        distance = "" if self.rule.metric.name == "euclidean" else f" ({self.rule.metric.name})"
+        name = f"{stages}{self.settings['linkage']} tree{distance}"
         return super().title.replace(self.method, name[0].upper() + name[1:])
 
     @property
@@ -135,7 +135,7 @@ class Hierarchy(Clustering):
         return _COPHENETIC_ROWS if len(self.codes) > _COPHENETIC_ROWS else None
 
     @property
-    def suggested(self) -> int:
+    def suggested(self) -> int | None:
         return self.growth.suggested
 
     def summarized(self, progress: Progress = silent) -> Self:

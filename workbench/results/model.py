@@ -1,6 +1,6 @@
 """A model: what a fit learned, without the rows that it learned from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -12,7 +12,8 @@ from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import count, decimals_for, percent
 from workbench.data.column_notes import stray_note
-from workbench.data.columns import Role
+from workbench.data.columns import Column, Role
+from workbench.data.indicators import unseen_notes
 from workbench.data.preparation import Preparation, Prepared, blank_notes
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
@@ -103,8 +104,8 @@ class Model(Scorer):
         settled = self.preparation.settles_decimal(table)
         return [note for note in table.source.notes if not (settled and note.kind == "decimal")]
 
-    def fitted_codes(self, table: Table) -> Codes | None:
-        """For the fitted table, each row's cluster in the fit, or -1."""
+    def fitted_codes(self, inputs: Sequence[Column]) -> Codes | None:
+        """Where these are the fitted table's inputs, each row's cluster in the fit, or -1."""
         return None
 
     def scores_of(self, table: Table, scoring: Scoring, progress: Progress) -> Scores:
@@ -113,7 +114,7 @@ class Model(Scorer):
         placed = self.rule.metric.placed(prepared.points)
         codes, distances = self.rule.assign(placed, part(progress, 0.4, 0.7))
         if self.rule.agreement is not None:
-            fitted = self.fitted_codes(table)
+            fitted = self.fitted_codes(prepared.columns)
             own = np.full(len(codes), -1) if fitted is None else fitted[prepared.rows]
             moved = np.flatnonzero((own >= 0) & (own != codes))
             codes[moved] = own[moved]
@@ -121,7 +122,7 @@ class Model(Scorer):
             distances[moved] = to_each[own[moved], np.arange(len(moved))]
             if new := int(np.count_nonzero(own < 0)):
                 text = (
-                    f"{count(new, 'new row')} went to the nearest center. That rule agrees with "
+                    f"{count(new, 'row')} went to the nearest center. That rule agrees with "
                     f"the fit on {percent(self.rule.agreement)} of its own rows."
                 )
                 notes.append(Note("nearest-center", text))
@@ -152,10 +153,13 @@ class Model(Scorer):
         prepared, undefined = defined_rows(
             self.preparation.apply(inputs, rows, progress), self.rule.metric, table, fate
         )
+        origins = zip(inputs, self.preparation.origins, strict=True)
+        categories = [column for column, (_, level) in origins if level is not None]
         notes = (
             *(stray_note(column) for column in inputs if len(column.values.strays)),
             *blank_notes(inputs, rows, self.preparation.fills is not None, fate),
             *undefined,
+            *unseen_notes(categories if self.rule.metric.name == "gower" else (), prepared.rows),
         )
         return prepared, [replace(note, remedy=None) for note in notes]
 

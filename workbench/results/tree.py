@@ -70,7 +70,7 @@ class Tree:
         return np.repeat(np.arange(k, dtype=np.int32), self.widths[self.branches(k)])
 
     def clusters_at(self, height: float) -> int:
-        return self.leaves - int(np.searchsorted(self.levels, height, side="right"))
+        return self.leaves - int(np.searchsorted(self.levels, max(height, 0), side="right"))
 
     def cut_height(self, k: int) -> float:
         """Halfway between the last merge that stands and the first that is undone."""

@@ -27,6 +27,8 @@ class ClusterTab(ResultsTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._keep_k: int | None = None  # through a run that a note's remedy asked for
+        # What an error's remedy changed is changed back when another table is opened.
+        self._for_this_table: tuple[object, dict[str, object]] | None = None
         self.form = MethodForm()
         self.form.clusters_edited.connect(self._move_the_cut)
         workspace.cut_asked.connect(self._follow_the_cut)
@@ -48,6 +50,9 @@ class ClusterTab(ResultsTab):
             self.form.set_values({**result.model.settings, **tried}, result.model.method)
             self.form.iterate.setChecked(result.sweep is not None)
             self._keep_k = None if "clusters" in remedy.changes else result.model.k
+        elif remedy is self.error.remedy:
+            before = {name: self.form.values()[name] for name in remedy.changes}
+            self._for_this_table = (self._source(), before)
         self.form.set_values(remedy.changes)
         self.execute()
 
@@ -76,8 +81,13 @@ class ClusterTab(ResultsTab):
         model = result and result.model
         shown = [view for view in self.views if result and view.can_show(result)]
         self.offer_views(shown)
-        tree = self.project.latest(Hierarchy)
-        self.form.offer_tree(tree is not None and not self.project.is_out_of_date(tree.model))
+        latest = self.project.latest(Hierarchy)
+        tree = latest and latest.model
+        is_current = isinstance(tree, Hierarchy) and not self.project.is_out_of_date(tree)
+        self.form.offer_tree(tree.k if isinstance(tree, Hierarchy) and is_current else None)
+        if self._for_this_table and self._for_this_table[0] is not self._source():
+            self.form.set_values(self._for_this_table[1])
+            self._for_this_table = None
         if isinstance(model, Hierarchy) and not self.workspace.cutter.busy:
             self._follow_the_cut(model.k)
         for view in self.views:
@@ -99,11 +109,15 @@ class ClusterTab(ResultsTab):
                 "Not sure how many? Tick Iterate clusters."
             )
 
+    def _source(self) -> object:
+        return self.project.data.source if self.project.data is not None else None
+
     def _tree_in_hand(self) -> Hierarchy | None:
-        """The shown result, if it is a tree and the Clusters box is its method's."""
+        """The shown result, if it is a tree and the form isn't being set up for another."""
         model = self.result and self.result.model
-        is_own = isinstance(model, Hierarchy) and model.method == self.form.kind.__name__
-        return model if isinstance(model, Hierarchy) and is_own and not self.staleness() else None
+        if not isinstance(model, Hierarchy) or self.staleness():
+            return None
+        return model if self.form.values() | {"clusters": model.k} == dict(model.settings) else None
 
     def _move_the_cut(self, k: int) -> None:
         if self.result and (tree := self._tree_in_hand()):
@@ -123,7 +137,7 @@ class ClusterTab(ResultsTab):
         model = result.model
         assert isinstance(model, Clustering)
         noun = "training row" if model.data.partition.partition else "row"
-        rows, inputs = model.prepared.points.shape
+        rows, inputs = len(model.codes), len(model.preparation.sources)
         self.workspace.told.emit(f"Clustered {count(rows, noun)} on {count(inputs, 'input')}.")
 
     def _show_measures(self, model: Clustering) -> None:

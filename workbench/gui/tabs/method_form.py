@@ -29,7 +29,7 @@ class MethodForm(QWidget):
             self._follow_extras,
         )
         self.iterate.toggled.connect(self._follow_extras)
-        self._has_tree = False
+        self._tree_clusters: int | None = None
         self.forms = [
             Form(method.options(), after={"clusters": holder(column(gap=2))})
             for method in self.methods
@@ -55,9 +55,13 @@ class MethodForm(QWidget):
     def iterates(self) -> bool:
         return self.iterate.isChecked() and hasattr(self.kind, "iterate")
 
+    @property
+    def _continues(self) -> bool:
+        return self.kind.takes_start() and self.from_tree.isEnabled() and self.from_tree.isChecked()
+
     def method(self, tree: object) -> Method:
         values = self._shown.values()
-        if self.kind.takes_start() and self.from_tree.isEnabled() and self.from_tree.isChecked():
+        if self._continues:
             values = {name: value for name, value in values.items() if name != "clusters"} | {
                 "start": tree
             }
@@ -69,14 +73,17 @@ class MethodForm(QWidget):
         self._shown.set_values(values)
         self._shown.restrict(self.kind.allowed(self._shown.values()))
 
-    def offer_tree(self, has_tree: bool) -> None:
-        self._has_tree = has_tree
+    def values(self) -> dict[str, Any]:
+        return self._shown.values()
+
+    def offer_tree(self, clusters: int | None) -> None:
+        self._tree_clusters = clusters
         self._follow_extras()
 
     def _show_method(self) -> None:
         """Options that two methods share keep their values across a change of method."""
         before, self._shown = self._shown, self.forms[self.choice.currentIndex()]
-        self.set_values(before.values())
+        self.set_values(before.wishes())
         for form in self.forms:
             form.setVisible(form is self._shown)
         extras = self._shown.after["clusters"]
@@ -90,12 +97,11 @@ class MethodForm(QWidget):
         self._follow_extras()
 
     def _follow_extras(self) -> None:
-        self.from_tree.setEnabled(self._has_tree and not self.iterates)
-        continues = (
-            self.kind.takes_start() and self.from_tree.isEnabled() and self.from_tree.isChecked()
-        )
+        self.from_tree.setEnabled(self._tree_clusters is not None and not self.iterates)
+        if self._continues:
+            self._shown.set_values({"clusters": self._tree_clusters})
         for name in self._shown.fields.keys() & {"clusters", "seed", "runs"}:
-            self._shown.fields[name].editor.setEnabled(not continues)
+            self._shown.fields[name].editor.setEnabled(not self._continues)
 
     def _edited(self, name: str) -> None:
         if name == "clusters":

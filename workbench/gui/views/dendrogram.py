@@ -44,7 +44,7 @@ class DendrogramView(ClusterView):
         )
         self.heights = self.exportable(Curves("Merge heights", HEIGHTS))
         self.heights.picked.connect(self._cut)
-        self.suggestion = button("", lambda: self._cut(self.hierarchy.suggested))
+        self.suggestion = button("", lambda: self._cut(self.hierarchy.suggested or 1))
         explain(
             self.suggestion,
             "Use the suggested cut",
@@ -69,7 +69,10 @@ class DendrogramView(ClusterView):
         # While the cut is being dragged, the picture is ahead of the result.
         if not (same_tree and self.plot.cut.moving):
             self.plot.show_tree(shown if shown and same_tree else Branches(model.growth), model.k)
-        self.suggestion.setText(f"Suggested: {model.suggested} clusters")
+        self.suggestion.setText(
+            f"Suggested: {model.suggested} clusters" if model.suggested else "No cut stands out"
+        )
+        self.suggestion.setEnabled(model.suggested is not None)
         sampled = f" (from {model.cophenetic_sample:,} rows)" if model.cophenetic_sample else ""
         self.cophenetic.setText(
             f"Cophenetic correlation {figure(model.cophenetic, 2) or 'undefined'}{sampled}"
