@@ -10,8 +10,8 @@ from workbench.results.centers import means_of
 from workbench.results.hierarchy import Growth
 
 # The highest merges are lines. Any more are too fine to tell apart, and become an image.
-_MOST_LINES = 1200
-_MOST_ROOTS = 100
+_MOST_LINES = 1000
+_MOST_ROOTS = 60
 MOST_HEAT_COLUMNS = 30
 
 

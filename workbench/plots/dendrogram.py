@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, Qt
-from PySide6.QtWidgets import QGraphicsPathItem, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from workbench.core.arrays import Array, Mask
 from workbench.core.words import count, decimals_for, figure, precise, shorten
@@ -16,6 +16,7 @@ from workbench.plots.branches import Branches, Sight
 from workbench.plots.marks import RING, cluster_mark
 from workbench.plots.movable import MovableCanvas
 from workbench.plots.points import Defer, at_once, cluster_colors, color_table
+from workbench.plots.strokes import Strokes
 from workbench.plots.theme import cluster_color
 
 _REACH_PIXELS = 7
@@ -217,21 +218,7 @@ class Dendrogram(MovableCanvas):
                 bottom,
                 strip,
             )
-        for code in np.unique(sight.codes).tolist():
-            corners = sight.corners[sight.codes == code]
-            x, y = self._turned(*corners.reshape(-1, 2).T)
-            self._add(
-                lines := QGraphicsPathItem(
-                    pg.arrayToQPath(x, y, np.tile([1, 1, 1, 0], len(corners)))
-                )
-            )
-            lines.setPen(
-                self.pen(
-                    theme.faint if code < 0 else cluster_color(code),
-                    1.6 if len(sight.merges) < 150 else 1.2,
-                )
-            )
-        self._draw_roots(sight)
+        self._draw_branches(sight)
         self.cut.setPen(self.pen(theme.text, 1.5, dashed=True))
         self.cut.setHoverPen(self.pen(theme.accent, 2.5))
         self.cut.label.setColor(theme.text)
@@ -240,13 +227,20 @@ class Dendrogram(MovableCanvas):
         self._place_cut()
         self._label_axes(sight, strip, bottom)
 
-    def _draw_roots(self, sight: Sight) -> None:
-        """Each cluster's stem up to the cut in its color, and its number where there is room."""
+    def _draw_branches(self, sight: Sight) -> None:
+        """With each cluster's stem up to the cut in its color, and its number if there is room."""
+        order = slice(None, None, -1 if self.sideways else 1)
+        size = self._turned(sight.right - sight.left, sight.top)
+        self._add(strokes := Strokes(QRectF(*self._turned(sight.left, 0), *size)))
+        for code in np.unique(sight.codes).tolist():
+            color = QColor(self.theme.faint) if code < 0 else cluster_color(code)
+            strokes.add(
+                sight.corners[sight.codes == code][..., order], color, 1 + (len(sight.merges) < 150)
+            )
         along, last = self._turned(*self.view.viewPixelSize())[0], -np.inf
         for code, place, height in sight.roots:
-            x, y = self._turned(np.full(2, place), np.array([height, max(height, sight.cut)]))
-            self._add(stem := QGraphicsPathItem(pg.arrayToQPath(x, y)))
-            stem.setPen(self.pen(cluster_color(code), 2))
+            stem = np.array([[(place, height), (place, max(height, sight.cut))]])
+            strokes.add(stem[..., order], cluster_color(code), 2)
             if place - last > 2 * RING * along and len(sight.roots) <= _MOST_NUMBERED:
                 self._add(mark := cluster_mark(code, self))
                 mark.setPos(*self._turned(place, height or min(sight.cut, sight.top) / 2))
@@ -258,8 +252,14 @@ class Dendrogram(MovableCanvas):
 
     def _add_image(self, colors: Array, opacity: Array, bottom: float, top: float) -> None:
         assert self.sight
-        pixels = np.empty((*opacity.shape, 4), np.uint8)
-        pixels[..., :3], pixels[..., 3] = colors, opacity
+        shown = np.flatnonzero(opacity.any(axis=1))  # most of the fine branches' image is empty
+        rows = shown[-1] + 1 if len(shown) else 1
+        top = bottom + (top - bottom) * rows / len(opacity)
+        pixels = np.empty((rows, opacity.shape[1], 4), np.uint8)
+        pixels[..., :3], pixels[..., 3] = (
+            colors[:rows] if colors.ndim == 3 else colors,
+            opacity[:rows],
+        )
         image = pg.ImageItem(
             pixels, axisOrder="col-major" if self.sideways else "row-major", autoLevels=False
         )
