@@ -279,3 +279,9 @@ def test_numbers_as_headings(write, headings):
 def test_row_names_as_r_writes_them(write):
     frame = wb.load(write('"x","y" / "a",1,2 / "b",3,5 / "c",9,1')).frame
     assert frame.to_dict("list") == {"V1": ["a", "b", "c"], "x": [1, 3, 9], "y": [2, 5, 1]}
+
+
+def test_a_spreadsheets_day_numbers_are_dates_under_a_dates_heading(write):
+    frame = wb.load(write("OrderDate,updates / 44201,44201 / 45292.5,45292")).frame
+    assert frame["OrderDate"].tolist() == [pd.Timestamp(2021, 1, 5), pd.Timestamp(2024, 1, 1, 12)]
+    assert frame["updates"].tolist() == [44201, 45292]

@@ -14,6 +14,8 @@ _LOOKS_LIKE_A_DATE = re.compile(
     r"|\d\d?[- ][a-z]{3,9}[- ](\d\d){1,2}|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?",
     re.IGNORECASE,
 )
+_EXCEL_DAY = r"[2-5]\d{4}(?:\.\d+)?"  # 1954 to 2064
+_NAMES_A_DATE = re.compile(r"(?<![A-Za-z])(?i:date|dob|joined|born)|[a-z]Date")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _NAMED = ("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 _ENOUGH = 0.9
@@ -31,8 +33,20 @@ def looks_like_dates(cells: list[str]) -> bool:
     return sum(bool(_LOOKS_LIKE_A_DATE.fullmatch(cell)) for cell in cells) > _ENOUGH * len(cells)
 
 
+def looks_like_excel_days(name: str, cells: list[str]) -> bool:
+    """A spreadsheet's count of days can only be told from an amount by its heading."""
+    return bool(_NAMES_A_DATE.search(name)) and all(
+        re.fullmatch(_EXCEL_DAY, cell) for cell in cells
+    )
+
+
 def parse_dates(cells: "pd.Series[str]", day_first: bool) -> Dates:
     """Parse distinct cells by the one format that reads the most of them."""
+    if len(cells) and cells[:100].str.fullmatch(_EXCEL_DAY).all():
+        days = pd.to_numeric(cells.where(cells.str.fullmatch(_EXCEL_DAY)))
+        return Dates(
+            pd.to_datetime(days, unit="D", origin="1899-12-30").to_numpy("datetime64[us]"), False
+        )
     example = next((cell for cell in cells[:100] if _LOOKS_LIKE_A_DATE.fullmatch(cell)), "")
     readings = [_parsed(cells, form) for form in _formats_of(example, day_first)]
     if not readings:

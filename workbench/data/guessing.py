@@ -11,7 +11,7 @@ from workbench.core.arrays import spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import quoted
 from workbench.data.columns import Column, Role, Type, Values
-from workbench.data.dates import looks_like_dates
+from workbench.data.dates import looks_like_dates, looks_like_excel_days
 from workbench.data.numbers import decimal_evidence, is_missing_word, is_number
 from workbench.data.reading import DECIMALS, Reading, Spelling
 from workbench.data.ticks import are_ticks
@@ -68,7 +68,7 @@ def guess_spelling(
 def guess_values(
     name: str, cells: pa.ChunkedArray, sample: list[str], spelling: Spelling
 ) -> Values:
-    if pa.types.is_timestamp(cells.type):
+    if pa.types.is_timestamp(cells.type) or (sample and looks_like_excel_days(name, sample)):
         return read_values(cells, Type.DATE, spelling)
     written_as_numbers = _mostly_numbers(sample, spelling.missing) and not any(
         _NOT_A_QUANTITY.fullmatch(cell) for cell in sample
