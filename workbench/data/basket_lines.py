@@ -32,7 +32,7 @@ _KEY_HEADING = re.compile(r"|t?id|(basket|transaction|order|invoice)[ _]?(id|no)
 
 
 @dataclass(frozen=True)
-class Lines:
+class LineStyle:
     """How the lines of a file hold their baskets."""
 
     separator: str
@@ -44,7 +44,7 @@ class Lines:
     padded_with_na: bool = False  # as R pads them
 
     @classmethod
-    def of(cls, opening: Opening, reading: Reading) -> "Lines":
+    def of(cls, opening: Opening, reading: Reading) -> "LineStyle":
         marks = {mark: sum(mark in line for line in opening.lines) for mark in "\t;|,"}
         commonest = max(marks, key=marks.__getitem__) if any(marks.values()) else SPACES
         separator = reading.separator or opening.separator or commonest
@@ -112,16 +112,16 @@ class Lines:
         return (repeated or (wandering and headless)) and not numbered
 
 
-def basket_lines_in(opening: Opening, reading: Reading) -> Lines | None:
+def basket_lines_in(opening: Opening, reading: Reading) -> LineStyle | None:
     """None for a file that is a table."""
     if reading.shape == "table" or (reading.header and not reading.shape):
         return None
-    lines = Lines.of(opening, reading)
+    lines = LineStyle.of(opening, reading)
     return lines if reading.shape or lines.look_like_baskets() else None
 
 
 def read_basket_lines(
-    path: Path, opening: Opening, lines: Lines, reading: Reading, progress: Progress
+    path: Path, opening: Opening, lines: LineStyle, reading: Reading, progress: Progress
 ) -> Table:
     above = max(
         (row.last_line for row in (*lines.title, lines.header) if row), default=opening.skipped
@@ -164,7 +164,7 @@ def read_basket_lines(
     return Table(source, columns)
 
 
-def _notes(lines: Lines, reading: Reading) -> tuple[Note, ...]:
+def _notes(lines: LineStyle, reading: Reading) -> tuple[Note, ...]:
     notes = []
     if not reading.shape:
         remedy = Remedy("Read it as a table", "reading", {"shape": "table"})

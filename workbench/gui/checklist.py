@@ -53,7 +53,9 @@ class Checklist(QWidget):
 
     def offer(self, names: Sequence[str]) -> None:
         self.names = names
-        self._refill()
+        # An open menu keeps its order, or a name would jump from under the mouse as it is ticked.
+        if not (self.isVisible() and isinstance(self.window(), QMenu)):
+            self._refill()
 
     def choose(self, names: Iterable[str]) -> None:
         self.chosen = tuple(names)
@@ -83,6 +85,7 @@ class _List(QListView):
     def __init__(self, checklist: Checklist) -> None:
         super().__init__(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
         self.checklist = checklist
+        self.setBatchSize(5_000)  # nothing is painted until the last batch is laid out
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def keyPressEvent(self, event: Any) -> None:

@@ -16,7 +16,7 @@ from workbench.core.options import option
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.basket_guessing import guess_quantity, list_separator
-from workbench.data.basket_lines import Lines
+from workbench.data.basket_lines import LineStyle
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.baskets import Baskets, grouped, text_column
@@ -161,7 +161,7 @@ def _known(rules: "Rules", names: pa.Array) -> Codes:
 def shape_for(rules: "Rules", path: Path, reading: Reading) -> str | None:
     """A few short baskets look like any small table, unless their items are recognized."""
     with reading_errors(path):
-        lines = Lines.of(read_opening(path, reading), reading)
+        lines = LineStyle.of(read_opening(path, reading), reading)
     baskets = [pa.array(lines.items(row), pa.string()) for row in lines.rows[:2]]
     known = [(_known(rules, basket) >= 0).any() for basket in baskets]
     is_wide = len(baskets) > 1 and are_ticks(baskets[1].to_pylist()[1:] or ["no tick"])
