@@ -11,7 +11,7 @@ import psutil
 from workbench.algorithms import merging
 from workbench.algorithms.lloyd import Descent
 from workbench.algorithms.method import Method, clusters_option, require_different_rows, seed_option
-from workbench.algorithms.seeding import weighted_sample
+from workbench.algorithms.seeding import rough_middle, weighted_sample
 from workbench.algorithms.spanning import spanning_merges
 from workbench.core.arrays import Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
@@ -44,7 +44,6 @@ _ON_CENTERS = ("ward", "centroid", "median")
 _OWN_SCALING = {"binary": "none", "gower": "range"}
 _GROUPS = 2000
 _PATIENCE_SECONDS = 120
-_OF_DIFFERENCES = ("euclidean", "manhattan", "maximum")
 _GOWER = Remedy("Use the Gower distance", "settings", {"distance": "gower"})
 _TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
 
@@ -166,10 +165,10 @@ class Hierarchical(Method):
             text = f"There are no numeric inputs, and the {self.distance} distance takes no others."
             raise WorkbenchError(text, _GOWER)
         # A constant counts where a distance looks at the values and not just at their differences.
-        constants = self.rescale == "none" and self.distance not in _OF_DIFFERENCES
+        constants = self.rescale == "none" and not Metric(self.distance).of_differences
         prepared, notes = prepare(table, self.rescale, self.blanks, progress, categories, constants)
         metric = Metric(self.distance, len(prepared.preparation.sources))
-        if self.distance in ("cosine", "correlation", "spearman") and metric.variables < 2:
+        if metric.of_angles and metric.variables < 2:
             raise WorkbenchError(f"The {self.distance} distance needs two inputs or more.")
         prepared, undefined = defined_rows(prepared, metric, table, "left out")
         if not len(prepared.rows):
@@ -209,9 +208,7 @@ class Hierarchical(Method):
 def _small_groups(points: Floats, seed: int, progress: Progress) -> Rows:
     """A rough k-means, on a sample that favors far rows so that they get groups of their own."""
     random, alive = np.random.default_rng(seed), still(progress, 0)
-    importance = nearest(
-        points, points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True), alive
-    ).squared
+    importance = nearest(points, rough_middle(points), alive).squared
     sample, weights = weighted_sample(points, importance, 20 * _GROUPS, random)
     different = np.unique(sample, axis=0)
     descent = Descent(sample, weights, random.permutation(different)[:_GROUPS], alive)

@@ -29,6 +29,10 @@ class Method(Settings):
         return {}
 
     @classmethod
+    def iterates(cls) -> bool:
+        return hasattr(cls, "iterate")
+
+    @classmethod
     def takes_start(cls) -> bool:
         return "start" in cls.__dataclass_fields__
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from workbench.algorithms.lloyd import Descent
-from workbench.algorithms.seeding import greedy_start, weighted_sample
+from workbench.algorithms.seeding import greedy_start, rough_middle, weighted_sample
 from workbench.algorithms.splitting import try_splits
 from workbench.core.arrays import Array, Codes, Floats
 from workbench.core.parallel import in_parallel
@@ -99,9 +99,9 @@ def best_centers(
     points: Floats, clusters: int, runs: int, seed: int, most_iterations: int, progress: Progress
 ) -> Floats:
     """Centers near the best that can be found, from samples where the table is large."""
-    middle = points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True)
+    middle = rough_middle(points)
     if clusters == 1:
-        return np.asarray(middle)
+        return middle
     random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
     size = 3_000 + 150 * clusters
 

@@ -24,6 +24,11 @@ def greedy_start(
     return centers
 
 
+def rough_middle(points: Floats) -> Floats:
+    """The mean of at most 10,000 rows, as a table of one center."""
+    return np.asarray(points[:: 1 + len(points) // 10_000].mean(axis=0, keepdims=True))
+
+
 def weighted_sample(
     points: Floats, importance: Floats, size: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:

@@ -67,7 +67,7 @@ def cluster(arguments: Namespace) -> None:
         raise SettingError("--start needs a model with centers, and this one holds rules.")
     asked = given(arguments, *METHODS.values()) | ({"start": start} if start else {})
     foreign = asked.keys() - kind.__dataclass_fields__.keys()
-    if arguments.iterate and not hasattr(kind, "iterate"):
+    if arguments.iterate and not kind.iterates():
         foreign.add("iterate")
     if foreign:
         raise SettingError(

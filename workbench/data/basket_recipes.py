@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Array, Codes, Mask, Rows
+from workbench.core.arrays import Array, Codes, Mask, Rows, first_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
@@ -57,10 +57,10 @@ class TableBaskets:
         """
         if self.recipe.layout != "long":
             return self.table.having(Role.IDENT)
-        rows = np.flatnonzero(self.basket_of_row >= 0)[::-1]
-        first = np.empty(len(self.baskets), np.int64)
-        first[self.basket_of_row[rows]] = rows
-        keys, lines = self.table.named(self.recipe.basket), first[self.basket_of_row[rows]]
+        rows = np.flatnonzero(self.basket_of_row >= 0)
+        basket_of = self.basket_of_row[rows]
+        first = rows[first_rows(basket_of, len(self.baskets))]
+        keys, lines = self.table.named(self.recipe.basket), first[basket_of]
         others = set(keys) | set(
             self.table.named([*self.recipe.columns, *filter(None, [self.recipe.quantity])])
         )

@@ -24,7 +24,6 @@ DISTANCES = {
 }
 EUCLIDEAN, SQUARED, MANHATTAN, MAXIMUM, CANBERRA, JACCARD = range(6)
 _FORMULAS = {"euclidean": EUCLIDEAN, "maximum": MAXIMUM, "canberra": CANBERRA, "binary": JACCARD}
-_ANGLES = ("cosine", "correlation", "spearman")
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,23 @@ class Metric:
     variables: int = 1  # for Gower's mean, in which a category's indicators count as one
 
     @property
+    def of_angles(self) -> bool:
+        return self.name in ("cosine", "correlation", "spearman")
+
+    @property
+    def of_differences(self) -> bool:
+        return self.name in ("euclidean", "manhattan", "maximum")
+
+    @property
     def formula(self) -> int:
-        return SQUARED if self.name in _ANGLES else _FORMULAS.get(self.name, MANHATTAN)
+        return SQUARED if self.of_angles else _FORMULAS.get(self.name, MANHATTAN)
 
     @property
     def undefined_for(self) -> str:
         return "all zeros" if self.name == "cosine" else "the same value in every input"
 
     def defined(self, points: Floats) -> Mask:
-        if self.name not in _ANGLES:
+        if not self.of_angles:
             return np.ones(len(points), bool)
         size = np.abs(points).max(axis=1, initial=0)
         return np.asarray(
@@ -62,7 +69,7 @@ class Metric:
 
     def as_centers(self, means: Floats) -> Floats:
         """At a length of the root of 1/2, a squared distance is 1 minus the cosine."""
-        if self.name not in _ANGLES:
+        if not self.of_angles:
             return means
         lengths = np.sqrt(2 * (means * means).sum(axis=1, keepdims=True))
         return np.ascontiguousarray(means / np.where(lengths > 0, lengths, 1))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Array, Codes, Floats, Mask, Rows
+from workbench.core.arrays import Array, Codes, Floats, Mask, Rows, first_rows
 from workbench.results.centers import means_of
 from workbench.results.hierarchy import Growth
 
@@ -60,10 +60,7 @@ class Branches:
     @cached_property
     def point_at(self) -> Rows:
         """The first fitted row in each place."""
-        places = self.growth.tree.places
-        first = np.empty(self.growth.tree.leaves, np.int64)
-        first[places[::-1]] = np.arange(len(places))[::-1]
-        return first
+        return first_rows(self.growth.tree.places, self.growth.tree.leaves)
 
     def sight(
         self,

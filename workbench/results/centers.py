@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.arrays import Codes, Floats, Rows, first_rows
 from workbench.core.notes import Note
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress
@@ -78,7 +78,5 @@ def means_of(points: Floats, groups: Codes | Rows, number: int) -> Floats:
 
 def largest_first(labels: Codes, clusters: int) -> Codes:
     """The code that each label gets when clusters are ranked by size, and then by first row."""
-    first_row = np.full(clusters, len(labels))
-    first_row[labels[::-1]] = np.arange(len(labels))[::-1]
-    order = np.lexsort((first_row, -np.bincount(labels, minlength=clusters)))
+    order = np.lexsort((first_rows(labels, clusters), -np.bincount(labels, minlength=clusters)))
     return np.argsort(order).astype(np.int32)

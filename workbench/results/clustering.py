@@ -171,10 +171,9 @@ def clustering(
     between = sizes[:, None] * ((means - clusters.overall_means) / preparation.scales) ** 2
     totals = (squares + between).sum(axis=0)
     # A share of the squares is an input's say only where differences are added up as they are.
-    adds_up = rule.metric.name in ("euclidean", "manhattan", "maximum")
     notes = (
         *notes,
-        *(say_notes(preparation.inputs, totals) if adds_up else ()),
+        *(say_notes(preparation.inputs, totals) if rule.metric.of_differences else ()),
         *speck_notes(sizes),
     )
     spreads = np.sqrt(np.maximum(totals, 1e-200) / max(len(codes) - 1, 1)) * preparation.scales

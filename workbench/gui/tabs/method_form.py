@@ -53,7 +53,7 @@ class MethodForm(QWidget):
 
     @property
     def iterates(self) -> bool:
-        return self.iterate.isChecked() and hasattr(self.kind, "iterate")
+        return self.iterate.isChecked() and self.kind.iterates()
 
     @property
     def _continues(self) -> bool:
@@ -88,12 +88,12 @@ class MethodForm(QWidget):
             form.setVisible(form is self._shown)
         extras = self._shown.after["clusters"]
         for box, offered in (
-            (self.iterate, hasattr(self.kind, "iterate")),
+            (self.iterate, self.kind.iterates()),
             (self.from_tree, self.kind.takes_start()),
         ):
             extras.layout().addWidget(box)  # type: ignore[union-attr]
             box.setVisible(offered)
-        extras.setVisible(hasattr(self.kind, "iterate") or self.kind.takes_start())
+        extras.setVisible(self.kind.iterates() or self.kind.takes_start())
         self._follow_extras()
 
     def _follow_extras(self) -> None:
