@@ -1,6 +1,10 @@
+from threading import Event
+
 from driver import shown
 from PySide6.QtCore import Qt
 from support import SAMPLES, cells
+
+from workbench.data.writing import write_sheet
 
 CORNERS = "id,x,y / =a,0,100 / b,1,101 / c,2,102 / d,100,0 / e,101,1 / f,102,2"
 
@@ -81,3 +85,24 @@ def test_execute_takes_in_the_cell_that_is_being_typed(app, write):
     app.qtbot.keyClick(app.find("Rows to score"), "7")
     app.trigger("Execute")
     assert shown(app.find("Scores"))[0][0] == "7"
+
+
+def test_opening_a_model_does_not_stop_a_save(app, write, tmp_path, monkeypatch):
+    app.cluster(write(CORNERS), 2)
+    app.go("Evaluate")
+    app.trigger("Save Model…", tmp_path / "model.json")
+    disk_is_ready = Event()
+
+    def write_slowly(*arguments):
+        disk_is_ready.wait(30)
+        return write_sheet(*arguments)
+
+    monkeypatch.setattr("workbench.gui.workspace.write_sheet", write_slowly)
+    app.answer = tmp_path / "out.csv"
+    app.find("Save scores…").click()
+    app.window.open_path(tmp_path / "model.json")
+    refusal = app.error
+    disk_is_ready.set()
+    app.wait()
+    assert [row[-1] for row in cells(tmp_path / "out.csv")] == ["kmeans", *"111222"]
+    assert "still under way" in refusal

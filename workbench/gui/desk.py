@@ -67,7 +67,7 @@ class Desk(QStackedWidget):
 
     def open_model(self, path: Path) -> None:
         self._go_to(self.evaluate_tab)
-        self.workspace.saver.start(
+        self.workspace.transfer(
             lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
         )
 

@@ -170,8 +170,8 @@ class SheetView(QTableView):
             QGuiApplication.clipboard().setText(text)
             self.workspace.told.emit("Copied.")
 
-        if sheet is not None and not self.workspace.saver.busy:
-            self.workspace.saver.start(lambda progress: clipboard_text(sheet, progress), done)
+        if sheet is not None:
+            self.workspace.transfer(lambda progress: clipboard_text(sheet, progress), done)
 
     def _sort(self, place: int, order: Qt.SortOrder) -> None:
         def show(sheet: Sheet) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -21,6 +22,7 @@ from workbench.gui.jobs import Runner
 from workbench.project import Project, Result, Selection
 from workbench.results.hierarchy import Hierarchy
 
+T = TypeVar("T")
 Edit = Callable[[Table, Progress], Table]
 
 
@@ -124,10 +126,17 @@ class Workspace(QObject):
         if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
             self._save(path, lambda _: model.save(path))
 
-    def _save(self, path: Path, write: Callable[[Progress], Sequence[Note] | None]) -> None:
+    def transfer(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Save, copy or open a model. These take turns, since a new job would stop a save."""
         if self.saver.busy:
-            self.failed.emit("Another file is still being saved. Wait for it, or press Esc.")
-            return
+            self.failed.emit(
+                "The last save, copy or opening is still under way. Wait for it, or press Esc."
+            )
+        else:
+            self.told.emit("")
+            self.saver.start(work, done)
+
+    def _save(self, path: Path, write: Callable[[Progress], Sequence[Note] | None]) -> None:
         tables = [
             self.project.data,
             *(result.model.fitted_table for result in self.project.results),
@@ -142,8 +151,7 @@ class Workspace(QObject):
             self.saved.emit(notes)
             self.told.emit(f"Saved {path}")
 
-        self.told.emit("")
-        self.saver.start(work, done)
+        self.transfer(work, done)
 
     def _run_edits(self) -> None:
         opening, base, edits = self._opening, self.project.data, tuple(self._edits)
