@@ -22,6 +22,10 @@ def race(name, ours, peer, rounds=3, remark=None):
     turns = [(timed(ours), timed(peer)) for _ in range(rounds)]
     own, other = (np.median([turn[side][0] for turn in turns]) for side in (0, 1))
     said = remark(turns[-1][0][1], turns[-1][1][1]) if remark else ""
+    row(name, own, other, said)
+
+
+def row(name, own, other, said=""):
     print(f"| {name} | {own:.3g} s | {other:.3g} s | {other / own:.1f}x | {said} |", flush=True)
 
 

@@ -29,3 +29,29 @@ def planted(sizes=(120, 80, 40), columns=3, seed=0):
     centers = 12 * np.eye(max(len(sizes), columns))[: len(sizes), :columns]
     points = centers[groups] + random.normal(size=(len(groups), columns))
     return pd.DataFrame(points, columns=[f"x{index}" for index in range(columns)]), groups + 1
+
+
+def planted_blocks(sizes, others, columns, width, seed=0):
+    """Additive blocks in noise, and each row's block, or 0. `attrs` has each block's columns."""
+    random = np.random.default_rng(seed)
+    groups = random.permutation(np.repeat(np.arange(len(sizes) + 1), (others, *sizes)))
+    frame = pd.DataFrame(random.uniform(0, 100, (len(groups), columns))).add_prefix("x")
+    for number, size in enumerate(sizes, 1):
+        chosen = frame.columns[np.sort(random.choice(columns, width, replace=False))]
+        effects = random.uniform(0, 30, (size, 1)) + random.uniform(0, 70, width)
+        frame.loc[groups == number, chosen] = effects + random.normal(0, 0.5, (size, width))
+        frame.attrs[number] = list(chosen)
+    return frame, groups
+
+
+def crescents(rows=600, strays=80, seed=0):
+    """Two crescents, numbered 1 and 2, among scattered points, numbered 0."""
+    random = np.random.default_rng(seed)
+    groups = np.repeat([1, 2, 0], [rows // 2 + 30, rows // 2 - 30, strays])
+    angles = random.uniform(0, np.pi, len(groups))
+    arcs = np.column_stack([np.cos(angles), np.sin(angles)])
+    points = np.where(groups[:, None] == 1, arcs, [1, 0.5] - arcs) + random.normal(
+        0, 0.05, arcs.shape
+    )
+    points[groups == 0] = random.uniform([-1.6, -1.1], [2.6, 1.6], (strays, 2))
+    return pd.DataFrame(points, columns=["x", "y"]), groups

@@ -63,6 +63,8 @@ def test_describe(run, write):
         "name": "x",
         "type": "numeric",
         "role": "input",
+        "order": [],
+        "weight": 1,
         "missing": 1,
         "distinct": 2,
         "min": 1.5,

@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from workbench.algorithms.associate import Associate
+    from workbench.algorithms.bicluster import BiCluster
+    from workbench.algorithms.density import Density
+    from workbench.algorithms.ewkm import EwKm
+    from workbench.algorithms.fuzzy import Fuzzy
     from workbench.algorithms.hierarchical import Hierarchical
     from workbench.algorithms.kmeans import KMeans
+    from workbench.algorithms.kprototypes import KPrototypes
+    from workbench.algorithms.mixture import Mixture
     from workbench.core.errors import WorkbenchError
     from workbench.data.loading import load, load_baskets
     from workbench.data.samples import load_sample
@@ -14,8 +20,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Associate",
+    "BiCluster",
+    "Density",
+    "EwKm",
+    "Fuzzy",
     "Hierarchical",
     "KMeans",
+    "KPrototypes",
+    "Mixture",
     "WorkbenchError",
     "load",
     "load_baskets",
@@ -25,8 +37,14 @@ __all__ = [
 
 _HOMES = {
     "Associate": "algorithms.associate",
+    "BiCluster": "algorithms.bicluster",
+    "Density": "algorithms.density",
+    "EwKm": "algorithms.ewkm",
+    "Fuzzy": "algorithms.fuzzy",
     "Hierarchical": "algorithms.hierarchical",
     "KMeans": "algorithms.kmeans",
+    "KPrototypes": "algorithms.kprototypes",
+    "Mixture": "algorithms.mixture",
     "WorkbenchError": "core.errors",
     "load": "data.loading",
     "load_baskets": "data.loading",

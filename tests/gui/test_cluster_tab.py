@@ -86,7 +86,8 @@ def test_results_go_out_of_date_and_come_back(app, write):
         (1, Role.IGNORE, True),
         (1, Role.INPUT, False),
     ]:
-        columns.assign(role, [place])
+        columns.selectRow(place)
+        columns.assign(role)
         app.wait()
         assert ("out-of-date" in app.notes) == stale
         assert ("out of date" in app.find("Results").item(0).text()) == stale

@@ -34,8 +34,9 @@ def test_roles_by_click_and_by_key(app, write):
 def test_quick_edits_are_all_kept(app, write):
     app.open(write(PEOPLE))
     columns = app.find("Columns")
-    columns.assign(Role.IGNORE, [1])
-    columns.assign(Role.TARGET, [2])
+    for place, role in ((1, Role.IGNORE), (2, Role.TARGET)):
+        columns.selectRow(place)
+        columns.assign(role)
     app.wait()
     assert roles(app) == ["ident", "ignore", "target"]
 
@@ -77,7 +78,7 @@ def test_missing_codes_and_the_partition(app, write):
     app.open(write(PEOPLE))
     app.type("Missing", "100")
     app.execute()
-    assert shown(app.find("Columns"))[1][3] == "2"
+    assert shown(app.find("Columns"))[1][4] == "2"
     app.click("Partition")
     app.type("Shares", "50/25/25")
     app.press(Qt.Key.Key_Return)

@@ -99,7 +99,7 @@ def test_the_form_allows_only_pairs_that_make_sense(app):
 
 
 def test_a_refusal_offers_two_stages_and_kmeans_can_go_on_from_the_cut(app, monkeypatch):
-    monkeypatch.setattr(hierarchical, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(hierarchical, "PATIENCE_SECONDS", 0)
     grow(app, SAMPLES / "charles_book_club.csv", 4)
     assert "would take about" in app.error
     app.click("Build a two-stage tree")

@@ -10,7 +10,14 @@ import psutil
 
 from workbench.algorithms import merging
 from workbench.algorithms.lloyd import Descent
-from workbench.algorithms.method import Method, clusters_option, require_different_rows, seed_option
+from workbench.algorithms.method import (
+    PATIENCE_SECONDS,
+    Method,
+    clusters_option,
+    duration,
+    require_different_rows,
+    seed_option,
+)
 from workbench.algorithms.seeding import rough_middle, weighted_sample
 from workbench.algorithms.spanning import spanning_merges
 from workbench.core.arrays import Floats, Rows
@@ -20,7 +27,7 @@ from workbench.core.options import option
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import count, figure
 from workbench.data.columns import Role, Type
-from workbench.data.indicators import all_levels, ticked_levels
+from workbench.data.inputs import as_indicators, as_ticks
 from workbench.data.loading import as_table
 from workbench.data.preparation import Prepared, blanks_option, prepare, rescale_option
 from workbench.data.table import Table
@@ -43,7 +50,6 @@ _LINKAGES = {
 _ON_CENTERS = ("ward", "centroid", "median")
 _OWN_SCALING = {"binary": "none", "gower": "range"}
 _GROUPS = 2000
-_PATIENCE_SECONDS = 120
 _GOWER = Remedy("Use the Gower distance", "settings", {"distance": "gower"})
 _TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
 
@@ -159,25 +165,30 @@ class Hierarchical(Method):
                 if each.looks_like_code and not each.type_is_set
             )
             table = table.with_types({column.name: Type.NUMERIC for column in codes})
-        types = {column.type for column in table.having(Role.INPUT)}
-        categories = {"gower": all_levels, "binary": ticked_levels}.get(self.distance)
-        if Type.CATEGORICAL in types and Type.NUMERIC not in types and not categories:
-            text = f"There are no numeric inputs, and the {self.distance} distance takes no others."
-            raise WorkbenchError(text, _GOWER)
+            table = table.with_orders(
+                {each.name: () for each in table.columns if each.values.order}
+            )
+        categories = {"gower": as_indicators, "binary": as_ticks}.get(self.distance)
         # A constant counts where a distance looks at the values and not just at their differences.
         constants = self.rescale == "none" and not Metric(self.distance).of_differences
-        prepared, notes = prepare(table, self.rescale, self.blanks, progress, categories, constants)
-        metric = Metric(self.distance, len(prepared.preparation.sources))
-        if metric.of_angles and metric.variables < 2:
+        remedy, plain = None if self.distance == "gower" else _GOWER, self.distance == "euclidean"
+        prepared, notes = prepare(
+            table,
+            self.rescale,
+            self.blanks,
+            progress,
+            categories,
+            remedy,
+            constants,
+            weighted=plain,
+        )
+        origins = prepared.preparation.origins
+        metric = Metric() if plain else Metric.of(self.distance, origins, prepared.weights)
+        if metric.of_angles and len(origins) < 2:
             raise WorkbenchError(f"The {self.distance} distance needs two inputs or more.")
         prepared, undefined = defined_rows(prepared, metric, table, "left out")
         if not len(prepared.rows):
             raise WorkbenchError(f"Every row has {metric.undefined_for}. Choose another Distance.")
-        offered = Type.CATEGORICAL in types and self.distance != "gower"
-        notes = [
-            Note(each.kind, each.text, _GOWER) if each.kind == "skipped" and offered else each
-            for each in notes
-        ]
         return prepared, metric, [*notes, *undefined]
 
     def _check_size(self, rows: int, inputs: int) -> None:
@@ -196,10 +207,9 @@ class Hierarchical(Method):
             * (inputs + 4 + 80 * keeps_matrix)
             * (0.6e-10 if self.linkage == "single" else 1.5e-10)
         )
-        if self.stages == "auto" and seconds > _PATIENCE_SECONDS:
+        if self.stages == "auto" and seconds > PATIENCE_SECONDS:
             raise WorkbenchError(
-                f"An exact tree of {rows:,} rows would take about "
-                f"{count(round(seconds / 60), 'minute')}. "
+                f"An exact tree of {rows:,} rows would take about {duration(seconds)}. "
                 "Build a two-stage tree, or set Tree to Exact and wait.",
                 _TWO_STAGES,
             )

@@ -14,7 +14,7 @@ from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, part
 from workbench.evaluation.distances import BLOCK
-from workbench.evaluation.metrics import SQUARED
+from workbench.evaluation.metrics import SQUARED, Formula
 
 WARD, CENTROID, MEDIAN, WARD_D, COMPLETE, AVERAGE, MCQUITTY = range(7)
 _MOST_DEAD = 0.1
@@ -24,7 +24,7 @@ _ROW, _VERSION, _NEAREST, _SEEN = range(4)
 
 
 def merge_all(
-    points: Floats, sizes: Floats, linkage: int, formula: int, progress: Progress
+    points: Floats, sizes: Floats, linkage: int, formula: Formula, progress: Progress
 ) -> tuple[Rows, Floats]:
     """The lowest rows of the two clusters of each merge, and its height."""
     rows = len(points)
@@ -70,7 +70,8 @@ def _between_centers(
     linkage: int, turned: Floats, centers: Floats, sizes: Floats, slot: int, start: int, row: Floats
 ) -> None:
     """Fill `row` from `start` on with the squared heights at which clusters would join `slot`."""
-    measure_row(np.int64(SQUARED), turned, centers, slot, start, len(sizes), row)  # type: ignore[arg-type]
+    squared = Formula(np.int64(SQUARED), row[:0])  # type: ignore[arg-type]
+    measure_row(squared, turned, centers, slot, start, len(sizes), row)
     own, others, filled = sizes[slot], sizes[start:], row[start:]
     for place in range(len(others)):
         size, squared = others[place], filled[place]
@@ -89,7 +90,7 @@ def _note_nearest(slots: Rows, bounds: Floats, slot: int, row: Floats) -> None:
 @kernel
 def _start(
     linkage: int,
-    formula: int,
+    formula: Formula,
     turned: Floats,
     centers: Floats,
     sizes: Floats,

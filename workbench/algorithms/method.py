@@ -1,27 +1,45 @@
 """What the clustering methods share."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Floats, spread_rows
+from workbench.core.arrays import Codes, Floats, spread_rows
 from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note, Remedy
 from workbench.core.options import Settings, option
-from workbench.core.progress import Progress, silent
-from workbench.core.words import agree, count
+from workbench.core.parallel import on_one_thread
+from workbench.core.progress import Progress, part, silent, still
+from workbench.core.words import agree, count, listed
+from workbench.data.inputs import Categories
+from workbench.data.loading import as_table
+from workbench.data.preparation import prepare
 from workbench.data.table import Table
 from workbench.evaluation.distances import nearest
+from workbench.results.centers import ScoringRule, largest_first
 from workbench.results.clustering import Clustering
+from workbench.results.describing import Task, clustering
+from workbench.results.hierarchy import MOST_CLUSTERS
+
+PATIENCE_SECONDS = 120
+_MOST_ITERATIONS = 1_000_000
+_FOR_CATEGORIES = Remedy("Use KPrototypes", "settings", {"method": "kprototypes"})
 
 
 @dataclass(frozen=True)
 class Method(Settings):
-    """One that has `iterate` can compare numbers of clusters, and one with `start` can continue."""
+    """A method has the options `rescale` and `blanks`, and finds its clusters in `_fit`.
+
+    One that has `iterate` can compare numbers of clusters, and one with `start` can continue.
+    """
 
     when_to_choose: ClassVar[str]
+    score_column: ClassVar[str]
+    weighs_by_scale: ClassVar[bool] = True  # the inputs' weights are to be put into their scales
 
     @classmethod
     def allowed(cls, values: Mapping[str, Any]) -> dict[str, Collection[str]]:
@@ -37,16 +55,115 @@ class Method(Settings):
         return "start" in cls.__dataclass_fields__
 
     def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Clustering:
+        table = as_table(data)
+        with threads_for(table):
+            task = self._task(table, part(progress, 0, 0.1))
+            self._check(task, still(progress, 0.1))
+            return self._fit(task, part(progress, 0.1, 1))
+
+    def _task(self, table: Table, progress: Progress, categories: Categories | None = None) -> Task:
+        values, remedy = self.values(), None if categories else _FOR_CATEGORIES
+        prepared, notes = prepare(
+            table,
+            values["rescale"],
+            values["blanks"],
+            progress,
+            categories,
+            remedy,
+            weighted=self.weighs_by_scale,
+        )
+        return Task(table, prepared, tuple(notes))
+
+    def _check(self, task: Task, progress: Progress) -> None:
+        """Refuse a fit that can't succeed."""
+        require_different_rows(task.points, self.values()["clusters"], progress)
+
+    def _fit(self, task: Task, progress: Progress) -> Clustering:
         raise NotImplementedError
 
+    def _result(
+        self,
+        task: Task,
+        rule: ScoringRule,
+        labels: Codes,
+        progress: Progress,
+        notes: Iterable[Note] = (),
+        figures: Mapping[str, float] | None = None,
+    ) -> Clustering:
+        """`labels` index the rule's centers, or are -1. A rule with no numbers yet gets them."""
+        notes, members = [*task.notes, *notes], labels[labels >= 0]
+        used = np.bincount(members, minlength=len(rule.centers)) > 0
+        if empty := int(np.count_nonzero(~used)):
+            text = (
+                f"{empty:,} of the {len(used):,} clusters won no row, and "
+                f"{agree(empty, 'was', 'were')} left out."
+            )
+            notes.append(Note("empty", text))
+        codes = rule.codes if len(rule.codes) else largest_first(members, len(used))
+        rule = replace(rule.only(used), codes=codes[used])
+        return clustering(
+            type(self).__name__,
+            self.score_column,
+            self.values(),
+            replace(task, notes=tuple(notes)),
+            rule,
+            np.append(codes, np.int32(-1))[labels],
+            progress,
+            figures,
+        )
 
-def clusters_option() -> int:
-    return option(10, "Clusters", "How many groups to split the rows into.", range=(1, 1000))
+
+def threads_for(table: Table) -> AbstractContextManager[None]:
+    return on_one_thread(len(table) * len(table.columns) < 10_000)
+
+
+def clusters_option(help: str = "How many groups to split the rows into.") -> int:
+    return option(10, "Clusters", help, range=(1, MOST_CLUSTERS))
 
 
 def seed_option(advanced: bool = False) -> int:
     help = "The same seed gives the same clusters."
     return option(42, "Seed", help, range=(0, 2**31 - 1), drawable=True, advanced=advanced)
+
+
+def runs_option() -> int:
+    help = "How many random starts compete before the best is improved."
+    return option(10, "Runs", help, range=(1, 1000))
+
+
+def max_iterations_option() -> int:
+    help = "The most steps that a run may take before it is cut off."
+    return option(5000, "Max iterations", help, range=(1, _MOST_ITERATIONS), advanced=True)
+
+
+def long_run_option() -> bool:
+    help = "Starts a run that will take minutes without asking first."
+    return option(False, "Allow a long run", help, advanced=True)
+
+
+def unfinished_notes(converged: bool, most: int) -> list[Note]:
+    more = {"max_iterations": min(max(10 * most, 100), _MOST_ITERATIONS)}
+    text = f"The fit was cut off after {count(most, 'iteration')}, with rows still moving."
+    return [] if converged else [Note("unfinished", text, Remedy("Allow more", "settings", more))]
+
+
+def unweighted_notes(task: Task, method: str) -> list[Note]:
+    names = [column.name for column in task.prepared.columns if column.weight != 1]
+    text = f"{method} measures no distances, so the weight of {listed(names)} has no effect."
+    return [Note("unweighted", text)] if names else []
+
+
+def warn_of_a_long_run(seconds: float, job: str, way_out: str) -> None:
+    if seconds > PATIENCE_SECONDS:
+        raise WorkbenchError(
+            f"{job} would take about {duration(seconds)}. {way_out}, or allow a long run.",
+            Remedy("Run it anyway", "settings", {"long_run": True}),
+        )
+
+
+def duration(seconds: float) -> str:
+    hours = seconds / 3600
+    return count(round(hours), "hour") if hours > 2 else count(round(60 * hours), "minute")
 
 
 def require_different_rows(points: Floats, clusters: int, progress: Progress) -> None:

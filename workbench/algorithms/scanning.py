@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.kernels import kernel
 from workbench.evaluation.distances import BLOCK
-from workbench.evaluation.metrics import measure_by
+from workbench.evaluation.metrics import Formula, measure_by
 
 # Scaling leaves equal distances unequal in their last digits, and they are still ties.
 TIED = 1 + 1e-11
@@ -14,7 +14,13 @@ _ROWS_AT_ONCE = 1024
 
 @kernel
 def measure_row(
-    formula: int, turned: Floats, centers: Floats, center: int, start: int, stop: int, row: Floats
+    formula: Formula,
+    turned: Floats,
+    centers: Floats,
+    center: int,
+    start: int,
+    stop: int,
+    row: Floats,
 ) -> None:
     """Fill `row` from `start` to `stop` with the distances from those transposed rows."""
     for first in range(start, stop, _ROWS_AT_ONCE):

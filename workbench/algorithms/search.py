@@ -11,7 +11,8 @@ from workbench.algorithms.splitting import try_splits
 from workbench.core.arrays import Array, Codes, Floats
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
-from workbench.evaluation.distances import nearest, squared_distances
+from workbench.evaluation.distances import nearest
+from workbench.evaluation.metrics import PLAIN
 
 _FINALISTS = 2
 _FINAL_SAMPLE_FACTOR = 8
@@ -133,7 +134,7 @@ def best_centers(
 
 
 def _without_least_useful(candidate: Candidate, surplus: int) -> Floats:
-    between = squared_distances(candidate.centers, candidate.centers)
+    between = PLAIN.between(candidate.centers, candidate.centers)
     np.fill_diagonal(between, np.inf)
     utilities = candidate.utilities.copy()
     kept = np.ones(len(utilities), bool)

@@ -6,11 +6,16 @@ from workbench.core.arrays import Floats, Rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import chunks
 from workbench.core.progress import Progress
-from workbench.evaluation.distances import fill_distances
+from workbench.evaluation.metrics import PLAIN, Formula, fill_table
 
 
 def greedy_start(
-    points: Floats, weights: Floats, clusters: int, random: np.random.Generator, progress: Progress
+    points: Floats,
+    weights: Floats,
+    clusters: int,
+    random: np.random.Generator,
+    progress: Progress,
+    formula: Formula = PLAIN,
 ) -> Floats:
     """Each center is the best of a few rows, drawn by their squared distance from those before."""
     trials = 2 + int(np.log(clusters))
@@ -20,7 +25,7 @@ def greedy_start(
     rows, closest = np.arange(len(points)), np.full(len(points), np.inf)
     for span in chunks(clusters, max(1, WORK_A_CALL // (trials * points.size))):
         progress(span.start / clusters)
-        _add_centers(points, weights, rows, closest, draws[span], centers[span])
+        _add_centers(formula.squared(), points, weights, rows, closest, draws[span], centers[span])
     return centers
 
 
@@ -47,7 +52,13 @@ def weighted_sample(
 
 @kernel
 def _add_centers(
-    points: Floats, weights: Floats, rows: Rows, closest: Floats, draws: Floats, centers: Floats
+    formula: Formula,
+    points: Floats,
+    weights: Floats,
+    rows: Rows,
+    closest: Floats,
+    draws: Floats,
+    centers: Floats,
 ) -> None:
     trials, columns = draws.shape[1], points.shape[1]
     candidates, table = np.empty((trials, columns)), np.empty((trials, len(points)))
@@ -67,7 +78,7 @@ def _add_centers(
                     low = middle + 1
             for column in range(columns):
                 candidates[trial, column] = points[low, column]
-        fill_distances(points, rows, candidates, table)
+        fill_table(formula, points, rows, candidates, table)
         best, lowest = 0, np.inf
         for trial in range(trials):
             error = 0.0

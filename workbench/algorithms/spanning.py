@@ -6,10 +6,10 @@ from workbench.algorithms.scanning import TIED, first_within, lowest, measure_ro
 from workbench.core.arrays import Floats, Rows
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.progress import Progress
-from workbench.evaluation.metrics import EUCLIDEAN, SQUARED
+from workbench.evaluation.metrics import EUCLIDEAN, Formula
 
 
-def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[Rows, Floats]:
+def spanning_merges(points: Floats, formula: Formula, progress: Progress) -> tuple[Rows, Floats]:
     """The two rows of each merge and its height. Among ties the lowest pair of rows is first."""
     rows, turned = len(points), points.T.copy()
     outside, sources, reach = np.arange(rows), np.zeros(rows, np.int64), np.full(rows, np.inf)
@@ -18,21 +18,30 @@ def spanning_merges(points: Floats, formula: int, progress: Progress) -> tuple[R
     while done < rows - 1:
         progress(1 - (1 - done / rows) ** 2)
         stop = min(rows - 1, done + 1 + WORK_A_CALL // ((rows - done) * (points.shape[1] + 4)))
-        measured = SQUARED if formula == EUCLIDEAN else formula
         joining = _grow(
-            measured, points, turned, outside, sources, reach, pairs, heights, done, stop, joining
+            formula.squared(),
+            points,
+            turned,
+            outside,
+            sources,
+            reach,
+            pairs,
+            heights,
+            done,
+            stop,
+            joining,
         )
         done = stop
     order = np.argsort(heights, kind="stable")
     pairs, heights = pairs[order], heights[order]
     levels = np.cumsum(np.append(0, heights[1:] > heights[:-1] * TIED))
     order = np.lexsort((pairs[:, 1], pairs[:, 0], levels))
-    return pairs[order], np.sqrt(heights) if formula == EUCLIDEAN else heights
+    return pairs[order], np.sqrt(heights) if formula.kind == EUCLIDEAN else heights
 
 
 @kernel
 def _grow(
-    formula: int,
+    formula: Formula,
     points: Floats,
     turned: Floats,
     outside: Rows,

@@ -10,12 +10,13 @@ import pyarrow as pa
 
 from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
+from workbench.commands.clusterings import clustering_facts, print_clustering
 from workbench.commands.flags import flag, given
 from workbench.commands.printing import print_json, print_notes, print_sheet, progress_line
 from workbench.core.errors import SettingError
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note
-from workbench.core.words import count, figure, listed, percent
+from workbench.core.words import count, listed
 from workbench.data.basketing import LAYOUTS
 from workbench.data.columns import Column
 from workbench.data.loading import load
@@ -24,8 +25,6 @@ from workbench.data.reading import Reading
 from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
 from workbench.results.basket_scores import Recommending
-from workbench.results.clustering import Clustering
-from workbench.results.hierarchy import Hierarchy
 from workbench.results.model_file import load_model
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
@@ -41,6 +40,10 @@ COLUMN_FLAGS = {
     "inputs": "Use only these columns.",
     "numeric": "Read this column as numbers.",
     "categorical": "Read this column as categories.",
+}
+VALUE_FLAGS = {
+    "order": ("LOW,...,HIGH", "Put a category's values in order, so that they count as ranks."),
+    "weights": ("NUMBER", "Let an input count as so many columns in a distance."),
 }
 
 
@@ -84,25 +87,12 @@ def cluster(arguments: Namespace) -> None:
     if arguments.out:
         notes += _write_scores(model, table, arguments)[1]
     if arguments.model:
-        model.save(arguments.model)
+        print_notes(saved := model.save(arguments.model))
+        notes += saved
     if arguments.json:
-        print_json(
-            _model_facts(model) | (_sweep_facts(sweep) if sweep else {}), [*table.notes, *notes]
-        )
-        return
-    if sweep:
-        print_sheet(sweep.sheet())
-        print("", *sweep.suggestions, *filter(None, [sweep.sampling]), "", sep="\n")
-    print_sheet(model.centers_sheet())
-    if isinstance(model, Hierarchy):
-        print("\nStandard deviations")
-        print_sheet(model.centers_sheet(deviations=True))
-        rows = f" (from {model.cophenetic_sample:,} rows)" if model.cophenetic_sample else ""
-        print(f"\nSuggested number of clusters: {model.suggested or 'none'}")
-        print(f"Cophenetic correlation: {figure(model.cophenetic, 2) or 'undefined'}{rows}")
-    sampled = f" (from {model.silhouette_sample:,} rows)" if model.silhouette_sample else ""
-    print(f"\n{model.title}: {percent(model.explained)} of the variation explained", end="")
-    print(f", silhouette {figure(model.shown_silhouette(), 2)}{sampled}" if model.k > 1 else "")
+        print_json(clustering_facts(model, sweep), [*table.notes, *notes])
+    else:
+        print_clustering(model, sweep)
 
 
 def associate(arguments: Namespace) -> None:
@@ -172,6 +162,9 @@ def _check_outputs(arguments: Namespace) -> None:
 def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:
     with progress_line("Reading") as progress:
         keywords = given(arguments, Reading, Partition, also=COLUMN_FLAGS)
+        keywords |= {
+            name: dict(pairs) for name, pairs in given(arguments, also=VALUE_FLAGS).items()
+        }
         return read(arguments.file, progress=progress, **keywords)
 
 
@@ -185,38 +178,8 @@ def _write_scores(model: Scorer, table: Table, arguments: Namespace) -> tuple[Sc
 
 def _column_facts(column: Column) -> dict[str, Any]:
     summary = column.values.summary
-    facts = {"name": column.name, "type": column.type, "role": column.role}
+    facts: dict[str, Any] = {"name": column.name, "type": column.type, "role": column.role}
     numbers = {"min": summary.lowest, "max": summary.highest, "mean": summary.mean}
+    facts |= {"order": column.values.order, "weight": column.weight}
     counts = {"missing": summary.missing, "distinct": summary.distinct}
     return facts | counts | ({} if summary.mean is None else numbers)
-
-
-def _model_facts(model: Clustering) -> dict[str, Any]:
-    return {
-        "method": model.method.lower(),
-        "settings": dict(model.settings),
-        "sizes": model.sizes.tolist(),
-        "centers": model.centers.to_dict("records"),
-        "deviations": model.deviations.to_dict("records"),
-        **(
-            {
-                "heights": model.heights.tolist(),
-                "cophenetic": model.cophenetic,
-                "suggested": model.suggested,
-            }
-            if isinstance(model, Hierarchy)
-            else {}
-        ),
-        "within_ss": model.within_ss,
-        "explained": model.explained,
-        "silhouette": model.shown_silhouette(),
-        "silhouette_sample": model.silhouette_sample,
-    }
-
-
-def _sweep_facts(sweep: Sweep) -> dict[str, Any]:
-    return {
-        "iterate": sweep.table.reset_index().to_dict("records"),
-        "suggested": sweep.suggested,
-        "suggestions": [vars(suggestion) for suggestion in sweep.suggestions],
-    }

@@ -8,7 +8,7 @@ from workbench.core.options import Option, Settings
 
 
 def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return f"--{name.rstrip('_').replace('_', '-')}"
 
 
 def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
@@ -24,8 +24,10 @@ def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
             details = {"type": int, "metavar": "N"}
         elif option.choices and not option.parse:
             details = {"choices": [each for each in option.choices if each]}
+        else:
+            details = {"metavar": name.rstrip("_").upper()}
         help = (option.help + shown).replace("%", "%%")
-        parser.add_argument(flag(name), default=SUPPRESS, help=help, **details)
+        parser.add_argument(flag(name), dest=name, default=SUPPRESS, help=help, **details)
 
 
 def given(

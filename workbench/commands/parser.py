@@ -2,7 +2,7 @@
 
 import io
 import sys
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -13,6 +13,8 @@ from workbench.commands import actions
 from workbench.commands.flags import add_flags, flag
 from workbench.commands.printing import remedy_flags
 from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.options import Option
+from workbench.core.words import listed
 from workbench.data.partition import Partition
 from workbench.data.reading import Reading
 from workbench.evaluation.rule_measures import MEASURES, USUAL
@@ -41,6 +43,24 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _named(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} needs a column's name, an = and then its value")
+    return name, value
+
+
+def _method_options() -> dict[str, Option]:
+    """Each says which methods take it, unless most do."""
+    options = {}
+    for name in dict.fromkeys(name for kind in METHODS.values() for name in kind.options()):
+        takers = [method for method, kind in METHODS.items() if name in kind.options()]
+        first = METHODS[takers[0]].options()[name]
+        only = f" For {listed(takers)}." if len(takers) < len(METHODS) - 2 else ""
+        options[name] = replace(first, help=first.help + only)
+    return options
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="workbench",
@@ -60,16 +80,24 @@ def _parser() -> ArgumentParser:
             columns.add_argument(
                 flag(name), action="append", default=SUPPRESS, metavar="NAME", help=help
             )
+        for name, (form, help) in actions.VALUE_FLAGS.items():
+            columns.add_argument(
+                flag(name),
+                action="append",
+                default=SUPPRESS,
+                type=_named,
+                metavar=f"NAME={form}",
+                help=help,
+            )
         add_flags(made.add_argument_group("reading"), Reading.options() | Partition.options())
         return made
 
     command(actions.describe)
     cluster = command(actions.cluster)
     method = cluster.add_argument_group("method")
-    method.add_argument("--method", choices=METHODS, default="kmeans")
-    add_flags(
-        method, {name: each for kind in METHODS.values() for name, each in kind.options().items()}
-    )
+    advice = " ".join(f"{name}: {kind.when_to_choose}" for name, kind in METHODS.items())
+    method.add_argument("--method", choices=METHODS, default="kmeans", metavar="NAME", help=advice)
+    add_flags(method, _method_options())
     method.add_argument("--start", metavar="MODEL", help="Continue from a saved model's centers.")
     method.add_argument(
         "--iterate", action="store_true", help="Try 2 to N clusters, and take the suggested number."

@@ -10,11 +10,11 @@ class Remedy:
     """A change that settles a note.
 
     `changes` maps option names to values for the method's `settings` or the file's `reading`,
-    and column names to a role or a type for `roles` and `types`.
+    and column names to values for the other targets.
     """
 
     label: str
-    target: Literal["settings", "reading", "roles", "types"]
+    target: Literal["settings", "reading", "roles", "types", "orders", "weights"]
     changes: Mapping[str, Any]
 
 

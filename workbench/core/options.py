@@ -61,17 +61,25 @@ def names_option(label: str, help: str, **details: Any) -> tuple[str, ...]:
     return option((), label, help, parse=parse, **details)
 
 
-def number_option(default: T, label: str, help: str, most: float = 1e12, **details: Any) -> T:
-    """A number from 0 up, which may be typed as 0.05, 0,05 or 5%."""
+def number_between(least: float, most: float) -> Callable[[Any], float]:
+    """Reads a number that may be typed as 0.05, 0,05 or 5%."""
 
-    def parse(value: Any) -> float | None:
+    def parse(value: Any) -> float:
         text = str(value).strip().replace(",", ".")
-        if default is None and text.lower() == "auto":
-            return None
         number = float(text[:-1].strip() + "e-2" if text.endswith("%") else text)
-        if not 0 <= number <= most:
+        if not least <= number <= most:
             raise ValueError(value)
         return number
+
+    return parse
+
+
+def number_option(
+    default: T, label: str, help: str, most: float = 1e12, least: float = 0, **details: Any
+) -> T:
+    def parse(value: Any) -> float | None:
+        is_auto = default is None and str(value).strip().lower() == "auto"
+        return None if is_auto else number_between(least, most)(value)
 
     return option(default, label, help, parse=parse, **details)
 

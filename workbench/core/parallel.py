@@ -8,10 +8,15 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
+
+from workbench.core.arrays import Floats
 from workbench.core.progress import Progress, silent
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_MOST_TALLIES = 16
 
 _thread = threading.local()
 
@@ -77,3 +82,24 @@ def over_chunks(
     work: Callable[[slice], R], rows: int, size: int, progress: Progress = silent
 ) -> list[R]:
     return in_parallel(work, chunks(rows, size), progress)
+
+
+def tallied(
+    add: Callable[[int, int, Floats], object],
+    rows: int,
+    size: int,
+    shape: tuple[int, ...],
+    progress: Progress,
+) -> Floats:
+    """The sum of what `add` puts into a tally for each chunk, from its first row to its end."""
+    spans = chunks(rows, size)
+
+    def tally_of(group: slice) -> Floats:
+        tally = np.zeros(shape)
+        for span in spans[group]:
+            progress(0)
+            add(span.start, span.stop, tally)
+        return tally
+
+    first, *others = in_parallel(tally_of, chunks(len(spans), -(-len(spans) // _MOST_TALLIES)))
+    return sum(others, first)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import agree, count, listed, quoted
-from workbench.data.columns import Column, Role, Type, as_text
+from workbench.data.columns import Column, Role, Type, Values, as_text
 from workbench.data.reading import Spelling
 
 
@@ -17,7 +17,9 @@ def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note
     for column in columns:
         if len(column.values.strays):
             yield stray_note(column)
-        if column.type is Type.CATEGORICAL and column.role is Role.INPUT:
+        if column.values.order:
+            yield from unranked_notes(column, column.values.ranks)
+        elif column.type is Type.CATEGORICAL and column.role is Role.INPUT:
             yield from _look_alike_notes(column)
     yield from _code_notes(columns)
     yield from _role_notes(columns)
@@ -40,6 +42,16 @@ def stray_note(column: Column) -> Note:
         f"{listed(cells, total=len(strays))}.",
         Remedy("Read as categories", "types", {column.name: Type.CATEGORICAL}),
     )
+
+
+def unranked_notes(column: Column, ranks: Values) -> Iterator[Note]:
+    if number := len(ranks.strays):
+        examples = as_text(column.cells.take(ranks.strays[:100])).unique().to_pylist()
+        yield Note(
+            "unranked",
+            f"In {listed([column.name])}, {count(number, 'cell')} outside its order "
+            f"{agree(number, 'counts', 'count')} as missing: {listed(map(quoted, examples), 3)}.",
+        )
 
 
 def _look_alike_notes(column: Column) -> Iterator[Note]:

@@ -52,6 +52,7 @@ class Values:
     levels: pa.Array | None = None
     strays: Rows = field(default_factory=lambda: np.arange(0))  # cells that the type can't read
     order_is_a_guess: bool = False
+    order: tuple[str, ...] = ()  # of a category's values, lowest first, where the user gave one
 
     def __post_init__(self) -> None:
         self.array.flags.writeable = False
@@ -74,17 +75,33 @@ class Values:
                 self.levels.take(pa.array(self.array, mask=self.missing())), dtype="str"
             )
         categories = pd.Categorical.from_codes(self.array, pd.Index(self.levels.to_pandas()))
-        return pd.Series(categories.reorder_categories(self.ordered_levels()))
+        return pd.Series(categories.reorder_categories(self.ordered_levels(), bool(self.order)))
+
+    @cached_property
+    def ranks(self) -> "Values":
+        """Places in the order, from 1. A value that it lacks is a stray."""
+        ranks = np.append(self._level_ranks(), np.nan)[self.array]
+        return Values(Type.NUMERIC, ranks, strays=np.flatnonzero(np.isnan(ranks) & ~self.missing()))
+
+    def _level_ranks(self) -> Floats:
+        """As spelled, or else in any case."""
+        order = pa.array(self.order, pa.string())
+        places = pc.coalesce(
+            pc.index_in(self.levels, order),
+            pc.index_in(pc.utf8_lower(self.levels), pc.utf8_lower(order)),
+        )
+        return np.asarray(places.cast(pa.float64()).to_numpy(zero_copy_only=False) + 1)
 
     def ordered_levels(self) -> list[str]:
         return [] if self.levels is None else self.levels.take(self._level_order()).to_pylist()
 
     def _level_order(self) -> Rows:
-        """Numbers by their values, then words in any case."""
+        """By the order, then numbers by their values, then words in any case."""
         assert self.levels is not None
         is_number = pc.match_substring_regex(self.levels, r"^-?[0-9]+(\.[0-9]+)?$")
         numbers = pc.if_else(is_number, self.levels, None).cast(pa.float64())
-        keys = pa.table({"number": numbers, "word": pc.utf8_lower(self.levels)})
+        ranks = {"rank": self._level_ranks()} if self.order else {}
+        keys = pa.table(ranks | {"number": numbers, "word": pc.utf8_lower(self.levels)})
         return np.asarray(
             pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]), np.int64
         )
@@ -133,6 +150,7 @@ class Column:
     role_is_set: bool = False
     looks_like_code: bool = False
     role_guess: str = ""  # the reason for guessing a role other than Input
+    weight: float = 1  # how many columns it counts as in a distance
 
     @property
     def type(self) -> Type:
@@ -162,10 +180,12 @@ class Column:
         return figure(cell, self.decimals) if is_number else str(cell)
 
     def overview(self) -> str:
-        """The range and the mean, or the commonest value."""
+        """The range and the mean, the order, or the commonest value."""
         summary = self.values.summary
         if not summary.distinct:
             return ""
+        if self.values.order:
+            return shorten(" < ".join(self.values.order), 120)
         if summary.commonest is not None:
             times = int(summary.bars[0])
             example = shorten(summary.commonest)

@@ -23,7 +23,11 @@ _MOST_CODES = 3
 _STRAY_SHARE = 0.1
 _ID_WORDS = {"id", "ident", "identifier", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "number", "code", "key", "#", "zip", "postcode", "phone"}
-_EARLIER_SCORES = re.compile(r"(kmeans|hclust)(_\d+)?(_distance|_probability_\d+)?", re.IGNORECASE)
+_EARLIER_SCORES = re.compile(
+    r"(kmeans|hclust|ewkm|bicluster|kprototypes|(?P<word>fuzzy|mixture|density))(_\d+)?"
+    r"(?P<extra>_distance|_(probability|membership)_\d+)?",
+    re.IGNORECASE,
+)
 _NUMBERING_END = re.compile(r"(num|no|nr)$", re.IGNORECASE)
 _NOT_A_QUANTITY = re.compile(r"0\d{2,}|\d{16,}")
 
@@ -171,7 +175,7 @@ def _with_role(column: Column) -> Column:
         and not (rows > 4 and _holds_ticks(column))
     ):
         role, reason = Role.IDENT, "is named like an identifier"
-    elif _EARLIER_SCORES.fullmatch(column.name):
+    elif _holds_scores(column):
         role, reason = Role.IGNORE, "holds earlier scores"
     elif (
         summary.distinct == 1
@@ -186,6 +190,20 @@ def _with_role(column: Column) -> Column:
     else:
         return column
     return replace(column, role=role, role_guess=reason)
+
+
+def _holds_scores(column: Column) -> bool:
+    """A name such as "density" may well be a measurement's, so its values must be 1, 2, 3 too."""
+    named, summary = _EARLIER_SCORES.fullmatch(column.name), column.values.summary
+    if not named or not named["word"] or named["extra"]:
+        return bool(named)
+    return (
+        column.type is Type.NUMERIC
+        and named["word"].islower()
+        and summary.lowest in (0, 1)
+        and summary.highest == summary.lowest + summary.distinct - 1
+        and _all_whole(column.values)
+    )
 
 
 def _all_whole(values: Values) -> bool:

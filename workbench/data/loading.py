@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,8 @@ def load(
     inputs: Names = (),
     numeric: Names = (),
     categorical: Names = (),
+    order: Mapping[str, Iterable[object]] | None = None,
+    weights: Mapping[str, float] | None = None,
     partition: Sequence[int] | str | None = None,
     partition_seed: int = 42,
     progress: Progress = silent,
@@ -48,7 +50,9 @@ def load(
 ) -> Table:
     """Open a delimited text file or a DataFrame, and guess what the keywords leave unsaid.
 
-    `inputs` makes only those columns inputs. `reading` takes the fields of `Reading`.
+    `inputs` makes only those columns inputs. `order` gives categories their values from the lowest
+    up, and `weights` says how many columns an input counts as.
+    `reading` takes the fields of `Reading`.
     """
     split = Partition(partition, partition_seed)  # type: ignore[arg-type]
     if isinstance(source, pd.DataFrame):
@@ -63,7 +67,8 @@ def load(
     )
     if Role.INPUT in roles.values():
         roles = {column.name: Role.IGNORE for column in table.having(Role.INPUT)} | roles
-    return replace(table.with_types(types).with_roles(roles), partition=split)
+    table = table.with_types(types).with_orders(order or {}).with_weights(weights or {})
+    return replace(table.with_roles(roles), partition=split)
 
 
 def load_baskets(path: PathLike, **keywords: Any) -> Table:
@@ -84,6 +89,8 @@ def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table
     kept = [column for column in table.columns if column.name in names]
     fresh = fresh.with_types({each.name: each.type for each in kept if each.type_is_set})
     fresh = fresh.with_roles({each.name: each.role for each in kept if each.role_is_set})
+    fresh = fresh.with_orders({each.name: each.values.order for each in kept if each.values.order})
+    fresh = fresh.with_weights({each.name: each.weight for each in kept if each.weight != 1})
     unchanged = reading == table.source.reading and [
         (each.name, each.cells) for each in fresh.columns
     ] == [(each.name, each.cells) for each in table.columns]
@@ -166,7 +173,16 @@ def _from_frame(frame: pd.DataFrame, reading: Reading, progress: Progress) -> Ta
         raise WorkbenchError("The table has no rows or no columns.")
     cells = [_frame_cells(series) for _, series in frame.items()]
     source = Source("The table", reading=reading, index=frame.index)
-    return _typed(source, [str(name) for name in frame.columns], cells, progress)
+    table = _typed(source, [str(name) for name in frame.columns], cells, progress)
+    return table.with_orders(
+        {
+            column.name: kind.categories.astype("str")
+            for column, kind in zip(table.columns, frame.dtypes, strict=True)
+            if isinstance(kind, pd.CategoricalDtype)
+            and kind.ordered
+            and column.values.summary.distinct
+        }
+    )
 
 
 def _frame_cells(series: "pd.Series[Any]") -> pa.ChunkedArray:

@@ -1,20 +1,20 @@
 """From a table's inputs to the matrix that a method sees: blanks, then scaling."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Rows
+from workbench.core.arrays import Floats, Mask, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
-from workbench.data.columns import Column, Role, Type, Values
-from workbench.data.indicators import Levels, indicator
+from workbench.data.columns import Column, Type, Values
+from workbench.data.inputs import Categories, Input, Kind, inputs_of
 from workbench.data.partition import Part
 from workbench.data.table import Table
 from workbench.data.values import read_values
@@ -52,20 +52,24 @@ def blanks_option() -> str:
 class Preparation:
     """All that was learned from the training rows, so that raw rows can be prepared alike."""
 
-    origins: tuple[tuple[str, str | None], ...]  # each input's column, and a category's value
+    origins: tuple[Input, ...]
     offsets: Floats
-    scales: Floats
+    scales: Floats  # with the inputs' weights in them
     fills: Floats | None  # None leaves incomplete rows out
     missing_codes: tuple[str, ...]
     marks: tuple[str, str]  # the separator and the decimal mark of the fit's file
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(name if level is None else f"{name}={level}" for name, level in self.origins)
+        return tuple(each.name for each in self.origins)
 
     @cached_property
     def sources(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for name, _ in self.origins))
+        return tuple(dict.fromkeys(each.column for each in self.origins))
+
+    @cached_property
+    def coded(self) -> Mask:
+        return np.array([each.kind is Kind.CODE for each in self.origins])
 
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
@@ -92,10 +96,7 @@ class Preparation:
             return column.values if as_it_is else read_values(column.cells, wanted, spelling)
 
         return [
-            replace(columns[name], values=values(name, Type.NUMERIC))
-            if level is None
-            else indicator(columns[name], values(name, Type.CATEGORICAL), level)
-            for name, level in self.origins
+            each.of(columns[each.column], values(each.column, each.reads)) for each in self.origins
         ]
 
     def apply(self, columns: Sequence[Column], rows: Rows, progress: Progress) -> "Prepared":
@@ -122,6 +123,11 @@ class Prepared:
     rows: Rows  # the table's row for each point
     points: Floats
 
+    @property
+    def weights(self) -> Floats:
+        """As the user gave them, whether or not they are in the scales."""
+        return np.array([column.weight for column in self.columns], float)
+
     def original(self, index: int) -> Floats:
         """One input in its own units, with blanks filled as in `points`."""
         fills = self.preparation.fills
@@ -133,52 +139,65 @@ def prepare(
     rescale: str,
     blanks: str,
     progress: Progress,
-    categories: Levels | None = None,
+    categories: Categories | None = None,
+    remedy: Remedy | None = None,
     keep_constants: bool = False,
+    weighted: bool = True,
 ) -> tuple[Prepared, list[Note]]:
     """Learn a preparation from the training rows, and apply it to them.
 
-    With `categories`, each value of a category is an input of 0 or 1/2, so a mismatch adds up to 1.
+    An indicator is scaled to 0 or 1/2, so that a mismatch adds up to 1, and a code stays as it is.
+    If `weighted`, a number is stretched so that its squares count as often as its weight says.
     """
-    levels, notes = _numeric_inputs(table, categories)
-    numeric = list(levels)
-    _refuse_huge(numeric)
     training = table.rows_in(Part.TRAIN)
+    offered, notes = inputs_of(table, training, categories, remedy)
+    _refuse_huge(offered)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
-    columns = _varying(numeric, training, keep_constants)
-    notes += blank_notes(columns, training, blanks == "fill", "left out")
-    rows = training if blanks == "fill" else _complete(columns, training)
+    inputs = _varying(offered, training, keep_constants)
+    notes += blank_notes(inputs, training, blanks == "fill", "left out")
+    rows = training if blanks == "fill" else _complete(inputs, training)
     if not len(rows):
         raise WorkbenchError(
-            f"Every row lacks a value in some input: {_blank_counts(columns, training)}. "
+            f"Every row lacks a value in some input: {_blank_counts(inputs, training)}. "
             "Set Missing to fill with the median, or set those columns to Ignore."
         )
-    columns = _varying(columns, rows, keep_constants)
-    if not columns:
+    inputs = _varying(inputs, rows, keep_constants)
+    if not inputs:
         raise WorkbenchError(
-            "There is only 1 different row, since no numeric input varies. Choose other inputs."
+            f"There is only 1 different row, since no {'' if categories else 'numeric '}input "
+            "varies. Choose other inputs.",
+            next((note.remedy for note in notes if note.kind == "skipped"), None),
         )
-    varying = {column.name for column in columns}
-    if constant := list(dict.fromkeys(each.name for each in numeric if each.name not in varying)):
+    varying = {column.name for column in inputs}
+    if constant := list(dict.fromkeys(each.name for each in offered if each.name not in varying)):
         verbs = agree(len(constant), "is constant, and adds", "are constant, and add")
         notes.append(Note("constant", f"{listed(constant)} {verbs} nothing to the clusters."))
 
-    shares = {
-        each: np.nanmean(_taken(each, rows, None)) for each in columns if levels[each] is not None
+    indicators = [column for column, each in inputs.items() if each.kind is Kind.INDICATOR]
+    indicators.sort(key=lambda column: np.nanmean(_taken(column, rows, None)))
+    commonest = {column.name: column for column in indicators}
+    origins = {
+        column: each if weighted else replace(each, weight=1) for column, each in inputs.items()
     }
-    commonest = {each.name: each for each in sorted(shares, key=shares.__getitem__)}
 
     def constants(column: Column) -> tuple[float, float, float]:
-        if column in shares:
+        origin, values = origins[column], _taken(column, rows, None)
+        if origin.kind is Kind.INDICATOR:
             return 0.0, 2.0, float(commonest[column.name] is column)
-        fill = float(np.nanmedian(_taken(column, rows, None))) if blanks == "fill" else None
-        return *_offset_and_scale(_taken(column, rows, fill), rescale), fill or 0.0
+        if origin.kind is Kind.CODE:
+            return 0.0, 1.0, float(np.bincount(values[values >= 0].astype(np.intp)).argmax())
+        fill = float(np.nanmedian(values)) if blanks == "fill" else None
+        offset, scale = _offset_and_scale(
+            values if fill is None else _taken(column, rows, fill), rescale
+        )
+        return offset, scale / origin.weight**0.5, fill or 0.0
 
+    columns = list(inputs)
     offsets, scales, fills = np.array(
         in_parallel(constants, columns, part(progress, 0, 0.5))
     ).T.copy()
     preparation = Preparation(
-        tuple((column.name, levels[column]) for column in columns),
+        tuple(origins.values()),
         offsets,
         scales,
         fills if blanks == "fill" else None,
@@ -188,12 +207,12 @@ def prepare(
     return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
 
 
-def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) -> list[Note]:
-    if not (number := len(rows) - len(_complete(columns, rows))):
+def blank_notes(inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: str) -> list[Note]:
+    if not (number := len(rows) - len(_complete(inputs, rows))):
         return []
-    where = _blank_counts(columns, rows)
+    where = _blank_counts(inputs, rows)
     if filled:
-        or_mode = " or the commonest value" * (len({each.name for each in columns}) < len(columns))
+        or_mode = " or the commonest value" * any(each.is_unordered for each in inputs.values())
         text = (
             f"Missing values in {count(number, 'row')} were filled with the median{or_mode}: "
             f"{where}."
@@ -206,33 +225,6 @@ def blank_notes(columns: Sequence[Column], rows: Rows, filled: bool, fate: str) 
     return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
 
 
-def _numeric_inputs(
-    table: Table, categories: Levels | None
-) -> tuple[dict[Column, str | None], list[Note]]:
-    """Columns of numbers, each with the value of a category that it stands for."""
-    numeric: dict[Column, str | None] = {}
-    skipped = []
-    for column in table.having(Role.INPUT):
-        values = column.values
-        if column.type is Type.NUMERIC:
-            numeric[column] = None
-        elif categories and column.type is Type.CATEGORICAL and (levels := categories(values)):
-            numeric |= {indicator(column, values, level): level for level in levels}
-        else:
-            skipped.append(column.name)
-    if not numeric:
-        cause = f"{listed(skipped)} {agree(len(skipped), 'is', 'are')} not numeric"
-        raise WorkbenchError(
-            f"There are no numeric inputs: {cause if skipped else 'no column has the role Input'}. "
-            "Give a column of numbers the type numeric and the role Input."
-        )
-    if not skipped:
-        return numeric, []
-    kinds = "numeric or a category that this distance takes" if categories else "numeric"
-    verbs = agree(len(skipped), f"is not {kinds}, and was", f"are not {kinds}, and were")
-    return numeric, [Note("skipped", f"{listed(skipped)} {verbs} skipped.")]
-
-
 def _taken(column: Column, rows: Rows, fill: float | None) -> Floats:
     values = column.values.array if len(rows) == len(column.cells) else column.values.array[rows]
     if fill is None or not column.values.summary.missing:
@@ -240,34 +232,34 @@ def _taken(column: Column, rows: Rows, fill: float | None) -> Floats:
     return np.where(np.isnan(values), fill, values)
 
 
-def _complete(columns: Sequence[Column], rows: Rows) -> Rows:
+def _complete(columns: Collection[Column], rows: Rows) -> Rows:
     for column in columns:
         if column.values.summary.missing:
             rows = rows[~column.values.missing()[rows]]
     return rows
 
 
-def _blank_counts(columns: Sequence[Column], rows: Rows) -> str:
+def _blank_counts(columns: Collection[Column], rows: Rows) -> str:
     counts = {column.name: int(column.values.missing()[rows].sum()) for column in columns}
     worst_first = sorted(filter(counts.get, counts), key=lambda name: -counts[name])
     return listed(f"{counts[name]:,} in {name}" for name in worst_first)
 
 
-def _varying(columns: list[Column], rows: Rows, or_constant: bool) -> list[Column]:
+def _varying(inputs: Mapping[Column, Input], rows: Rows, or_constant: bool) -> dict[Column, Input]:
     def varies(values: Floats) -> bool:
         return bool(
             np.fmax.reduce(values) - np.fmin.reduce(values)
             > (-1 if or_constant else _SMALLEST_SPREAD)
         )
 
-    return [
-        column
-        for column in columns
+    return {
+        column: each
+        for column, each in inputs.items()
         if varies(column.values.array[rows[:100]]) or varies(_taken(column, rows, None))
-    ]
+    }
 
 
-def _refuse_huge(columns: Sequence[Column]) -> None:
+def _refuse_huge(columns: Collection[Column]) -> None:
     for column in columns:
         summary = column.values.summary
         if summary.distinct and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:

@@ -44,6 +44,7 @@ def columns_sheet(table: Table) -> Sheet:
         "Column": [column.name for column in columns],
         "Type": [column.type.value for column in columns],
         "Role": [column.role.value for column in columns],
+        "Weight": [column.weight for column in columns],
         "Missing": [column.values.summary.missing for column in columns],
         "Distinct": [column.values.summary.distinct for column in columns],
         "Values": [column.overview() for column in columns],

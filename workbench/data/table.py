@@ -17,6 +17,7 @@ from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
 from workbench.data.partition import Part, Partition
 from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
+from workbench.data.surveys import WEIGHT, checked_order
 from workbench.data.values import read_values
 
 
@@ -101,7 +102,10 @@ class Table:
 
     def fingerprint(self) -> Hashable:
         """Equal for two tables when a method would see the same rows and inputs in both."""
-        inputs = tuple((column.name, column.type) for column in self.having(Role.INPUT))
+        inputs = tuple(
+            (each.name, each.type, each.values.order, each.weight)
+            for each in self.having(Role.INPUT)
+        )
         return self.source, inputs, self.partition if self.partition.partition else None
 
     def named(self, names: Iterable[str]) -> list[Column]:
@@ -138,6 +142,20 @@ class Table:
                 type_is_set=True,
             )
             for column, wanted in zip(self.named(types), types.values(), strict=True)
+        )
+
+    def with_orders(self, orders: Mapping[str, Iterable[object]]) -> "Table":
+        """Read columns as categories with these values, lowest first. No values undo an order."""
+        table = self.with_types(dict.fromkeys(orders, Type.CATEGORICAL))
+        return table._with(
+            replace(column, values=replace(column.values, order=checked_order(column, order)))
+            for column, order in zip(table.named(orders), orders.values(), strict=True)
+        )
+
+    def with_weights(self, weights: Mapping[str, float | str]) -> "Table":
+        return self._with(
+            replace(column, weight=WEIGHT.checked(weight))
+            for column, weight in zip(self.named(weights), weights.values(), strict=True)
         )
 
     def _with(self, changed: Iterable[Column]) -> "Table":

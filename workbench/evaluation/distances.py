@@ -45,17 +45,6 @@ def nearest(points: Floats, centers: Floats, progress: Progress = silent) -> Nea
     return found
 
 
-def squared_distances(points: Floats, centers: Floats, progress: Progress = silent) -> Floats:
-    """A row for each center, and a column for each point."""
-    table = np.empty((len(centers), len(points)))
-
-    def fill(span: slice) -> None:
-        fill_distances(points, np.arange(span.start, span.stop), centers, table)
-
-    over_chunks(fill, len(points), rows_a_chunk(centers), progress)
-    return table
-
-
 @kernel
 def gather(points: Floats, rows: Rows, first: int, block: Floats) -> int:
     """Transpose the next rows into `block`, and return how many there were."""
@@ -126,11 +115,9 @@ def nearest_two(
 
 
 @kernel
-def fill_distances(points: Floats, rows: Rows, centers: Floats, table: Floats) -> None:
-    block, squared = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
-    for first in range(0, len(rows), BLOCK):
-        taken = gather(points, rows, first, block)
-        for center in range(len(centers)):
-            measure(block, 0, BLOCK, centers, center, squared)
-            for place in range(taken):
-                table[center, np.uint64(rows[first + place])] = squared[place]
+def keep_nearer(apart: Floats, center: int, lowest: Floats, winner: Floats) -> None:
+    """For a block of rows, given the centers in order: the nearest so far, and its distance."""
+    for place in range(BLOCK):
+        nearer = (apart[place] < lowest[place]) | (center == 0)
+        lowest[place] = apart[place] if nearer else lowest[place]
+        winner[place] = center if nearer else winner[place]

@@ -4,7 +4,7 @@ K-means cuts any cloud into tidy pieces, and plain noise reaches a silhouette of
 counts is how much better the real rows do than noise of the same spread, skew and correlation.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from workbench.core.arrays import Codes, Floats
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
+from workbench.evaluation.metrics import MIXED, PLAIN, Formula
 from workbench.evaluation.silhouette import mean_silhouette
 
 _REFERENCES = 8
@@ -28,28 +29,32 @@ class Comparison:
     clear: bool
 
 
-@dataclass(frozen=True)
-class Judgment:
-    comparisons: Mapping[int, Comparison]  # by the number of clusters
-    rows: int  # how many the comparisons rest on
-
-
 def compare_with_noise(
     points: Floats,
     fits: Sequence[Fit],
     refit: Callable[[Floats, np.random.Generator, Progress], Sequence[Fit]],
     seed: int,
     progress: Progress,
+    formula: Formula = PLAIN,
 ) -> list[Comparison]:
     """One comparison for each of `fits`. `refit` makes the same list of fits for other rows."""
+    if not fits:
+        return []
     random, *randoms = np.random.default_rng(seed).spawn(_REFERENCES + 1)
-    tables = _without_groups(points, random, part(progress, 0, 0.1))
-    references = [next(tables) for _ in randoms]
+    coded = formula.weights > 0 if formula.kind == MIXED else np.zeros(points.shape[1], bool)
+    # Among categories, values that go together are the groups: so each is shuffled on its own.
+    references = [
+        random.permuted(points, axis=0) if coded.any() else points.copy() for _ in randoms
+    ]
+    if not coded.all():
+        tables = _without_groups(points[:, ~coded], random, part(progress, 0, 0.1))
+        for reference in references:
+            reference[:, ~coded] = next(tables)
 
     def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
         total = rows.var(axis=0).sum() * len(rows)
         shares = np.array([error for _, error in found]) / (total or 1)
-        widths = [mean_silhouette(rows, labels, progress=alive) for labels, _ in found]
+        widths = [mean_silhouette(rows, labels, None, alive, formula) for labels, _ in found]
         return np.array([-np.log(np.maximum(shares, 1e-9)), np.nan_to_num(widths)])
 
     def on_reference(index: int) -> Floats:

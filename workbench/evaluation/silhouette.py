@@ -7,7 +7,7 @@ from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, silent, still
 from workbench.evaluation.distances import BLOCK, gather
-from workbench.evaluation.metrics import EUCLIDEAN, measure_by
+from workbench.evaluation.metrics import PLAIN, Formula, measure_by
 
 _FEWEST_MEMBERS = 50
 _SPANS_AT_ONCE = 16
@@ -18,7 +18,7 @@ def mean_silhouette(
     codes: Codes,
     sample: int | None = None,
     progress: Progress = silent,
-    formula: int = EUCLIDEAN,
+    formula: Formula = PLAIN,
 ) -> float:
     """Exact in time quadratic in the rows, or estimated from `sample` of them.
 
@@ -40,7 +40,7 @@ def mean_silhouette(
     return float(silhouettes(points[compared], codes[compared], formula, progress)[:sample].mean())
 
 
-def silhouettes(points: Floats, codes: Codes, formula: int, progress: Progress) -> Floats:
+def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progress) -> Floats:
     """The silhouette of each row. Each pair is measured once, with the rows in cluster order."""
     order = np.argsort(codes, kind="stable")
     points, codes, rows = points[order], codes[order], np.arange(len(order))
@@ -74,7 +74,7 @@ def silhouettes(points: Floats, codes: Codes, formula: int, progress: Progress) 
 
 @kernel
 def _add_distances(
-    formula: int,
+    formula: Formula,
     points: Floats,
     rows: Rows,
     codes: Codes,

@@ -166,7 +166,7 @@ def _typed(option: Option, changed: Callable[..., None], caption: QWidget) -> Fi
     line.textEdited.connect(changed)
 
     def show(value: Any) -> None:
-        text = f"{value:.10g}" if isinstance(value, float) else value or ""
+        text = f"{value:.10g}" if isinstance(value, int | float) else value or ""
         if not (line.hasFocus() and line.isModified() and isinstance(value, str)):
             line.setText(text)
 

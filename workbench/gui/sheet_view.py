@@ -149,6 +149,8 @@ class SheetView(QTableView):
             widths[place], spare = widths[place] + change, spare - change
         if widths and not wide and not self.horizontalHeader().stretchLastSection():
             widths = [width + min(max(spare, 0) // len(widths), 120) for width in widths]
+        elif widths and not wide:
+            widths[-1] = max(widths[-1] + spare, min(widths[-1], _NARROWEST // 2))
         if wide and widths:
             wraps = self._widths[0] > 1.5 * widths[0]
             self.setWordWrap(wraps)

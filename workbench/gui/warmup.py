@@ -12,8 +12,12 @@ def import_tabs(progress: Progress) -> None:
 def load_kernels(progress: Progress) -> None:
     """Run each kernel once, which compiles it on the first start and loads it on later ones."""
     from workbench.algorithms.associate import Associate
+    from workbench.algorithms.bicluster import BiCluster
+    from workbench.algorithms.ewkm import EwKm
+    from workbench.algorithms.fuzzy import Fuzzy
     from workbench.algorithms.hierarchical import Hierarchical
     from workbench.algorithms.kmeans import KMeans
+    from workbench.algorithms.kprototypes import KPrototypes
     from workbench.data.samples import load_sample
     from workbench.plots.scatter import Scene
     from workbench.results.axes import component_axes
@@ -21,10 +25,12 @@ def load_kernels(progress: Progress) -> None:
 
     model = KMeans(clusters=2, runs=1).iterate(load_sample("utilities"), progress).model(2)
     across, up = component_axes(model)
-    scene = Scene.of(across, up, model.codes)
+    scene = Scene.of(model, across, up)
     scene.cloud.frame(scene.box, (8, 8), None, most_markers=1)
     for linkage in ("ward", "single"):
         Hierarchical(2, linkage=linkage).fit(model.data, progress).summarized()
     rules = Associate().fit(load_sample("faceplate"), progress)
     RuleQuery("e", hide_redundant=True, fold=True).answer(rules, progress)
     rules.recommend("Red")
+    for method in (KPrototypes, EwKm, Fuzzy, BiCluster):
+        method(clusters=2).fit(model.data, progress)

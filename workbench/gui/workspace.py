@@ -73,6 +73,8 @@ class Workspace(QObject):
         edits: dict[str, Edit] = {
             "roles": lambda table, _: table.with_roles(changes),
             "types": lambda table, _: table.with_types(changes),
+            "orders": lambda table, _: table.with_orders(changes),
+            "weights": lambda table, _: table.with_weights(changes),
             "reading": lambda table, progress: reread(
                 table, replace(table.source.reading, **changes), progress
             ),

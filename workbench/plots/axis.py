@@ -1,14 +1,14 @@
 """The axes of plots."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from workbench.core.words import decimals_for, figure
+from workbench.core.words import decimals_for, figure, shorten
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -26,6 +26,7 @@ class NumberAxis(pg.AxisItem):
         super().__init__(side)
         self.groups_thousands = True
         self.whole_numbers = False
+        self.zero_name = ""
         self._upright: Ticks = ()
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
@@ -41,6 +42,16 @@ class NumberAxis(pg.AxisItem):
         else:
             longest = max((metrics.horizontalAdvance(text) for _, text in upright), default=0)
             self.setHeight(max(longest + 8, (2 * metrics.height() + 10) * bool(ticks), 6))
+
+    def name_columns(self, names: Mapping[float, str], room: float) -> None:
+        """Level if they all fit, or else on end, and then as many as there is room for."""
+        metrics, each = QFontMetrics(self.font()), room / max(len(names), 1)
+        ticks = [(place, shorten(name, 18)) for place, name in names.items()]
+        if all(metrics.horizontalAdvance(text) + 10 < each for _, text in ticks):
+            self.name_ticks(ticks)
+            self.setHeight(metrics.height() + 10)
+        else:
+            self.name_ticks([], ticks[:: math.ceil((metrics.height() - 2) / max(each, 1e-3))])
 
     def drawPicture(self, painter: QPainter, *specifications: Any) -> None:
         super().drawPicture(painter, *specifications)
@@ -67,5 +78,8 @@ class NumberAxis(pg.AxisItem):
         return [(round_step(rough), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        texts = [figure(float(value), decimals_for(spacing, 1)) for value in values]
+        texts = [
+            (not value and self.zero_name) or figure(float(value), decimals_for(spacing, 1))
+            for value in values
+        ]
         return texts if self.groups_thousands else [text.replace(",", "") for text in texts]

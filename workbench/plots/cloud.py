@@ -61,8 +61,8 @@ class Frame:
 class Cloud:
     x: Floats
     y: Floats
-    codes: Codes
-    colors: Floats  # red, green and blue for each cluster
+    codes: Codes  # each point's row of `colors`
+    colors: Floats  # red, green and blue
 
     def frame(
         self,
@@ -97,14 +97,14 @@ class Cloud:
             return Frame(box, np.flatnonzero(box.holds(self.x, self.y)))
         return Frame(box, _outliers(counts, owners, most_markers // 4), _image(sums), owners)
 
-    def outlines(self, progress: Progress = silent) -> list[Floats]:
+    def outlines(self, codes: Codes, k: int, progress: Progress = silent) -> list[Floats]:
         """Each cluster's convex hull, as a closed path."""
         from scipy.spatial import ConvexHull, QhullError
 
         present, hulls = ~np.isnan(self.x + self.y), []
-        for code in range(len(self.colors)):
-            progress(code / len(self.colors))
-            members = present & (self.codes == code)
+        for code in range(k):
+            progress(code / k)
+            members = present & (codes == code)
             points = np.column_stack([self.x[members], self.y[members]])
             if len(points) > 2:
                 try:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from workbench.plots.canvas import Canvas
+from workbench.plots.cloud import extent
 from workbench.plots.theme import see_through
 
 
@@ -25,6 +26,8 @@ ELBOW = (
     Line("within_ss", "Sum of within SS", "accent"),
     Line("drop", "Drop from the previous k", "error", dashed=True),
 )
+COST = (Line("cost", "Cost", "accent"), ELBOW[1])
+BIC = (Line("bic", "BIC", "accent"),)
 SILHOUETTE = (
     Line("silhouette", "Silhouette", "accent"),
     Line("lead", "Lead over noise", "faint", dashed=True),
@@ -36,7 +39,7 @@ CALINSKI_HARABASZ = (Line("calinski_harabasz", "Calinski-Harabasz", "accent"),)
 class Curves(Canvas):
     picked = Signal(int)
 
-    def __init__(self, name: str, lines: Sequence[Line], up: str = "") -> None:
+    def __init__(self, name: str, lines: Sequence[Line]) -> None:
         self.table: pd.DataFrame | None = None
         super().__init__(name)
         self.lines, self.chosen = lines, 0
@@ -44,7 +47,7 @@ class Curves(Canvas):
         self.legend.setEnabled(False)
         self.view.setMouseEnabled(False, False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.set_titles("Number of clusters", up)
+        self.set_titles("Number of clusters", "")
         self.show_grid(False, True)
         self.getAxis("bottom").whole_numbers = True
 
@@ -57,12 +60,13 @@ class Curves(Canvas):
         )
         band.setBrush(see_through(self.theme.accent, 0.16))
         self.addItem(band)
-        for line in self.lines:
+        lines = [line for line in self.lines if line.column in table]
+        for line in lines:
             values, color = table[line.column].dropna(), getattr(self.theme, line.color)
             self.plot(
                 values.index.to_numpy(),
                 values.to_numpy(),
-                name=line.name if len(self.lines) > 1 else None,
+                name=line.name if len(lines) > 1 else None,
                 pen=self.pen(color, 2, line.dashed),
                 symbol="x" if line.dashed else "o",
                 symbolSize=7,
@@ -70,14 +74,18 @@ class Curves(Canvas):
                 symbolPen=None,
                 antialias=True,
             )
-        drawn = table[[line.column for line in self.lines]].dropna(how="all")
+        drawn = table[[line.column for line in lines]].dropna(how="all")
         first = int(drawn.index[0]) if len(drawn) else 2
         top = float(np.nanmax(drawn.to_numpy(), initial=0)) or 1
         # The elbow falls away from its legend; other lines need room kept for theirs.
-        room = 1.4 if self.lines is SILHOUETTE else 1.08
+        room = 1.4 if self.lines is SILHOUETTE and len(lines) > 1 else 1.08
+        heights = (1.2 * float(np.nanmin(drawn.to_numpy(), initial=0)), top * room)
+        if self.lines is BIC:  # only its differences mean anything
+            low, high = extent(drawn.to_numpy().ravel())
+            heights = (low - 0.08 * (high - low), high + 0.08 * (high - low))
         self.view.setRange(
             xRange=(first - 0.5, table.index[-1] + 0.5),
-            yRange=(1.2 * float(np.nanmin(drawn.to_numpy(), initial=0)), top * room),
+            yRange=heights,
             padding=0,
         )
 

@@ -11,13 +11,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsRectItem
 
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Floats
+from workbench.core.progress import Progress, silent
 from workbench.core.words import decimals_for, figure, shorten
 from workbench.plots.axis import round_step
 from workbench.plots.cloud import Box, Cloud, extent
-from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, cluster_colors
+from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, painted
 from workbench.plots.theme import cluster_color
 from workbench.results.axes import Axis
+from workbench.results.clustering import Clustering
 
 MOST_COLUMNS = 8
 _MARGIN, _GAP = 0.08, 0.02
@@ -31,11 +33,11 @@ class Grid:
     axes: Sequence[Axis]
     extents: list[tuple[float, float]]
     clouds: dict[tuple[int, int], Cloud]
-    histograms: list[Floats]  # for each column, a row of counts for each cluster
+    histograms: list[Floats]  # for each column, a row of counts for no cluster and for each
 
     @classmethod
-    def of(cls, axes: Sequence[Axis], codes: Codes) -> "Grid":
-        k = len(axes[0].centers)
+    def of(cls, result: Clustering, axes: Sequence[Axis], progress: Progress = silent) -> "Grid":
+        groups, numbers = result.k + 1, result.codes + 1
         extents = [extent(axis.values) for axis in axes]
         shares = [
             (axis.values - low) / (high - low)
@@ -44,17 +46,19 @@ class Grid:
         inside = [_MARGIN + (1 - 2 * _MARGIN) * share for share in shares]
         across = [values + index for index, values in enumerate(inside)]
         up = [values - index - 1 for index, values in enumerate(inside)]
-        colors = cluster_colors(k)
+        colors = painted(
+            result.codes, result.k, result.top_shares(result.prepared.points, progress)
+        )
         clouds = {
-            (column, row): Cloud(across[column], up[row], codes, colors)
+            (column, row): Cloud(across[column], up[row], *colors)
             for column, row in combinations(range(len(axes)), 2)
         }
 
         def histogram(share: Floats) -> Floats:
             present = ~np.isnan(share)
             bars = np.minimum(share[present] * _BARS, _BARS - 1).astype(int)
-            counts = np.bincount(codes[present] * _BARS + bars, minlength=k * _BARS)
-            return counts.reshape(k, _BARS).astype(float)
+            counts = np.bincount(numbers[present] * _BARS + bars, minlength=groups * _BARS)
+            return counts.reshape(groups, _BARS).astype(float)
 
         return cls(axes, extents, clouds, [histogram(share) for share in shares])
 
@@ -106,15 +110,15 @@ class Matrix(PointsCanvas):
     def _draw_diagonal(self, index: int, label: str, counts: Floats) -> None:
         width = (1 - 2 * _MARGIN) / _BARS
         heights = 0.6 * counts / max(counts.sum(axis=0).max(), 1)
-        codes, bars = np.nonzero(heights)
-        tops = heights.cumsum(axis=0)[codes, bars] + _MARGIN - index - 1
+        numbers, bars = np.nonzero(heights)
+        tops = heights.cumsum(axis=0)[numbers, bars] + _MARGIN - index - 1
         stacked = pg.BarGraphItem(
             x0=index + _MARGIN + width * bars,
             width=width * 0.9,
-            y0=tops - heights[codes, bars],
+            y0=tops - heights[numbers, bars],
             y1=tops,
             pen=pg.mkPen(None),
-            brushes=[cluster_color(code) for code in codes.tolist()],
+            brushes=[cluster_color(number - 1) for number in numbers.tolist()],
         )
         title = pg.TextItem(shorten(label, 22), self.theme.text, anchor=(0, 0))
         title.setPos(index + _GAP, -index - _GAP)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, Qt
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
-from workbench.core.arrays import Floats, Mask
+from workbench.core.arrays import Codes, Floats, Mask
 from workbench.core.progress import Progress, silent
 from workbench.plots.cloud import DIMMED, Box, Cloud, Frame
 from workbench.plots.movable import MovableCanvas
@@ -20,6 +20,7 @@ Defer = Callable[[Callable[[Progress], Any], Callable[[Any], None]], None]
 
 MOST_MARKERS = 10_000
 _HOVER_PIXELS = 7
+_SHADES = 6
 # The image reaches past the view, so that panning shows no empty edge while the next one is made.
 _OVERSCAN = 0.15
 
@@ -34,6 +35,20 @@ def color_table(colors: Iterable[QColor]) -> Floats:
 
 def cluster_colors(k: int) -> Floats:
     return color_table(map(cluster_color, range(k)))
+
+
+def painted(codes: Codes, k: int, shares: Floats | None = None) -> tuple[Codes, Floats]:
+    """Each point's place in a table of colors, and that table.
+
+    A row in no cluster is gray, and one with a share in its own is the grayer the less that is.
+    """
+    gray, colors = color_table([cluster_color(-1)]), cluster_colors(k)
+    if shares is None or k == 1:
+        return codes + 1, np.vstack([gray, colors])
+    sureness = (shares - 1 / k) / (1 - 1 / k)
+    steps = np.clip(sureness * _SHADES, 0, _SHADES - 1).astype(np.int32)
+    strengths = np.linspace(0.15, 1, _SHADES)[:, None, None] ** 1.3
+    return steps * k + codes, (gray + 20 + strengths * (colors - gray - 20)).reshape(-1, 3)
 
 
 class Layer:

@@ -16,9 +16,10 @@ from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.plots.cloud import Box, Cloud, extent
 from workbench.plots.marks import RING, cluster_mark
-from workbench.plots.points import Defer, PannableCanvas, at_once, cluster_colors
+from workbench.plots.points import Defer, PannableCanvas, at_once, painted
 from workbench.plots.theme import cluster_color, see_through
-from workbench.results.axes import Axis
+from workbench.results.axes import Axis, ellipses, mark_places
+from workbench.results.clustering import Clustering
 
 _MOST_LABELS = 120
 _MOST_SPOKES = 2_000
@@ -32,22 +33,34 @@ class Scene:
     up: Axis
     cloud: Cloud
     box: Box
-    outlines: list[Floats]
+    codes: Codes
+    marks: Floats
+    outlines: list[Floats]  # each cluster's hull, or its ellipse
     unplaced: int
 
     @classmethod
     def of(
         cls,
+        result: Clustering,
         across: Axis,
         up: Axis,
-        codes: Codes,
-        outlines: bool = False,
+        hulls: bool = False,
         progress: Progress = silent,
     ) -> "Scene":
-        cloud = Cloud(across.values, up.values, codes, cluster_colors(len(across.centers)))
-        box = Box(*extent(cloud.x), *extent(cloud.y)).grown(0.05)
-        hulls = cloud.outlines(progress) if outlines else []
-        return cls(across, up, cloud, box, hulls, int(np.isnan(cloud.x + cloud.y).sum()))
+        codes, shares = result.codes, result.top_shares(result.prepared.points, progress)
+        cloud = Cloud(across.values, up.values, *painted(codes, result.k, shares))
+        paths = cloud.outlines(codes, result.k, progress) if hulls else ellipses(result, across, up)
+        box = Box(*extent(cloud.x), *extent(cloud.y)).grown(0.05 if hulls or not paths else 0.1)
+        return cls(
+            across,
+            up,
+            cloud,
+            box,
+            codes,
+            mark_places(result, across, up),
+            paths,
+            int(np.isnan(cloud.x + cloud.y).sum()),
+        )
 
 
 class Scatter(PannableCanvas):
@@ -71,9 +84,9 @@ class Scatter(PannableCanvas):
             self._add_path(pg.arrayToQPath(*hull.T), code, 0.8).setBrush(
                 see_through(cluster_color(code), 0.08)
             )
-        for code in np.flatnonzero(~np.isnan(scene.across.centers + scene.up.centers)).tolist():
+        for code in np.flatnonzero(~np.isnan(scene.marks.sum(axis=1))).tolist():
             mark = cluster_mark(code, self)
-            mark.setPos(scene.across.centers[code], scene.up.centers[code])
+            mark.setPos(*scene.marks[code])
             self.view.addItem(mark, ignoreBounds=True)
         if not same_place:
             self.go_home()
@@ -104,8 +117,8 @@ class Scatter(PannableCanvas):
         return item
 
     def _draw_spokes(self, scene: Scene, points: Rows) -> None:
-        for code in np.unique(scene.cloud.codes[points]):
-            members = points[scene.cloud.codes[points] == code]
+        for code in np.setdiff1d(scene.codes[points], -1):
+            members = points[scene.codes[points] == code]
             x, y = (
                 np.column_stack(
                     [axis.values[members], np.full(len(members), axis.centers[code])]
@@ -125,7 +138,7 @@ class Scatter(PannableCanvas):
         )
         x, y = scene.cloud.x[points] / across, scene.cloud.y[points] / up
         frame = QRectF(box.left / across, box.bottom / up, self.view.width(), self.view.height())
-        centers = zip(scene.across.centers / across, scene.up.centers / up, strict=True)
+        centers = scene.marks / (across, up)
         taken = [QRectF(cx - RING, cy - RING, 2 * RING, 2 * RING) for cx, cy in centers]
         for place in np.argsort(-np.hypot(x - x.mean(), y - y.mean()))[:_MOST_LABELS]:
             text = shorten(label_of(int(points[place])), 24)

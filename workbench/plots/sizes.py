@@ -18,6 +18,7 @@ class Sizes(Canvas):
 
     def __init__(self) -> None:
         self.sizes: Rows = np.arange(0)
+        self.rest = ""
         super().__init__("Sizes")
         self.selected: Rows | None = None
         self.view.setMouseEnabled(False, False)
@@ -28,12 +29,14 @@ class Sizes(Canvas):
             self.getAxis(side).whole_numbers = True
 
     def show_sizes(self, sizes: Rows, selected: Rows | None = None) -> None:
-        """`selected` counts the selected rows in each cluster."""
+        """Both count the rows in no cluster, which show if `rest` names them, then in each."""
         self.sizes, self.selected = sizes, selected
         self.plotItem.clear()
-        numbers = np.arange(1, len(sizes) + 1)
-        for heights, opacity in ((sizes, 2 * DIMMED), (sizes if selected is None else selected, 1)):
-            brushes = [see_through(cluster_color(code), opacity) for code in range(len(sizes))]
+        self.getAxis("bottom").zero_name = self.rest
+        numbers = np.arange(0 if self.rest else 1, len(sizes))
+        sizes, selected = sizes[numbers], (sizes if selected is None else selected)[numbers]
+        for heights, opacity in ((sizes, 2 * DIMMED), (selected, 1)):
+            brushes = [see_through(cluster_color(each - 1), opacity) for each in numbers.tolist()]
             self.addItem(
                 pg.BarGraphItem(
                     x=numbers, height=heights, width=0.7, brushes=brushes, pen=pg.mkPen(None)
@@ -48,7 +51,7 @@ class Sizes(Canvas):
                 label.setPos(number, size)
                 self.addItem(label)
         self.view.setRange(
-            xRange=(0.4, len(sizes) + 0.6), yRange=(0, sizes.max() * 1.18), padding=0
+            xRange=(numbers[0] - 0.6, numbers[-1] + 0.6), yRange=(0, sizes.max() * 1.18), padding=0
         )
 
     def resizeEvent(self, event: Any) -> None:
@@ -63,5 +66,7 @@ class Sizes(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         number = round(self.place_of(event).x())
-        if event.button() == Qt.MouseButton.LeftButton and 1 <= number <= len(self.sizes):
+        if event.button() == Qt.MouseButton.LeftButton and (not self.rest) <= number < len(
+            self.sizes
+        ):
             self.picked.emit(number - 1)

@@ -68,8 +68,11 @@ DARK = Theme(
 # Okabe and Ito's colors, then some of Paul Tol's: both sets are made for color-blind readers.
 _CLUSTER_COLORS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
-    *("#7f63c9", "#b5ad2a", "#a8325e", "#8a8f98", "#6fcdb8", "#8c5f33"),
+    *("#7f63c9", "#b5ad2a", "#a8325e", "#ee99aa", "#6fcdb8", "#8c5f33"),
 )
+
+
+_NO_CLUSTER = "#a3a8b0"
 
 
 def current_theme() -> Theme:
@@ -78,6 +81,8 @@ def current_theme() -> Theme:
 
 def cluster_color(code: int) -> QColor:
     """The same in both themes. Past twelve clusters, the colors return lighter and darker."""
+    if code < 0:
+        return QColor(_NO_CLUSTER)
     round_, place = divmod(code, len(_CLUSTER_COLORS))
     return QColor(_CLUSTER_COLORS[place]).lighter((100, 135, 72)[round_ % 3])
 

@@ -1,17 +1,25 @@
 """The axes that a clustering can be drawn on: columns, and principal components."""
 
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, first_rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import percent
 from workbench.data.columns import Column, Type
+from workbench.data.inputs import Kind
 from workbench.evaluation.components import principal_components
 from workbench.results.clustering import Clustering
+from workbench.results.own_rows import Regions
+from workbench.results.soft import Gaussians
+from workbench.results.weighted import WeightedCenters
 
 _MOST_CATEGORIES = 40
+_MOST_INDICATORS = 10
+# The radius, in standard deviations, that holds 95% of a bell in two dimensions.
+_ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))
 _MICROSECONDS_A_YEAR = 365.2425 * 86_400e6
 
 
@@ -22,6 +30,7 @@ class Axis:
     centers: Floats
     categories: tuple[str, ...] = ()  # the names of the places 0, 1, 2 and so on
     is_years: bool = False
+    direction: Floats | None = None  # the step in `values` for a step in each of the fit's inputs
 
 
 def axis_names(result: Clustering) -> list[str]:
@@ -33,8 +42,17 @@ def axis_names(result: Clustering) -> list[str]:
 def telling_inputs(result: Clustering, most: int) -> list[str]:
     """Inputs that part the clusters, each chosen for what the ones before it leave unsaid."""
     # Clipped, or one far row in a cluster of its own would choose the axes.
-    apart = np.clip(result.standing(), -2, 2) * np.sqrt(result.clusters.sizes)[:, None]
-    say = result.spreads / result.preparation.scales
+    apart = np.clip(result.standing()[: result.k], -2, 2)
+    say, coded = result.spreads / result.preparation.scales, result.preparation.coded
+    if coded.any():
+        shares, modes = result.groups.mode_shares, result.groups.means[:, coded]
+        apart[:, coded] = 1.5 * np.where(
+            modes[:-1] == modes[-1], shares[-1] - shares[:-1], shares[:-1]
+        )
+        say[coded] = np.sqrt(result.rule.metric.formula.weights[coded])
+    apart *= np.sqrt(result.clusters.sizes)[:, None]
+    if isinstance(result.rule, WeightedCenters):
+        apart = result.rule.weights[result.rule.order] * np.sqrt(result.clusters.sizes)[:, None]
     left = apart * say
     chosen: list[int] = []
     for _ in range(min(most, left.shape[1])):
@@ -48,32 +66,87 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
 
 
 def column_axis(result: Clustering, name: str, scaled: bool = False) -> Axis:
-    inputs = result.preparation.inputs
-    if name in inputs and scaled:
-        values = np.ascontiguousarray(result.prepared.points[:, inputs.index(name)])
-        return _axis(result, f"{name} (scaled)", values)
-    if name in inputs:
-        return _axis(result, name, result.prepared.original(inputs.index(name)).copy())
+    if name in result.preparation.inputs:
+        return _input_axis(result, result.preparation.inputs.index(name), scaled)
     (column,) = result.data.named([name])
     values = column.values.sort_key()[result.prepared.rows]
     if column.type is Type.CATEGORICAL:
-        jitter = np.random.default_rng(result.data.columns.index(column)).uniform(
-            -0.3, 0.3, len(values)
-        )
-        return _axis(result, name, values + jitter, tuple(column.values.ordered_levels()))
+        categories = tuple(column.values.ordered_levels())
+        return _axis(result, name, values + _jitter(name, len(values)), categories)
     if column.type is Type.DATE:
         return _axis(result, name, 1970 + values / _MICROSECONDS_A_YEAR, is_years=True)
     return _axis(result, name, values)
 
 
 def component_axes(result: Clustering, progress: Progress = silent) -> list[Axis]:
-    components = principal_components(result.prepared.points, 2, progress)
+    points = _as_numbers(result)
+    components = principal_components(points, 2, progress)
     shares = components.variances / components.total_variance
-    projected = components.project(result.prepared.points)
-    return [
-        _axis(result, f"Component {number} ({percent(share)} of the variance)", values)
-        for number, (share, values) in enumerate(zip(shares, projected, strict=True), 1)
+    axes = [
+        _axis(result, f"Component {place + 1} ({percent(shares[place])} of the variance)", values)
+        for place, values in enumerate(components.project(points))
     ]
+    if not result.is_soft:
+        return axes
+    parts = zip(axes, components.project(result.rule.by_number()), components.loadings, strict=True)
+    return [replace(axis, centers=centers, direction=along) for axis, centers, along in parts]
+
+
+def mark_places(result: Clustering, across: Axis, up: Axis) -> Floats:
+    """Where each cluster's number goes: on its center or, if it may be hollow, on a row."""
+    places = np.column_stack([across.centers, up.centers])
+    if isinstance(result.rule, Regions):
+        points = np.column_stack([across.values, up.values])
+        apart = (((points - places[result.codes]) / (np.nanstd(points, axis=0) + 1e-300)) ** 2).sum(
+            axis=1
+        )
+        order = np.argsort(apart, kind="stable")
+        places = points[order[first_rows(result.codes[order] + 1, result.k + 1)[1:]]]
+    return places
+
+
+def ellipses(result: Clustering, across: Axis, up: Axis) -> list[Floats]:
+    """A closed path around 95% of each cluster, where the model has shapes for these axes."""
+    if not isinstance(result.rule, Gaussians) or across.direction is None or up.direction is None:
+        return []
+    plane, angles = np.array([across.direction, up.direction]), np.linspace(0, 2 * np.pi, 97)
+    variances, axes = np.linalg.eigh(plane @ result.rule.covariance[result.rule.order] @ plane.T)
+    circle = _ELLIPSE_RADIUS * np.column_stack([np.cos(angles), np.sin(angles)])
+    paths = (circle * np.sqrt(np.maximum(variances, 0))[:, None]) @ axes.swapaxes(1, 2)
+    return list(paths + np.column_stack([across.centers, up.centers])[:, None])
+
+
+def _input_axis(result: Clustering, index: int, scaled: bool) -> Axis:
+    preparation, origin = result.preparation, result.preparation.origins[index]
+    values, centers = result.prepared.original(index), result.center_values[:, index]
+    direction = np.where(np.arange(len(preparation.inputs)) == index, preparation.scales, 0)
+    if origin.kind is Kind.CODE or (origin.kind is Kind.RANK and not scaled):
+        first = origin.kind is Kind.RANK
+        values = values - first + _jitter(origin.name, len(values))
+        # Clusters often share a mode, and their marks would hide each other.
+        beside = np.linspace(-0.3, 0.3, result.k + 2)[1:-1] * (origin.kind is Kind.CODE)
+        return Axis(origin.name, values, centers - first + beside, origin.levels, False, direction)
+    if not scaled:
+        return Axis(origin.name, values.copy(), centers, direction=direction)
+    offset, scale = preparation.offsets[index], preparation.scales[index]
+    values, centers = (values - offset) / scale, (centers - offset) / scale
+    return Axis(f"{origin.name} (scaled)", values, centers, direction=direction / scale)
+
+
+def _jitter(name: str, rows: int) -> Floats:
+    return np.random.default_rng(zlib.crc32(name.encode())).uniform(-0.3, 0.3, rows)
+
+
+def _as_numbers(result: Clustering) -> Floats:
+    """A coded category becomes indicators of its commonest values, a mismatch apart."""
+    points, coded = result.prepared.points, result.preparation.coded
+    parts = [points[:, ~coded]] if coded.any() else []
+    for index in np.flatnonzero(coded):
+        counts = np.bincount(points[:, index].astype(np.intp))
+        commonest = np.argsort(-counts, kind="stable")[:_MOST_INDICATORS]
+        height = np.sqrt(result.rule.metric.weights[index] / 2)
+        parts.append((points[:, [index]] == commonest) * height)
+    return np.hstack(parts) if parts else points
 
 
 def _can_be_drawn(column: Column) -> bool:
@@ -89,8 +162,8 @@ def _axis(
     categories: tuple[str, ...] = (),
     is_years: bool = False,
 ) -> Axis:
-    present = ~np.isnan(values)
-    sums = np.bincount(result.codes, np.where(present, values, 0), result.k)
+    present, numbers = ~np.isnan(values), result.codes + 1
+    sums = np.bincount(numbers, np.where(present, values, 0), result.k + 1)
     with np.errstate(invalid="ignore"):
-        centers = sums / np.bincount(result.codes, present, result.k)
-    return Axis(label, values, centers, categories, is_years)
+        centers = sums / np.bincount(numbers, present, result.k + 1)
+    return Axis(label, values, centers[1:], categories, is_years)

@@ -1,56 +1,78 @@
-"""The rule of a method with centers: a row belongs to the nearest."""
+"""How a model gives a row its cluster. Most often, a row belongs to the nearest center."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
-from workbench.core.arrays import Codes, Floats, Rows, first_rows
+from workbench.core.arrays import Codes, Floats, Mask, Rows, first_rows
 from workbench.core.notes import Note
-from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed
 from workbench.data.preparation import Prepared
 from workbench.data.table import Table
-from workbench.evaluation.distances import nearest, rows_a_chunk
-from workbench.evaluation.metrics import EUCLIDEAN, Metric
+from workbench.evaluation.distances import nearest
+from workbench.evaluation.metrics import Metric
+from workbench.evaluation.shares import shares_by_distance
 
 
 @dataclass(frozen=True, eq=False)
-class NearestCenter:
-    """The centers keep the fit's own order, which settles ties as the fit settled them."""
+class ScoringRule:
+    """The clusters keep the fit's own order, which settles ties as the fit settled them."""
+
+    kind: ClassVar[str]  # its name in a model file
+    # Fields with a row for each cluster, and how many more axes of inputs each has.
+    per_cluster: ClassVar[Mapping[str, int]] = {}
+    constants: ClassVar[tuple[str, ...]] = ()
 
     centers: Floats  # in the units of the fit
-    codes: Codes  # each center's cluster number, less 1
+    codes: Codes = field(default_factory=lambda: np.zeros(0, np.int32))  # numbers, less 1
     metric: Metric = field(default_factory=Metric)
     agreement: float | None = None  # with the fit's own labels, where those follow another rule
 
+    @property
+    def order(self) -> Rows:
+        """The places of clusters 1 to k."""
+        return np.argsort(self.codes)
+
+    @property
+    def heeds_scales(self) -> bool:
+        """Whether an input's share of the squares is its say in the clusters."""
+        return self.metric.of_differences
+
     def by_number(self) -> Floats:
-        return self.centers[np.argsort(self.codes)]
+        return self.centers[self.order]
+
+    def only(self, kept: Mask) -> Self:
+        names = ("centers", *self.per_cluster)
+        return replace(self, **{name: getattr(self, name)[kept] for name in names})
+
+
+@dataclass(frozen=True, eq=False)
+class NearestCenter(ScoringRule):
+    kind: ClassVar[str] = "nearest"
+    # Where shares are the method's own result: what their columns are called.
+    share_name: ClassVar[str | None] = None
+
+    def nearest(self, placed: Floats, progress: Progress) -> tuple[Codes, Floats]:
+        """The place of each row's center, and its distance."""
+        if self.metric.name != "euclidean":
+            return self.metric.formula.nearest(placed, self.centers, progress)
+        found = nearest(placed, self.centers, progress)
+        return found.labels, np.sqrt(found.squared)
 
     def assign(self, placed: Floats, progress: Progress) -> tuple[Codes, Floats]:
-        """Each row's cluster, and its distance from that center."""
-        if self.metric.formula == EUCLIDEAN:
-            found = nearest(placed, self.centers, progress)
-            return self.codes[found.labels], np.sqrt(found.squared)
-        codes, distances = np.empty(len(placed), np.int32), np.empty(len(placed))
-
-        def search(span: slice) -> None:
-            table = self.metric.between(placed[span], self.centers)
-            codes[span], distances[span] = self.codes[table.argmin(axis=0)], table.min(axis=0)
-
-        over_chunks(search, len(placed), rows_a_chunk(self.centers) // 4, progress)
-        return codes, distances
+        places, distances = self.nearest(placed, progress)
+        return self.codes[places], distances
 
     def distances(self, placed: Floats, progress: Progress) -> Floats:
         """A row for each cluster, and a column for each point."""
-        return self.metric.between(placed, self.by_number(), progress)
+        return self.metric.formula.between(placed, self.by_number(), progress)
 
-    def probabilities(self, placed: Floats, progress: Progress) -> Floats:
+    def shares(self, placed: Floats, progress: Progress) -> Floats:
         """A row a cluster: shares in proportion to 1 / distance squared, as in fuzzy c-means."""
-        table = self.distances(placed, progress)
-        closest = table.min(axis=0)
-        nearness = np.divide(closest, table, out=np.ones_like(table), where=table > closest) ** 2
-        return np.asarray(nearness / nearness.sum(axis=0))
+        return shares_by_distance(self.distances(placed, progress), 2, progress)
 
 
 def defined_rows(

@@ -1,4 +1,4 @@
-"""A model with centers as part of a model file."""
+"""A model of clusters as part of a model file."""
 
 from types import MappingProxyType
 from typing import Any
@@ -6,31 +6,47 @@ from typing import Any
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.data.inputs import Input, Kind
 from workbench.data.preparation import Preparation
 from workbench.evaluation.metrics import DISTANCES, Metric
-from workbench.results.centers import NearestCenter
+from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.model import Clusters, Model
+from workbench.results.own_rows import Blocks, Regions
+from workbench.results.soft import FuzzyCenters, Gaussians
+from workbench.results.weighted import WeightedCenters
+
+_RULES: dict[str, type[ScoringRule]] = {
+    each.kind: each
+    for each in (NearestCenter, WeightedCenters, FuzzyCenters, Gaussians, Blocks, Regions)
+}
+Document = dict[str, Any]
 
 
-def centers_document(model: Model) -> dict[str, Any]:
-    preparation, clusters = model.preparation, model.clusters
+def centers_document(model: Model) -> Document:
+    preparation, clusters, rule = model.preparation, model.clusters, model.rule
     return {
         "score_column": model.score_column,
-        "distance": model.rule.metric.name,
-        "agreement": model.rule.agreement,
+        "figures": dict(model.figures),
+        "rule": rule.kind,
+        **{name: getattr(rule, name) for name in rule.constants},
+        "distance": rule.metric.name,
+        "distance_weights": rule.metric.weights,
+        "agreement": rule.agreement,
+        "between_ss": clusters.between_ss,
         "missing_codes": preparation.missing_codes,
         "separator": preparation.marks[0],
         "decimal": preparation.marks[1],
         "inputs": [
             {
-                "name": name,
-                "type": "numeric" if level is None else "categorical",
-                "level": level,
+                "name": origin.column,
+                "type": origin.kind,
+                "levels": origin.levels,
+                "mean": clusters.overall_means[index],
                 "fill": None if preparation.fills is None else preparation.fills[index],
                 "offset": preparation.offsets[index],
                 "scale": preparation.scales[index],
             }
-            for index, (name, level) in enumerate(preparation.origins)
+            for index, origin in enumerate(preparation.origins)
         ],
         "clusters": [
             {
@@ -38,60 +54,127 @@ def centers_document(model: Model) -> dict[str, Any]:
                 "rows": int(clusters.sizes[code]),
                 "within_ss": clusters.within_ss[code],
                 "means": clusters.means[code].tolist(),
-                "center": center,
+                "mode_shares": clusters.mode_shares[code].tolist(),
+                "center": rule.centers[place].tolist(),
+                **{name: getattr(rule, name)[place].tolist() for name in rule.per_cluster},
             }
-            for code, center in zip(
-                model.rule.codes.tolist(), model.rule.centers.tolist(), strict=True
-            )
+            for place, code in enumerate(rule.codes.tolist())
         ],
     }
 
 
-def centers_from(document: dict[str, Any]) -> Model:
-    inputs, listed = document["inputs"], document["clusters"]
-    ranked = sorted(listed, key=lambda cluster: cluster["number"])
-    names, codes = [each["name"] for each in inputs], document["missing_codes"]
-    origins = tuple((each["name"], each["level"]) for each in inputs)
+def centers_from(document: Document) -> Model:
+    document = _from_version_1(document) if document["version"] == 1 else document
+    preparation = _preparation(document)
+    ranked = sorted(document["clusters"], key=lambda cluster: cluster["number"])
+    inputs, coded = len(preparation.origins), preparation.coded
+    clusters = Clusters(
+        _numbers(ranked, "rows").astype(np.int64),
+        _numbers(ranked, "means", inputs),
+        _numbers(ranked, "within_ss"),
+        float(_numbers([document], "between_ss")[0]),
+        _numbers(document["inputs"], "mean"),
+        _numbers(ranked, "mode_shares", int(coded.sum())),
+    )
+    _require(
+        [cluster["number"] for cluster in ranked] == list(range(1, len(ranked) + 1)),
+        (clusters.sizes > 0).all(),
+        _are_texts([document["method"], document["score_column"]]),
+    )
+    means = np.vstack([clusters.means, clusters.overall_means])
+    for origin, values in zip(preparation.origins, means.T, strict=True):
+        if origin.kind in (Kind.RANK, Kind.CODE):
+            _ = [origin.level_near(value) for value in values]  # raises for a level that it lacks
+    return Model(
+        document["method"],
+        document["score_column"],
+        MappingProxyType(dict(document["settings"])),
+        MappingProxyType({name: float(each) for name, each in document["figures"].items()}),
+        preparation,
+        _rule(document, preparation),
+        clusters,
+        (),
+    )
+
+
+def _preparation(document: Document) -> Preparation:
+    inputs = document["inputs"]
+    origins = tuple(
+        Input(each["name"], Kind(each["type"]), tuple(each["levels"])) for each in inputs
+    )
     filled = any(each["fill"] is not None for each in inputs)
     preparation = Preparation(
         origins,
         _numbers(inputs, "offset"),
         _numbers(inputs, "scale"),
         _numbers(inputs, "fill") if filled else None,
-        tuple(codes),
+        tuple(document["missing_codes"]),
         (document["separator"], document["decimal"]),
     )
-    sizes = _numbers(ranked, "rows").astype(np.int64)
-    sound = (
-        [cluster["number"] for cluster in ranked] == list(range(1, len(ranked) + 1))
-        and len(set(origins)) == len(names) > 0 < len(ranked)
-        and all(
-            isinstance(text, str)
-            for text in (document["method"], document["score_column"], *names, *codes)
-        )
-        and all(isinstance(level, str | None) for _, level in origins)
-        and document["distance"] in DISTANCES
-        and (preparation.scales > 0).all()
-        and (sizes > 0).all()
-        and document["decimal"] in (".", ",")
+    _require(
+        len(set(origins)) == len(origins) > 0,
+        all(_are_texts([each.column, *each.levels]) for each in origins),
+        all(bool(each.levels) == (each.kind is not Kind.NUMBER) for each in origins),
+        _are_texts(document["missing_codes"]),
+        (preparation.scales > 0).all(),
+        document["decimal"] in (".", ","),
     )
-    if not sound:
-        raise ValueError
-    rule = NearestCenter(
-        _numbers(listed, "center", len(names)),
+    return preparation
+
+
+def _rule(document: Document, preparation: Preparation) -> ScoringRule:
+    listed, inputs = document["clusters"], len(preparation.origins)
+    _require(document["rule"] in _RULES, document["distance"] in (*DISTANCES, "mixed"))
+    kind, metric = _RULES[document["rule"]], Metric()
+    if document["distance"] != metric.name:
+        weights = _numbers([document], "distance_weights", inputs)[0]
+        _require((weights >= 0).all(), weights.any())
+        metric = Metric.of(document["distance"], preparation.origins, weights)
+    return kind(
+        _numbers(listed, "center", inputs),
         np.array([cluster["number"] - 1 for cluster in listed], np.int32),
-        Metric(document["distance"], len(preparation.sources)),
+        metric,
         None if document["agreement"] is None else float(document["agreement"]),
-    )
-    clusters = Clusters(sizes, _numbers(ranked, "means", len(names)), _numbers(ranked, "within_ss"))
-    settings = MappingProxyType(dict(document["settings"]))
-    return Model(
-        document["method"], document["score_column"], settings, preparation, rule, clusters, ()
+        **{
+            name: _numbers(listed, name, *[inputs] * axes)
+            for name, axes in kind.per_cluster.items()
+        },
+        **{name: float(document[name]) for name in kind.constants},
     )
 
 
-def _numbers(entries: list[dict[str, Any]], key: str, *each_of: int) -> Floats:
+def _from_version_1(document: Document) -> Document:
+    """It had one rule, no weights, and at most one level an input."""
+    inputs, clusters = document["inputs"], document["clusters"]
+    sizes, means = _numbers(clusters, "rows"), _numbers(clusters, "means", len(inputs))
+    scales = _numbers(inputs, "scale")
+    _require((sizes > 0).all(), (scales > 0).all())
+    overall = np.average(means, axis=0, weights=sizes)
+    return document | {
+        "figures": {},
+        "rule": NearestCenter.kind,
+        "distance_weights": [1] * len(inputs),
+        "between_ss": sizes @ (((means - overall) / scales) ** 2).sum(axis=1),
+        "inputs": [
+            each | {"levels": [] if each["level"] is None else [each["level"]], "mean": mean}
+            for each, mean in zip(inputs, overall, strict=True)
+        ],
+        "clusters": [each | {"mode_shares": []} for each in clusters],
+    }
+
+
+def _numbers(entries: list[Document], key: str, *each_of: int) -> Floats:
     numbers = np.array([entry[key] for entry in entries], float)
-    if numbers.shape != (len(entries), *each_of) or not np.isfinite(numbers).all():
-        raise ValueError(key)
+    _require(
+        len(entries) > 0, numbers.shape == (len(entries), *each_of), np.isfinite(numbers).all()
+    )
     return numbers
+
+
+def _are_texts(values: list[Any]) -> bool:
+    return all(isinstance(each, str) for each in values)
+
+
+def _require(*conditions: object) -> None:
+    if not all(conditions):
+        raise ValueError

@@ -17,7 +17,8 @@ from workbench.data.table import Table
 from workbench.evaluation.diagnosis import specks
 from workbench.evaluation.metrics import Metric
 from workbench.results.centers import NearestCenter, largest_first, means_of
-from workbench.results.clustering import Clustering, clustering
+from workbench.results.clustering import Clustering
+from workbench.results.describing import Task, clustering
 from workbench.results.tree import Tree
 
 MOST_CLUSTERS = 1000
@@ -64,11 +65,9 @@ class Growth:
             "Hierarchical",
             "hclust",
             settings,
-            self.data,
-            self.prepared,
+            Task(self.data, self.prepared, tuple(notes)),
             replace(rule, agreement=agreement),
             codes,
-            notes,
             part(progress, 0.5, 1),
         )
         return Hierarchy(**vars(made), growth=self)
@@ -78,7 +77,7 @@ class Growth:
         points = spread_rows(len(self.placed), _COPHENETIC_ROWS)
         points = points[np.argsort(self.tree.places[points], kind="stable")]
         sample = self.placed[points]
-        apart = self.metric.between(sample, sample)[~np.tri(len(points), dtype=bool)]
+        apart = self.metric.formula.between(sample, sample)[~np.tri(len(points), dtype=bool)]
         joined = self.tree.joining_heights(self.tree.places[points])
         return (
             float(np.corrcoef(apart, joined)[0, 1])

@@ -1,12 +1,87 @@
-"""One plain sentence on each measure."""
+"""What each measure is called, and one plain sentence on it."""
 
-HELP = {
-    "within_ss": "The squared distances from rows to their centers, summed in the fit's units.",
-    "drop": "The fall in within SS from one cluster fewer, which becomes small at the elbow.",
-    "explained": "The share of all the variation that lies between clusters and not inside them.",
-    "silhouette": "How much nearer rows are to their own cluster than to the next, from -1 to 1.",
-    "lead": "How far the silhouette, outliers aside, is above that of like data with no groups.",
-    "calinski_harabasz": "Variation between clusters over that within them; higher is better.",
-    "cophenetic": "How faithfully the heights at which rows join follow their distances, up to 1.",
-    "smallest": "The number of rows in the smallest cluster.",
+from typing import NamedTuple
+
+
+class Measure(NamedTuple):
+    label: str
+    help: str
+
+
+MEASURES = {
+    name: Measure(label, help)
+    for name, label, help in (
+        (
+            "within_ss",
+            "Within SS",
+            "The squared distances from rows to their centers, summed in the fit's units.",
+        ),
+        (
+            "cost",
+            "Cost",
+            "The squared distances to the centers in the fit's units, plus the mismatches.",
+        ),
+        ("drop", "Drop", "The fall from one cluster fewer, which becomes small at the elbow."),
+        (
+            "explained",
+            "Explained",
+            "The share of all the variation that lies between clusters and not inside them.",
+        ),
+        (
+            "silhouette",
+            "Silhouette",
+            "How much nearer rows are to their own cluster than to the next, from -1 to 1.",
+        ),
+        (
+            "lead",
+            "Lead",
+            "How far the silhouette, outliers aside, is above that of like data with no groups.",
+        ),
+        (
+            "calinski_harabasz",
+            "Calinski-Harabasz",
+            "Variation between clusters over that within them; higher is better.",
+        ),
+        (
+            "cophenetic",
+            "Cophenetic correlation",
+            "How faithfully the heights at which rows join follow their distances, up to 1.",
+        ),
+        ("smallest", "Smallest", "The number of rows in the smallest cluster."),
+        (
+            "bic",
+            "BIC",
+            "How badly the mixture fits, with a penalty for each parameter; lower is better.",
+        ),
+        (
+            "objective",
+            "Objective",
+            "The sum that this method makes as low as it can, in the fit's units.",
+        ),
+        (
+            "lambda",
+            "Lambda",
+            "The lambda that was used; a lower one gives the weight to fewer columns.",
+        ),
+        (
+            "lambda_per_row",
+            "Lambda per row",
+            "Auto gave each cluster a lambda of this times its rows.",
+        ),
+        (
+            "category_weight",
+            "Category weight",
+            "What a mismatch in a category added to a squared distance.",
+        ),
+        ("delta", "Delta", "The highest mean squared residue that a bicluster was allowed."),
+        (
+            "residue",
+            "Residue",
+            "The mean square of what row and column effects leave unexplained; 0 is a "
+            "perfect pattern.",
+        ),
+        ("min_size", "Min size", "The fewest rows that counted as a cluster."),
+        ("neighbors", "Neighbors", "How many near rows the density around a row was judged by."),
+        ("rest", "Rest", "The share of the rows that belong to no cluster."),
+    )
 }

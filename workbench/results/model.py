@@ -1,25 +1,26 @@
 """A model: what a fit learned, without the rows that it learned from."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.files import PathLike
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, part, still
-from workbench.core.words import count, decimals_for, percent
-from workbench.data.column_notes import stray_note
-from workbench.data.columns import Column, Role
-from workbench.data.indicators import unseen_notes
-from workbench.data.preparation import Preparation, Prepared, blank_notes
-from workbench.data.sheet import Sheet
+from workbench.core.progress import Progress
+from workbench.core.words import count, decimals_for
+from workbench.data.inputs import Kind
+from workbench.data.preparation import Preparation
 from workbench.data.table import Table
-from workbench.results.centers import NearestCenter, defined_rows
+from workbench.results.centers import NearestCenter, ScoringRule
+from workbench.results.cluster_scores import cluster_scores
+from workbench.results.own_rows import Blocks
 from workbench.results.scorer import Scorer
-from workbench.results.scores import Scores, Scoring, row_numbers, score_name, spread_over
+from workbench.results.scores import Scores, Scoring
+from workbench.results.weighted import WeightedCenters
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +28,11 @@ class Clusters:
     """A row for each cluster, in the order of their numbers."""
 
     sizes: Rows
-    means: Floats  # in original units
+    means: Floats  # in original units; for a coded category, its mode
     within_ss: Floats  # in the units of the fit
-
-    @property
-    def overall_means(self) -> Floats:
-        return np.asarray(np.average(self.means, axis=0, weights=self.sizes))
+    between_ss: float
+    overall_means: Floats
+    mode_shares: Floats  # a column for each coded category
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,8 +42,9 @@ class Model(Scorer):
     method: str
     score_column: str
     settings: Mapping[str, Any]
+    figures: Mapping[str, float]  # the method's own measures, and what its Auto options came to
     preparation: Preparation
-    rule: NearestCenter
+    rule: ScoringRule
     clusters: Clusters
     notes: tuple[Note, ...]
 
@@ -60,10 +61,54 @@ class Model(Scorer):
         return pd.Series(self.clusters.sizes, self._numbers, name="rows", copy=True)
 
     @property
+    def is_soft(self) -> bool:
+        return isinstance(self.rule, NearestCenter) and self.rule.share_name is not None
+
+    @property
+    def center_values(self) -> Floats:
+        """The members' means in original units. In a soft cluster, rows count by their shares."""
+        if not self.is_soft:
+            return self.clusters.means
+        return self.rule.by_number() * self.preparation.scales + self.preparation.offsets
+
+    @property
     def centers(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            self.clusters.means, self._numbers, list(self.preparation.inputs), copy=True
+        """With the modes of categories as text."""
+        pairs = zip(self.preparation.origins, self.center_values.T, strict=True)
+        columns = {
+            each.name: list(map(each.level_near, values)) if each.kind is Kind.CODE else values
+            for each, values in pairs
+        }
+        return pd.DataFrame(columns, self._numbers, copy=True)
+
+    @property
+    def mode_shares(self) -> pd.DataFrame:
+        """For each category, the share of a cluster's rows that have its mode."""
+        names = [each.name for each in self.preparation.origins if each.kind is Kind.CODE]
+        return pd.DataFrame(self.clusters.mode_shares, self._numbers, names, copy=True)
+
+    @property
+    def weights(self) -> pd.DataFrame | None:
+        """Each cluster's weights of the inputs, where it has its own."""
+        rule = self.rule
+        return (
+            self._by_input(rule.weights[rule.order]) if isinstance(rule, WeightedCenters) else None
         )
+
+    @property
+    def biclusters(self) -> pd.DataFrame | None:
+        """Each cluster's rows, columns and residue, where it has columns of its own."""
+        if not isinstance(rule := self.rule, Blocks):
+            return None
+        names = np.array(self.preparation.inputs, object)
+        columns = [names[chosen > 0].tolist() for chosen in rule.columns[rule.order]]
+        facts = {"rows": self.sizes, "columns": columns, "residue": rule.residue[rule.order]}
+        return pd.DataFrame(facts, self._numbers)
+
+    @property
+    def within_name(self) -> str:
+        """With mismatches in it, the sum is no sum of squares."""
+        return "cost" if self.preparation.coded.any() else "within_ss"
 
     @property
     def within_ss(self) -> float:
@@ -71,8 +116,7 @@ class Model(Scorer):
 
     @property
     def between_ss(self) -> float:
-        apart = (self.clusters.means - self.clusters.overall_means) / self.preparation.scales
-        return float((self.clusters.sizes * (apart**2).sum(axis=1)).sum())
+        return self.clusters.between_ss
 
     @property
     def total_ss(self) -> float:
@@ -81,7 +125,7 @@ class Model(Scorer):
     @property
     def explained(self) -> float:
         """The share of the variation that lies between the clusters."""
-        return self.between_ss / self.total_ss
+        return self.between_ss / (self.total_ss or 1)
 
     @property
     def calinski_harabasz(self) -> float:
@@ -91,77 +135,34 @@ class Model(Scorer):
         return self.between_ss / (self.k - 1) / (self.within_ss / (rows - self.k))
 
     def example_row(self) -> dict[str, str]:
-        example = {}
-        for index in np.argsort(self.clusters.overall_means).tolist():  # the commonest value wins
-            (name, level), mean = (
-                self.preparation.origins[index],
-                self.clusters.overall_means[index],
+        example, means = {}, self.clusters.overall_means
+        for index in np.argsort(means).tolist():  # the commonest indicator wins
+            origin, mean = self.preparation.origins[index], means[index]
+            example[origin.column] = (
+                origin.level_near(0 if origin.kind is Kind.INDICATOR else mean)
+                if origin.levels
+                else f"{mean:.{min(decimals_for(mean), 8)}f}"
             )
-            example[name] = level or f"{mean:.{min(decimals_for(mean), 8)}f}"
         return {name: example[name] for name in self.preparation.sources}
 
     def reading_notes(self, table: Table) -> list[Note]:
         settled = self.preparation.settles_decimal(table)
         return [note for note in table.source.notes if not (settled and note.kind == "decimal")]
 
-    def fitted_codes(self, inputs: Sequence[Column]) -> Codes | None:
-        """Where these are the fitted table's inputs, each row's cluster in the fit, or -1."""
+    def save(self, path: PathLike) -> list[Note]:
+        notes = super().save(path)
+        text = f"The file describes the clusters, but {self.method} can't score new rows with it."
+        return notes if isinstance(self.rule, NearestCenter) else [*notes, Note("no-rule", text)]
+
+    def fitted_numbers(self, table: Table) -> Codes | None:
+        """For a table with the fitted inputs: each row's cluster, 0 for none, -1 if left out."""
         return None
 
     def scores_of(self, table: Table, scoring: Scoring, progress: Progress) -> Scores:
-        chosen = scoring.chosen(table, table.parts)
-        prepared, notes = self._prepared(table, chosen, part(progress, 0, 0.4))
-        placed = self.rule.metric.placed(prepared.points)
-        codes, distances = self.rule.assign(placed, part(progress, 0.4, 0.7))
-        if self.rule.agreement is not None:
-            fitted = self.fitted_codes(prepared.columns)
-            own = np.full(len(codes), -1) if fitted is None else fitted[prepared.rows]
-            moved = np.flatnonzero((own >= 0) & (own != codes))
-            codes[moved] = own[moved]
-            to_each = self.rule.distances(placed[moved], still(progress, 0.7))
-            distances[moved] = to_each[own[moved], np.arange(len(moved))]
-            if new := int(np.count_nonzero(own < 0)):
-                text = (
-                    f"{count(new, 'row')} went to the nearest center. That rule agrees with "
-                    f"the fit on {percent(self.rule.agreement)} of its own rows."
-                )
-                notes.append(Note("nearest-center", text))
-        name = score_name(self.score_column, table)
-        added = {name: codes + 1} | (
-            {f"{name}_distance": distances} if scoring.center_distance else {}
-        )
-        if scoring.probabilities:
-            shares = self.rule.probabilities(placed, part(progress, 0.7, 1))
-            added |= {f"{name}_probability_{number}": row for number, row in enumerate(shares, 1)}
-        if name != self.score_column:
-            text = f"The table already has scores named {self.score_column}, so these are {name}."
-            notes.append(Note("renamed", text))
-        columns = (spread_over(table, key, prepared.rows, values) for key, values in added.items())
-        carried = (
-            table.columns
-            if scoring.include == "all"
-            else table.having(Role.IDENT) or [row_numbers(table)]
-        )
-        sheet = Sheet([*carried, *columns], chosen, table.source)
-        return Scores(table, scoring, sheet, len(added), tuple(notes), table.index)
+        return cluster_scores(self, table, scoring, progress)
 
-    def _prepared(
-        self, table: Table, chosen: Rows | None, progress: Progress
-    ) -> tuple[Prepared, list[Note]]:
-        rows = np.arange(len(table)) if chosen is None else chosen
-        inputs, fate = self.preparation.columns_of(table), "given no cluster"
-        prepared, undefined = defined_rows(
-            self.preparation.apply(inputs, rows, progress), self.rule.metric, table, fate
-        )
-        origins = zip(inputs, self.preparation.origins, strict=True)
-        categories = [column for column, (_, level) in origins if level is not None]
-        notes = (
-            *(stray_note(column) for column in inputs if len(column.values.strays)),
-            *blank_notes(inputs, rows, self.preparation.fills is not None, fate),
-            *undefined,
-            *unseen_notes(categories if self.rule.metric.name == "gower" else (), prepared.rows),
-        )
-        return prepared, [replace(note, remedy=None) for note in notes]
+    def _by_input(self, values: Floats) -> pd.DataFrame:
+        return pd.DataFrame(values, self._numbers, list(self.preparation.inputs), copy=True)
 
     @property
     def _numbers(self) -> "pd.Index[int]":

@@ -17,7 +17,7 @@ from workbench.results.rules_file import rules_document, rules_from
 from workbench.results.scorer import Scorer
 
 FORMAT = "mining-workbench-model"
-VERSION = 1
+VERSION = 2
 _LARGEST_FILE = 4 * 2**30
 
 
@@ -72,5 +72,5 @@ def load_model(path: PathLike) -> Model | Rules:
         )
     except KeyError as missing:
         raise WorkbenchError(f'{not_a_model} It has no "{missing.args[0]}".') from None
-    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError):
         raise not_a_model from None

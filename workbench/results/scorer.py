@@ -68,11 +68,12 @@ class Scorer:
         self._protect_input(path)
         return self.scores(data, self.scoring(**scoring)).write(path)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike) -> list[Note]:
         from workbench.results.model_file import save_model
 
         self._protect_input(path)
         save_model(self, path)
+        return []
 
     def _protect_input(self, path: PathLike) -> None:
         if self.fitted_table is not None:

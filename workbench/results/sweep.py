@@ -10,19 +10,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.data.columns import computed_column
 from workbench.data.sheet import Sheet
-from workbench.evaluation.reference import Judgment
-from workbench.evaluation.suggestion import Suggestion, suggest
+from workbench.evaluation.suggestion import Judgment, Suggestion, suggest
 from workbench.results.clustering import Clustering
-
-HEADINGS = {
-    "within_ss": "Within SS",
-    "drop": "Drop",
-    "explained": "Explained",
-    "silhouette": "Silhouette",
-    "lead": "Lead",
-    "calinski_harabasz": "Calinski-Harabasz",
-    "smallest": "Smallest",
-}
+from workbench.results.measures import MEASURES
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +30,7 @@ class Sweep:
     def suggestions(self) -> list[Suggestion]:
         """The best choice and up to two runners-up, with or without clear groups."""
         sizes = {k: model.clusters.sizes for k, model in self.models.items()}
-        return suggest(self._within, sizes, self.judgment.comparisons)
+        return suggest(self._within, sizes, self.judgment)
 
     @property
     def suggested(self) -> int | None:
@@ -54,8 +44,8 @@ class Sweep:
         last, notes = max(self.models), list(self.limit_notes)
         if self.suggested is None:
             text = (
-                f"No clear groups: with 2 to {last} clusters, the rows separate little better than "
-                "data with no groups. The clusters can still serve as segments of one cloud."
+                f"No clear groups: with 2 to {last} clusters, {self.judgment.no_groups}. "
+                "The clusters can still serve as segments of one cloud."
             )
             notes.append(Note("no-groups", text))
         elif self.suggested == last and not notes:
@@ -76,27 +66,32 @@ class Sweep:
         return " ".join(parts)
 
     @property
+    def within_name(self) -> str:
+        return self.models[2].within_name
+
+    @property
     def table(self) -> pd.DataFrame:
         within = pd.Series(self._within)
         models = self.models.items()
         table = pd.DataFrame(
             {
-                "within_ss": within,
+                self.within_name: within,
                 "drop": -within.diff(),
                 "explained": 1 - within / within[1],
                 "silhouette": {k: model.shown_silhouette() for k, model in models},
-                "lead": {k: each.lead for k, each in self.judgment.comparisons.items()},
+                self.judgment.measure: self.judgment.values,
                 "calinski_harabasz": {k: model.calinski_harabasz for k, model in models},
                 "smallest": {1: len(self.models[2].codes)}
                 | {k: model.clusters.sizes.min() for k, model in models},
             }
         )
-        return table.astype({"lead": float}).sort_index().rename_axis("k")
+        return table.astype({self.judgment.measure: float}).sort_index().rename_axis("k")
 
     def sheet(self) -> Sheet:
         table = self.table
         columns = [
-            computed_column(HEADINGS[str(name)], each.to_numpy()) for name, each in table.items()
+            computed_column(MEASURES[str(name)].label, each.to_numpy())
+            for name, each in table.items()
         ]
         numbers = computed_column("k", np.asarray(table.index))
         return Sheet([numbers, *columns], source=self.models[2].data.source)

@@ -1,23 +1,23 @@
 """The Cluster tab."""
 
+from itertools import zip_longest
+
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress, part
-from workbench.core.words import count, figure, percent
+from workbench.core.words import count
 from workbench.gui.tabs.method_form import MethodForm
 from workbench.gui.tabs.results import ResultsTab
-from workbench.gui.views.dendrogram import DendrogramView
-from workbench.gui.views.iterate import IterateView
-from workbench.gui.views.members import MembersView
-from workbench.gui.views.overview import Overview
-from workbench.gui.views.points import MatrixView, ScatterView
+from workbench.gui.views.cluster_views import CLUSTER_VIEWS
 from workbench.gui.widgets import ElidedLabel, explain
 from workbench.gui.workspace import Workspace
 from workbench.project import Result
 from workbench.results.clustering import Clustering
 from workbench.results.hierarchy import Hierarchy
-from workbench.results.measures import HELP
+from workbench.results.measures import MEASURES
 from workbench.results.model import Model
 from workbench.results.sweep import Sweep
+
+_MOST_MEASURES = 4
 
 
 class ClusterTab(ResultsTab):
@@ -32,13 +32,8 @@ class ClusterTab(ResultsTab):
         self.form = MethodForm()
         self.form.clusters_edited.connect(self._move_the_cut)
         workspace.cut_asked.connect(self._follow_the_cut)
-        self.measures = {name: ElidedLabel() for name in ("explained", "silhouette", "within_ss")}
-        for name, shown in self.measures.items():
-            explain(shown, name.replace("_", " "), HELP[name])
-        kinds = (Overview, DendrogramView, ScatterView, MatrixView, IterateView, MembersView)
-        self.lay_out_views(
-            [self.form], [kind(workspace) for kind in kinds], *self.measures.values()
-        )
+        self.measures = [ElidedLabel() for _ in range(_MOST_MEASURES)]
+        self.lay_out_views([self.form], [kind(workspace) for kind in CLUSTER_VIEWS], *self.measures)
         self.refresh()
 
     def apply_settings(self, remedy: Remedy) -> None:
@@ -47,11 +42,15 @@ class ClusterTab(ResultsTab):
         # An error's remedy mends the run that failed, whose options are still in the form.
         if result and isinstance(result.model, Model) and remedy is not self.error.remedy:
             tried = {"clusters": max(result.sweep.models)} if result.sweep else {}
-            self.form.set_values({**result.model.settings, **tried}, result.model.method)
+            self.form.set_values({**result.model.settings, **tried, "method": result.model.method})
             self.form.iterate.setChecked(result.sweep is not None)
-            self._keep_k = None if "clusters" in remedy.changes else result.model.k
+            self._keep_k = (
+                None if remedy.changes.keys() & {"clusters", "method"} else result.model.k
+            )
         elif remedy is self.error.remedy:
-            before = {name: self.form.values()[name] for name in remedy.changes}
+            before = {
+                name: each for name, each in self.form.values().items() if name in remedy.changes
+            }
             self._for_this_table = (self._source(), before)
         self.form.set_values(remedy.changes)
         self.execute()
@@ -130,7 +129,7 @@ class ClusterTab(ResultsTab):
     def _finish(self, result: Result) -> None:
         # First, or the view that is being left would be drawn too.
         for view in self.views:
-            if isinstance(view, IterateView | DendrogramView) and view.can_show(result):
+            if view.leads and view.can_show(result):
                 view.set_result(None)
                 self.show_view(view)
         self.workspace.show(result)
@@ -141,8 +140,8 @@ class ClusterTab(ResultsTab):
         self.workspace.told.emit(f"Clustered {count(rows, noun)} on {count(inputs, 'input')}.")
 
     def _show_measures(self, model: Clustering) -> None:
-        sampled = f" (from {model.silhouette_sample:,} rows)" if model.silhouette_sample else ""
-        silhouette = f"Silhouette {figure(model.shown_silhouette(), 2)}{sampled}"
-        self.measures["explained"].setText(f"{percent(model.explained)} explained")
-        self.measures["silhouette"].setText(silhouette if model.k > 1 else "")
-        self.measures["within_ss"].setText(f"Within SS {figure(model.within_ss)}")
+        for shown, told in zip_longest(self.measures, model.measures().items()):
+            shown.setVisible(told is not None)
+            if told:
+                explain(shown, *MEASURES[told[0]])
+                shown.setText(told[1])

@@ -1,6 +1,5 @@
 """The Data tab's list of columns, where types and roles are set."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,14 +12,17 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate
 from workbench.core.notes import Remedy
 from workbench.data.columns import Column, Role, Type
 from workbench.data.sheet import columns_sheet
+from workbench.data.surveys import levels_to_order
 from workbench.data.table import Table
+from workbench.gui.jobs import Runner
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
+from workbench.gui.tabs.column_dialogs import OrderDialog, WeightDialog
 from workbench.gui.widgets import Index, action
 from workbench.gui.workspace import Workspace
 from workbench.plots.theme import current_theme, see_through
 
-TYPE, ROLE, VALUES = 1, 2, 5
+TYPE, ROLE, WEIGHT, VALUES = 1, 2, 3, 6
 ROLE_HELP = {
     Role.INPUT: "The methods use this column.",
     Role.IDENT: "This column names the rows, and goes into scored files with the scores.",
@@ -29,10 +31,11 @@ ROLE_HELP = {
 }
 _HELP = {
     0: "The column's heading.",
-    TYPE: "How the cells are read; click a type to change it.",
+    TYPE: "How the cells are read; click a type to change it, or to put categories in order (O).",
     ROLE: "What the column is for; click a role, or select several columns and press I, D, T or G.",
-    3: "How many cells have no value.",
-    4: "How many different values there are.",
+    WEIGHT: "How many columns an input counts as in a distance; click it or press W to change it.",
+    4: "How many cells have no value.",
+    5: "How many different values there are.",
     VALUES: "A histogram with the range and the mean, or the commonest values.",
 }
 _KEYS = {"i": Role.INPUT, "d": Role.IDENT, "t": Role.TARGET, "g": Role.IGNORE}
@@ -43,6 +46,8 @@ class ColumnList(SheetView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "columns")
         self.table: Table | None = None
+        self._reader = Runner(self)
+        self._reader.failed.connect(workspace.failed)
         self.setItemDelegate(_Painter(self))
         self.setShowGrid(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
@@ -70,34 +75,53 @@ class ColumnList(SheetView):
         assert self.table is not None
         return self.table.columns[self.cells.source_row(place)]
 
-    def assign(self, choice: Role | Type, places: list[int] | None = None) -> None:
-        places = np.flatnonzero(self.chosen_places()).tolist() if places is None else places
-        changes = {self.column_at(place).name: choice for place in places}
-        if changes:
+    def assign(self, choice: Role | Type) -> None:
+        changes = {column.name: choice for column in self._chosen_columns()}
+        if choice is Type.CATEGORICAL:
+            self.workspace.apply(Remedy("", "orders", dict.fromkeys(changes, ())))
+        elif changes:
             self.workspace.apply(
                 Remedy("", "roles" if isinstance(choice, Role) else "types", changes)
             )
 
-    def type_menu(self, assign: Callable[[Type], object]) -> QMenu:
+    def type_menu(self) -> QMenu:
         menu = QMenu(self)
         for each in Type:
-            action(menu, each.title(), partial(assign, each))
+            action(menu, each.title(), partial(self.assign, each))
+            if each is Type.CATEGORICAL:
+                action(menu, "Ordered…", self.ask_for_order)
         return menu
 
+    def ask_for_order(self) -> None:
+        def ask(levels: list[str]) -> None:
+            OrderDialog(self.window(), columns, levels, self.workspace.apply).open()
+
+        if (columns := self._chosen_columns()) and (table := self.table) is not None:
+            self._reader.start(lambda _: levels_to_order(columns, table.source.spelling), ask)
+
+    def ask_for_weight(self) -> None:
+        if columns := self._chosen_columns():
+            WeightDialog(self.window(), columns, self.workspace.apply).open()
+
+    def _chosen_columns(self) -> list[Column]:
+        return [self.column_at(place) for place in np.flatnonzero(self.chosen_places()).tolist()]
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A click on a role or a type sets it for all the selected columns, if its own is one."""
+        """A click on a role, type or weight sets it for the selected columns, if its own is one."""
         index = self.indexAt(event.position().toPoint())
         plain_click = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        if not (plain_click and index.column() in (TYPE, ROLE)):
+        if not (plain_click and index.column() in (TYPE, ROLE, WEIGHT)):
             super().mousePressEvent(event)
             return
         if not self.chosen_places()[index.row()]:
             self.selectRow(index.row())
         cell = self.visualRect(index)
         if index.column() == TYPE:
-            menu = self.type_menu(self.assign)
+            menu = self.type_menu()
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.viewport().mapToGlobal(cell.bottomLeft()))
+        elif index.column() == WEIGHT:
+            self.ask_for_weight()
         for role, box in role_boxes(cell).items() if index.column() == ROLE else ():
             if box.left() <= event.position().x() <= box.right():
                 self.assign(role)
@@ -108,6 +132,8 @@ class ColumnList(SheetView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if role := _KEYS.get(event.text().lower()):
             self.assign(role)
+        elif ask := {"o": self.ask_for_order, "w": self.ask_for_weight}.get(event.text().lower()):
+            ask()
         else:
             super().keyPressEvent(event)
 
@@ -138,7 +164,9 @@ class _Painter(QStyledItemDelegate):
             _paint_roles(painter, cell, column.role)
             text = ""
         elif index.column() == TYPE:
-            text = f"{text.title()}  ▾"
+            text = f"{'Ordered' if column.values.order else text.title()}  ▾"
+        elif index.column() == WEIGHT:
+            text = f"{column.weight:g}"
         elif index.column() == VALUES:
             _paint_bars(
                 painter,
@@ -146,7 +174,11 @@ class _Painter(QStyledItemDelegate):
                 column,
             )
             cell = cell.adjusted(_BARS_WIDTH + 24, 0, 0, 0)
-        quiet = column.role is Role.IGNORE or index.column() == VALUES or text == "0"
+        quiet = (
+            column.role is Role.IGNORE
+            or index.column() == VALUES
+            or text == ("1" if index.column() == WEIGHT else "0")
+        )
         painter.setPen(QColor(theme.faint if quiet else theme.text))
         room = cell.adjusted(6, 0, -6, 0)
         elided = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())

@@ -16,6 +16,7 @@ from workbench.data.partition import DEFAULT_SHARES, Partition
 from workbench.data.reading import Reading
 from workbench.data.samples import SAMPLES, load_sample
 from workbench.data.sheet import Sheet
+from workbench.data.surveys import WEIGHT
 from workbench.data.table import Table
 from workbench.gui.dialogs import TABLES_IN, ask_to_open
 from workbench.gui.forms import Form, add_row, form_grid
@@ -64,9 +65,9 @@ class DataTab(Tab):
         ]
         types = QPushButton("Type")
         types.setObjectName("menu")
-        types.setMenu(self.columns.type_menu(self.columns.assign))
+        types.setMenu(self.columns.type_menu())
         explain(types, "Type", "Changes how the selected columns are read.")
-        self.setters.append(types)
+        self.setters += [types, button("Weight…", self.columns.ask_for_weight, help=WEIGHT.help)]
         self.columns.selectionModel().selectionChanged.connect(self._follow_chosen_columns)
         self.columns_card = Card("Columns", self.columns, "", holder(row(*self.setters, gap=4)))
         self.splitter = QSplitter(

@@ -1,13 +1,15 @@
 """The Cluster tab's form: the method, and its options."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.algorithms.method import Method
 from workbench.algorithms.methods import METHODS
+from workbench.gui.described import describe_items
 from workbench.gui.forms import Form, add_row, form_grid
 from workbench.gui.widgets import check_box, column, combo_box, holder, tooltip
 
@@ -34,12 +36,11 @@ class MethodForm(QWidget):
             Form(method.options(), after={"clusters": holder(column(gap=2))})
             for method in self.methods
         ]
-        for place, (method, form) in enumerate(zip(self.methods, self.forms, strict=True)):
-            self.choice.addItem(method.__name__)
-            self.choice.setItemData(
-                place, tooltip(method.when_to_choose), Qt.ItemDataRole.ToolTipRole
-            )
-            form.edited.connect(self._edited)
+        for method, form in zip(self.methods, self.forms, strict=True):
+            self.choice.addItem(method.__name__, method.when_to_choose)
+            form.edited.connect(partial(self._edited, form))
+        describe_items(self.choice)
+        self._wishes: dict[str, Any] = {}
         grid = form_grid()
         add_row(grid, "Method", self.choice)
         self.setLayout(column(grid, *self.forms, gap=7))
@@ -67,9 +68,10 @@ class MethodForm(QWidget):
             }
         return self.kind(**values)
 
-    def set_values(self, values: Mapping[str, Any], method: str | None = None) -> None:
-        if method:
-            self.choice.setCurrentText(method)
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        """They may include a `method`."""
+        if "method" in values:
+            self.choice.setCurrentIndex(list(METHODS).index(values["method"].lower()))
         self._shown.set_values(values)
         self._shown.restrict(self.kind.allowed(self._shown.values()))
 
@@ -83,7 +85,9 @@ class MethodForm(QWidget):
     def _show_method(self) -> None:
         """Options that two methods share keep their values across a change of method."""
         before, self._shown = self._shown, self.forms[self.choice.currentIndex()]
-        self.set_values(before.wishes())
+        self._wishes |= before.wishes()
+        self.set_values(self._wishes)
+        self.choice.setToolTip(tooltip(self.kind.when_to_choose))
         for form in self.forms:
             form.setVisible(form is self._shown)
         extras = self._shown.after["clusters"]
@@ -91,8 +95,10 @@ class MethodForm(QWidget):
             (self.iterate, self.kind.iterates()),
             (self.from_tree, self.kind.takes_start()),
         ):
-            extras.layout().addWidget(box)  # type: ignore[union-attr]
-            box.setVisible(offered)
+            if offered:
+                extras.layout().addWidget(box)  # type: ignore[union-attr]
+            if box.parent():
+                box.setVisible(offered)
         extras.setVisible(self.kind.iterates() or self.kind.takes_start())
         self._follow_extras()
 
@@ -103,8 +109,8 @@ class MethodForm(QWidget):
         for name in self._shown.fields.keys() & {"clusters", "seed", "runs"}:
             self._shown.fields[name].editor.setEnabled(not self._continues)
 
-    def _edited(self, name: str) -> None:
+    def _edited(self, form: Form, name: str) -> None:
         if name == "clusters":
-            self.clusters_edited.emit(self._shown.fields[name].get())
+            self.clusters_edited.emit(form.fields[name].get())
         else:
             self.set_values({})

@@ -75,6 +75,8 @@ def _quality(result: Result) -> str:
         return f"support {model.support:.4g} · confidence {model.settings['confidence']:.4g}"
     assert isinstance(model, Model)
     explained = f"{percent(model.explained)} explained"
+    if isinstance(model, Clustering) and (rest := model.measures().get("rest")):
+        return rest
     if isinstance(model, Clustering) and model.k > 1:
         return f"{explained} · silhouette {figure(model.shown_silhouette(), 2)}"
     return explained
@@ -84,7 +86,7 @@ def _origin(result: Result) -> str:
     model = result.model
     table = model.fitted_table
     settings = ", ".join(
-        f"{name.replace('_', ' ')} {value}"
+        f"{name.replace('_', ' ').strip()} {value}"
         for name, value in model.settings.items()
         if value not in (None, (), False)
     )

@@ -21,6 +21,7 @@ C = TypeVar("C", bound=Canvas)
 
 class View(QWidget):
     title: ClassVar[str]
+    leads: ClassVar[bool] = False  # it comes to the front for a new result that it can show
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

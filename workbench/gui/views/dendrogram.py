@@ -11,11 +11,12 @@ from workbench.plots.curves import HEIGHTS, Curves
 from workbench.plots.dendrogram import Dendrogram
 from workbench.project import Result
 from workbench.results.hierarchy import Hierarchy
-from workbench.results.measures import HELP
+from workbench.results.measures import MEASURES
 
 
 class DendrogramView(ClusterView):
     title = "Dendrogram"
+    leads = True
 
     def can_show(self, result: Result) -> bool:
         return isinstance(result.model, Hierarchy)
@@ -51,7 +52,7 @@ class DendrogramView(ClusterView):
             "Cuts the tree where the merge heights make their largest jump.",
         )
         self.cophenetic = label(wrap=True)
-        explain(self.cophenetic, "Cophenetic correlation", HELP["cophenetic"])
+        explain(self.cophenetic, *MEASURES["cophenetic"])
         hint = "drag the cut, click a branch, scroll to zoom"
         facts = Card("This tree", holder(column(self.suggestion, self.cophenetic, None)))
         side = column(Card("Merge heights", self.heights), facts)

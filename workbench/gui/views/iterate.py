@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
@@ -10,10 +11,10 @@ from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.views.clusters import ClusterView
 from workbench.gui.widgets import Card, button, column, holder, label, row, tooltip
-from workbench.plots.curves import CALINSKI_HARABASZ, ELBOW, SILHOUETTE, Curves
+from workbench.plots.curves import BIC, CALINSKI_HARABASZ, COST, ELBOW, SILHOUETTE, Curves
 from workbench.project import Result
-from workbench.results.measures import HELP
-from workbench.results.sweep import HEADINGS, Sweep
+from workbench.results.measures import MEASURES
+from workbench.results.sweep import Sweep
 
 
 def pick(view: ClusterView, k: int) -> None:
@@ -21,28 +22,41 @@ def pick(view: ClusterView, k: int) -> None:
     view.workspace.show(Result(view.result.sweep.model(k), view.result.sweep))
 
 
-def elbow_card(view: ClusterView) -> tuple[Curves, Card]:
-    elbow = view.exportable(Curves("Elbow", ELBOW, "Within SS"))
-    elbow.picked.connect(partial(pick, view))
-    return elbow, Card("Elbow", elbow, "click a point to use that number")
+class ElbowCard(Card):
+    """The curve that the number of clusters is chosen by."""
+
+    def __init__(self, view: ClusterView) -> None:
+        self.curves = view.exportable(Curves("Elbow", ELBOW))
+        self.curves.picked.connect(partial(pick, view))
+        super().__init__("Elbow", self.curves, "click a point to use that number")
+
+    def show_table(self, table: pd.DataFrame, k: int) -> None:
+        lines = next(each for each in (BIC, COST, ELBOW) if each[0].column in table)
+        measure = MEASURES[lines[0].column]
+        self.title.setText(measure.label if lines is BIC else "Elbow")
+        self.title.setToolTip(tooltip(measure.help))
+        self.curves.lines = lines
+        self.curves.set_titles("Number of clusters", measure.label)
+        self.curves.show_table(table, k)
 
 
 class IterateView(ClusterView):
     title = "Iterate"
+    leads = True
 
     def can_show(self, result: Result) -> bool:
         return result.sweep is not None
 
     def build(self) -> QWidget:
         self._sweep: Sweep | None = None
-        self.elbow, elbow = elbow_card(self)
-        self.curves, plots = [self.elbow], row(elbow)
+        elbow = ElbowCard(self)
+        self.curves, plots = list[ElbowCard | Curves]([elbow]), row(elbow)
         for lines in (SILHOUETTE, CALINSKI_HARABASZ):
-            measure = lines[0].column
-            curves = self.exportable(Curves(HEADINGS[measure], lines))
+            measure = MEASURES[lines[0].column]
+            curves = self.exportable(Curves(measure.label, lines))
             curves.picked.connect(partial(pick, self))
-            card = Card(HEADINGS[measure], curves)
-            card.title.setToolTip(tooltip(HELP[measure]))
+            card = Card(measure.label, curves)
+            card.title.setToolTip(tooltip(measure.help))
             self.curves.append(curves)
             plots.addWidget(card, 4)
         plots.setStretch(0, 7)
@@ -74,15 +88,15 @@ class IterateView(ClusterView):
 
     def draw(self) -> None:
         assert self.result and self.result.sweep
-        sweep, k = self.result.sweep, self.model.k
+        sweep, k = self.result.sweep, self.model.settings["clusters"]
         table, suggestions = sweep.table, sweep.suggestions
         self.in_turn(*(partial(curves.show_table, table, k) for curves in self.curves))
         if sweep is not self._sweep:
             self._sweep = sweep
-            places = {name: place for place, name in enumerate(HEADINGS, 1)}
+            places = {name: place for place, name in enumerate(table.columns, 1)}
             look = Look(
                 formats={places["explained"]: percent},
-                help={places[name]: HELP[name] for name in places},
+                help={places[name]: MEASURES[name].help for name in places},
             )
             self.table.show_sheet(sweep.sheet(), look)
             self.table_card.hint.setText(sweep.sampling)
@@ -99,7 +113,8 @@ class IterateView(ClusterView):
                 choice.setAccessibleName(f"Use {each.clusters} clusters")
                 choice.setChecked(each.clusters == k)
                 reason.setText(
-                    f"{each.reason.capitalize()}. Smallest cluster: {count(each.smallest, 'row')}."
+                    f"{each.reason[0].upper()}{each.reason[1:]}. Smallest cluster: "
+                    f"{count(each.smallest, 'row')}."
                 )
 
     def export(self) -> None:

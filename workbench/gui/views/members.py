@@ -28,9 +28,11 @@ class MembersView(ClusterView):
 
     def draw(self) -> None:
         self.cluster.clear()
-        self.cluster.addItems(
-            ["All clusters", *(f"Cluster {number}" for number in range(1, self.model.k + 1))]
-        )
+        self.cluster.addItem("All rows" if self.model.rest else "All clusters")
+        for number in range(1, self.model.k + 1):
+            self.cluster.addItem(f"Cluster {number}", number)
+        if self.model.rest:
+            self.cluster.addItem(self.model.rest_name, 0)
         self._refill()
 
     def draw_selection(self) -> None:
@@ -41,12 +43,12 @@ class MembersView(ClusterView):
         self.table.save()
 
     def _refill(self) -> None:
-        model, number = self.model, self.cluster.currentIndex()
+        model, number = self.model, self.cluster.currentData()
         only_selected = self.only_selected.isChecked()
         selected = self.workspace.project.selected_in(model.data.source)
 
         def work(progress: Progress) -> Sheet:
-            sheet = model.members_sheet(number or None)
+            sheet = model.members_sheet(number)
             rows = sheet.row_numbers()
             return (
                 replace(sheet, rows=rows[:0] if selected is None else rows[selected[rows]])

@@ -1,5 +1,6 @@
 """The first look at a clustering: its centers, a scatter, and the elbow or the sizes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -7,14 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from workbench.core.words import listed
+from workbench.data.inputs import Kind
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.views.clusters import ClusterView
-from workbench.gui.views.iterate import elbow_card
+from workbench.gui.views.iterate import ElbowCard
 from workbench.gui.views.points import SCALED_HELP, CompactScatter
 from workbench.gui.widgets import Card, check_box, holder, row
 from workbench.plots.sizes import Sizes
-from workbench.results.measures import HELP
+from workbench.results.cluster_sheets import centers_sheet
+from workbench.results.measures import MEASURES
 
 # A mean this many standard deviations from the overall mean gets the full shade.
 _FULL_SHADE = 2
@@ -36,7 +40,7 @@ class Overview(ClusterView):
         )
         self.centers_card = Card("Centers", self.centers, "", self.deviations, self.scaled)
         self.scatter = CompactScatter(self.workspace)
-        self.elbow, self.elbow_card = elbow_card(self)
+        self.elbow_card = ElbowCard(self)
         self.sizes = self.exportable(Sizes())
         self.sizes.picked.connect(lambda code: self.select_points(self.model.codes == code))
         self.sizes_card = Card("Sizes", self.sizes, "click a bar to select its rows")
@@ -52,12 +56,12 @@ class Overview(ClusterView):
 
     def draw(self) -> None:
         assert self.result
-        result, sweep, k = self.result, self.result.sweep, self.model.k
+        result, sweep, k = self.result, self.result.sweep, self.model.settings.get("clusters", 0)
         self._show_centers()
         self.elbow_card.setVisible(sweep is not None)
         self.sizes_card.setVisible(sweep is None)
         self._share_the_height()
-        elbow = [partial(self.elbow.show_table, sweep.table, k)] if sweep else []
+        elbow = [partial(self.elbow_card.show_table, sweep.table, k)] if sweep else []
         self.in_turn(partial(self.scatter.set_result, result), self.draw_selection, *elbow)
 
     def draw_selection(self) -> None:
@@ -65,9 +69,10 @@ class Overview(ClusterView):
         counts = (
             None
             if points is None
-            else np.bincount(self.model.codes[points], minlength=self.model.k)
+            else np.bincount(self.model.codes[points] + 1, minlength=self.model.k + 1)
         )
-        self.sizes.show_sizes(self.model.clusters.sizes, counts)
+        self.sizes.rest = self.model.rest_name if self.model.rest else ""
+        self.sizes.show_sizes(np.append(self.model.rest, self.model.clusters.sizes), counts)
         if not self.centers.hasFocus() or points is None:
             self.centers.selectionModel().reset()
             self.centers.viewport().update()
@@ -88,29 +93,43 @@ class Overview(ClusterView):
 
     def _show_centers(self) -> None:
         model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
-        shades = np.vstack(
-            [np.clip(model.standing() / _FULL_SHADE, -1, 1), np.zeros(len(model.spreads))]
-        )
+        shades = np.clip(model.standing() / _FULL_SHADE, -1, 1)
         help = {
             0: "Clusters are numbered from the largest down.",
             1: "How many rows the cluster has.",
-            len(model.spreads) + 2: HELP["within_ss"],
+            len(model.spreads) + 2: MEASURES[model.within_name].help,
         }
+        formats: dict[int, Callable[[float], str]] = {}
+        for place, origin in enumerate(model.preparation.origins, 2):
+            if origin.kind is Kind.CODE:
+                help[place] = (
+                    f"The commonest {origin.name}, and the share of the rows that have it."
+                )
+            elif origin.kind is Kind.RANK:
+                help[place] = f"Ranks of {origin.name}, from 1 up: {listed(origin.levels, 12)}."
+                formats |= {} if scaled or deviations else {place: origin.rank_in_words}
         self.centers.show_sheet(
-            model.centers_sheet(scaled, deviations),
-            Look(0, shades={} if deviations else dict(enumerate(shades.T, 2)), help=help),
+            centers_sheet(model, scaled, deviations),
+            Look(0, formats, shades={} if deviations else dict(enumerate(shades.T, 2)), help=help),
         )
         units = "as the method saw them" if scaled else "in original units"
-        self.centers_card.hint.setText(
-            f"standard deviations {units}"
-            if deviations
-            else f"{units}; orange is above the overall mean, blue below"
-        )
+        hint = f"{units}; orange is above the overall mean, blue below"
+        if model.preparation.coded.all():
+            hint = "each cluster's commonest values, and the share of its rows that have them"
+        elif deviations:
+            hint = f"standard deviations {units}"
+        self.centers_card.hint.setText(hint)
+        for box in (self.scaled, self.deviations):
+            box.setEnabled(not model.preparation.coded.all())
 
     def _select_chosen_clusters(self) -> None:
         rows = [
             self.centers.cells.source_row(place)
             for place in np.flatnonzero(self.centers.chosen_places()).tolist()
         ]
-        codes = [row for row in rows if row < self.model.k]
+        codes = [
+            row if row < self.model.k else -1
+            for row in rows
+            if row < len(self.model.groups.sizes) - 1
+        ]
         self.select_points(np.isin(self.model.codes, codes) if codes else None)

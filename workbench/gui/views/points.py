@@ -134,7 +134,7 @@ class ScatterView(PointsView):
                 if components
                 else [column_axis(model, name, scaled) for name in names]
             )
-            return Scene.of(across, up, model.codes, outlines, progress)
+            return Scene.of(model, across, up, outlines, progress)
 
         self.work_out(work, self._show)
 
@@ -146,6 +146,12 @@ class ScatterView(PointsView):
         hints = ["drag to select" if self.compact else "drag to select rows, scroll to zoom"]
         if self.scatter.is_dense():
             hints.append("shaded by density until you zoom in")
+        if self.model.rest:
+            hints.insert(0, f"gray is {self.model.rest_name.lower()}")
+        if self.model.is_soft:
+            hints.insert(0, "grayer rows are more shared")
+        if scene.outlines and not self.outlines.isChecked():
+            hints.insert(0, "ellipses hold 95%")
         if scene.unplaced:
             hints.insert(0, f"{count(scene.unplaced, 'row')} with no value not drawn")
         self.card.hint.setText("; ".join(hints))
@@ -201,7 +207,9 @@ class MatrixView(PointsView):
     def _replot(self) -> None:
         model, names, scaled = self.model, self.chosen, self.scaled.isChecked()
         self.work_out(
-            lambda _: Grid.of([column_axis(model, name, scaled) for name in names], model.codes),
+            lambda progress: Grid.of(
+                model, [column_axis(model, name, scaled) for name in names], progress
+            ),
             self._show,
         )
 

@@ -1,0 +1,228 @@
+"""Biclusters: rows that rise and fall together over some of the columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.algorithms.method import Method, clusters_option, unweighted_notes
+from workbench.core.arrays import Floats, Rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.notes import Note, Remedy
+from workbench.core.options import number_option
+from workbench.core.progress import Progress, part, still
+from workbench.core.words import agree, count, figure, listed
+from workbench.data.preparation import blanks_option, rescale_option
+from workbench.results.centers import means_of
+from workbench.results.clustering import Clustering
+from workbench.results.describing import Task
+from workbench.results.own_rows import Blocks
+
+_DELTA_SHARE = 0.1
+_FEWEST = 2  # rows or columns; one of either has no residue
+_MANY = 100  # rows or columns, below which they are deleted only one by one
+_ROWS_FOR_ONE_MORE = 200  # of a long block, one row in so many goes at a time
+_SLIGHT_ROWS, _SLIGHT_COLUMNS = 5, 3
+
+
+@dataclass(frozen=True)
+class BiCluster(Method):
+    """Cheng and Church's greedy search (2000) for blocks of low mean squared residue.
+
+    Each block is sought among the rows that the earlier ones left, in time linear in the cells.
+    """
+
+    when_to_choose: ClassVar[str] = "Rows that rise and fall together over some of the columns."
+    score_column: ClassVar[str] = "bicluster"
+    weighs_by_scale: ClassVar[bool] = False
+
+    clusters: int = clusters_option("How many biclusters to look for.")
+    delta: float | None = number_option(
+        None,
+        "Delta",
+        "The highest mean squared residue of a bicluster; Auto takes a tenth of the table's own.",
+        most=1e250,
+    )
+    alpha: float = number_option(
+        1.2,
+        "Alpha",
+        "From 1 up; rows whose residue is this many times the block's are dropped together.",
+        least=1,
+    )
+    rescale: str = rescale_option()
+    blanks: str = blanks_option()
+
+    def _check(self, task: Task, progress: Progress) -> None:
+        if task.points.shape[1] < _FEWEST:
+            raise WorkbenchError("BiCluster needs two numeric inputs or more that vary.")
+
+    def _fit(self, task: Task, progress: Progress) -> Clustering:
+        # A residue is blind to each column's level, and squares near 1e9 would lose its digits.
+        points = task.points - task.points.mean(axis=0)
+        labels, left = np.full(len(points), -1, np.int32), np.arange(len(points))
+        whole = _misfits(points, left).mean()
+        delta = float(_DELTA_SHARE * whole if self.delta is None else self.delta)
+        limit = delta + 1e-20 * float(np.einsum("ij,ij", points, points)) / points.size  # rounding
+        chosen: list[Floats] = []
+        residues: list[float] = []
+        while len(chosen) < self.clusters and len(left) >= _FEWEST:
+            alive = still(progress, 0.9 * len(chosen) / self.clusters)
+            rows, columns, residue = _block(
+                points, left, limit, self.alpha, self.delta is None, alive
+            )
+            if residue > limit:
+                break
+            labels[rows] = len(chosen)
+            chosen.append(np.isin(np.arange(points.shape[1]), columns).astype(float))
+            residues.append(residue)
+            left = left[labels[left] < 0]
+        looser = float(f"{2 * delta or _DELTA_SHARE * whole:.2g}")
+        remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})
+        if not (k := len(chosen)):
+            raise WorkbenchError(f"No bicluster has a residue of {figure(delta)} or less.", remedy)
+        notes = unweighted_notes(task, "BiCluster")
+        if k < self.clusters:
+            cause = (
+                f"the other {count(len(left), 'row')} hold no more"
+                if len(left) > 1
+                else "no rows are left"
+            )
+            text = f"Only {count(k, 'bicluster')} {agree(k, 'was', 'were')} found: {cause}."
+            notes.append(Note("fewer", text, remedy if len(left) > 1 else None))
+        centers = means_of(task.points[labels >= 0], labels[labels >= 0], k)
+        rule = Blocks(centers, columns=np.array(chosen), residue=np.array(residues))
+        result = self._result(task, rule, labels, part(progress, 0.9, 1), notes, {"delta": delta})
+        return replace(result, notes=(*result.notes, *_chance_notes(result, remedy)))
+
+
+def _chance_notes(result: Clustering, remedy: Remedy) -> Iterator[Note]:
+    found, inputs = result.biclusters, len(result.preparation.inputs)
+    assert found is not None
+    narrow = (found["columns"].map(len) <= _SLIGHT_COLUMNS) & (inputs > _SLIGHT_COLUMNS)
+    if slight := found.index[narrow | (found["rows"] <= _SLIGHT_ROWS)].tolist():
+        subject = agree(len(slight), "Bicluster {} has", "Biclusters {} have").format(
+            listed(slight)
+        )
+        text = f"{subject} so few rows or columns that chance alone could give the pattern."
+        yield Note("chance", text, remedy)
+
+
+def _block(
+    points: Floats, offered: Rows, delta: float, alpha: float, strict: bool, progress: Progress
+) -> tuple[Rows, Rows, float]:
+    """Delete rows and columns until the residue is at most `delta`, then add any that fit.
+
+    If `strict`, each row and column must be within `delta` too. Otherwise a near-perfect block
+    fills its allowance with rows that have nothing to do with it.
+    """
+    turned = np.ascontiguousarray(points[offered].T)
+    rows, columns = offered.copy(), np.arange(points.shape[1])
+    shape = np.array([len(rows), len(columns), True])
+    while not _delete(turned, rows, columns, shape, delta, alpha, strict):
+        progress(0)
+    rows, columns = np.sort(rows[: shape[0]]), np.sort(columns[: shape[1]])
+    residue = _residue(points, rows, columns)
+    while residue <= delta:
+        progress(0)
+        fits = _misfits(points[rows].T, columns) <= (delta if strict else residue)
+        wider = np.union1d(columns, np.flatnonzero(fits))
+        misfits = _misfits(points[offered][:, wider], inside := np.searchsorted(offered, rows))
+        longer = np.union1d(rows, offered[misfits <= (delta if strict else misfits[inside].mean())])
+        if (len(longer), len(wider)) == (len(rows), len(columns)):
+            break
+        rows, columns, residue = longer, wider, _residue(points, longer, wider)
+    return rows, columns, residue
+
+
+def _misfits(values: Floats, inside: Rows) -> Floats:
+    """Each row's mean squared residue from the pattern of the rows `inside`."""
+    apart = values - values[inside].mean(axis=0)
+    apart -= apart.mean(axis=1, keepdims=True)
+    return np.asarray(np.einsum("ij,ij->i", apart, apart) / values.shape[1])
+
+
+def _residue(points: Floats, rows: Rows, columns: Rows) -> float:
+    return float(_misfits(points[rows][:, columns], np.arange(len(rows))).mean())
+
+
+@kernel
+def _delete(
+    turned: Floats, rows: Rows, columns: Rows, shape: Rows, delta: float, alpha: float, strict: bool
+) -> bool:
+    """Shrink the block in the corner of `turned` for a while, and say whether that has ended.
+
+    `shape` holds its rows, its columns, and whether many are still deleted at once.
+    """
+    by_row, by_column, work = np.empty(shape[0]), np.empty(shape[1]), 0
+    while work < WORK_A_CALL // 4:
+        height, width = shape[0], shape[1]
+        work += height * width
+        residue = _measure(turned, by_row[:height], by_column[:width])
+        row_limit = column_limit = np.inf
+        worst_row = by_row[:height].max() if height > _FEWEST else -1.0
+        worst_column = by_column[:width].max() if width > _FEWEST else -1.0
+        fits = residue <= delta and not (strict and max(worst_row, worst_column) > delta)
+        if fits or max(worst_row, worst_column) < 0:
+            return True
+        most = height + width
+        if shape[2] and height >= _MANY and worst_row > alpha * residue:
+            row_limit = alpha * residue
+        elif shape[2] and width >= _MANY and worst_column > alpha * residue:
+            column_limit = alpha * residue
+        elif worst_column > worst_row:
+            shape[2], most, column_limit = False, 1, worst_column
+        else:
+            shape[2], most, row_limit = False, 1 + height // _ROWS_FOR_ONE_MORE, worst_row
+            if most > 1:
+                row_limit = max(
+                    np.partition(by_row[:height], height - most)[height - most], worst_column
+                )
+        for place in range(height - 1, -1, -1):
+            if by_row[place] >= row_limit and most and shape[0] > _FEWEST:
+                most, shape[0] = most - 1, shape[0] - 1
+                rows[place] = rows[shape[0]]
+                for column in range(width):
+                    turned[column, place] = turned[column, shape[0]]
+        for place in range(width - 1, -1, -1):
+            if by_column[place] >= column_limit and most and shape[1] > _FEWEST:
+                most, shape[1] = most - 1, shape[1] - 1
+                columns[place] = columns[shape[1]]
+                for row in range(height):
+                    turned[place, row] = turned[shape[1], row]
+    return False
+
+
+@kernel
+def _measure(turned: Floats, by_row: Floats, by_column: Floats) -> float:
+    """Fill in the mean squared residue of each row and column, and return the block's."""
+    height, width = len(by_row), len(by_column)
+    levels, residues = np.zeros(height), np.empty(height)
+    for column in range(width):
+        for row in range(height):
+            levels[row] += turned[column, row] * (1 / width)
+    by_row[:] = 0.0
+    for column in range(width):
+        for row in range(height):
+            residues[row] = turned[column, row] - levels[row]
+        effect = _sum(residues) / height
+        for row in range(height):
+            residues[row] = (residues[row] - effect) * (residues[row] - effect)
+            by_row[row] += residues[row] * (1 / width)
+        by_column[column] = _sum(residues) / height
+    return _sum(by_column) / width
+
+
+@kernel
+def _sum(values: Floats) -> float:
+    """Four running sums, since without fast-math one would be added up in sequence."""
+    a = b = c = d = 0.0
+    whole = len(values) - len(values) % 4
+    for place in range(0, whole, 4):
+        at = np.uint64(place)
+        a, b = a + values[at], b + values[at + np.uint64(1)]
+        c, d = c + values[at + np.uint64(2)], d + values[at + np.uint64(3)]
+    for place in range(whole, len(values)):
+        a += values[place]
+    return (a + b) + (c + d)

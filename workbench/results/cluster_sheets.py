@@ -1,0 +1,62 @@
+"""The tables that describe a clustering."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Floats
+from workbench.core.words import percent
+from workbench.data.columns import Column, computed_column
+from workbench.data.inputs import Input, Kind
+from workbench.data.sheet import Sheet
+from workbench.results.clustering import Clustering
+from workbench.results.measures import MEASURES
+
+
+def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = False) -> Sheet:
+    """A row for each of the result's `groups`."""
+    groups, preparation, k = result.groups, result.preparation, result.k
+    means = np.vstack([result.center_values, groups.means[k:]])
+    values = preparation.scaled(means) if scaled else means
+    if deviations:
+        values = groups.deviations / (preparation.scales if scaled else 1)
+    shares = iter(groups.mode_shares.T)
+    rest = [result.rest_name] * bool(result.rest)
+    within = [*result.clusters.within_ss, *[np.nan] * len(rest), result.within_ss]
+    columns = [
+        computed_column("Cluster", np.array([*map(str, range(1, k + 1)), *rest, "All"])),
+        computed_column("Rows", groups.sizes),
+        *(
+            _modes(each, modes, next(shares))
+            if each.kind is Kind.CODE
+            else computed_column(each.name, own)
+            for each, own, modes in zip(preparation.origins, values.T, means.T, strict=True)
+        ),
+        computed_column(MEASURES[result.within_name].label, np.array(within)),
+    ]
+    return Sheet(columns, source=result.data.source)
+
+
+def weights_sheet(result: Clustering, weights: pd.DataFrame) -> Sheet:
+    columns = [computed_column(str(name), values.to_numpy()) for name, values in weights.items()]
+    return Sheet([_numbers(result), *columns], source=result.data.source)
+
+
+def biclusters_sheet(result: Clustering, biclusters: pd.DataFrame) -> Sheet:
+    columns = [
+        _numbers(result),
+        computed_column("Rows", biclusters["rows"].to_numpy()),
+        computed_column("Columns", biclusters["columns"].map(len).to_numpy()),
+        computed_column("Residue", biclusters["residue"].to_numpy()),
+        computed_column("Its columns", biclusters["columns"].map(", ".join).to_numpy(object)),
+    ]
+    return Sheet(columns, source=result.data.source)
+
+
+def _numbers(result: Clustering) -> Column:
+    return computed_column("Cluster", np.arange(1, result.k + 1))
+
+
+def _modes(origin: Input, modes: Floats, shares: Floats) -> Column:
+    pairs = zip(modes, shares, strict=True)
+    texts = [f"{origin.level_near(mode)} ({percent(share)})" for mode, share in pairs]
+    return computed_column(origin.name, np.array(texts, object))
