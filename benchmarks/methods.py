@@ -88,20 +88,22 @@ def ewkm_iteration():
     heading("EwKm, one iteration", "scikit-learn's Lloyd")
     for rows, columns, k in ((300_000, 15, 5), (1_000_000, 10, 10), (100_000, 100, 20)):
         points = standardized(groups(rows, columns, k, 0.5))
-        prior, ones = np.full(columns, 1 / columns), np.ones(rows)
-        state = np.hstack([points[:k], np.tile(prior, (k, 1))])
-        own, peer = [], []
-        for _ in range(5):
-            own.append(timed(lambda: ewkm.step(0, 0.3, prior, points, ones, state, silent))[0])  # noqa: B023
-            # The difference leaves out what scikit-learn spends before its first iteration.
-            short, long = (
-                timed(
-                    lambda most=most: KMeans(k, init=points[:k], max_iter=most, tol=0).fit(points)
-                )  # noqa: B023
-                for most in (1, 21)
-            )
-            peer.append((long[0] - short[0]) / (long[1].n_iter_ - short[1].n_iter_))
-        row(f"{rows:,} x {columns}, k = {k}", np.median(own), np.median(peer))
+        turns = [one_iteration_of_each(points, k) for _ in range(5)]
+        row(f"{rows:,} x {columns}, k = {k}", *np.median(turns, axis=0))
+
+
+def one_iteration_of_each(points, k):
+    prior, ones = np.full(points.shape[1], 1 / points.shape[1]), np.ones(len(points))
+    state = np.hstack([points[:k], np.tile(prior, (k, 1))])
+    own, _ = timed(
+        lambda: [ewkm.step(0, 0.3, prior, points, ones, state, silent) for _ in range(20)]
+    )
+    # The difference leaves out what scikit-learn spends before its first iteration.
+    short, long = (
+        timed(lambda most=most: KMeans(k, init=points[:k], max_iter=most, tol=0).fit(points))
+        for most in (1, 21)
+    )
+    return own / 20, (long[0] - short[0]) / (long[1].n_iter_ - short[1].n_iter_)
 
 
 def bicluster():

@@ -62,5 +62,5 @@ def test_an_exactly_additive_table_is_one_bicluster():
 
 def test_what_noise_yields_is_called_chance():
     frame, _ = planted_blocks((), 300, 10, 0)
-    assert "Biclusters 1, 2 and 3 have so few" in str(wb.BiCluster(3).fit(frame).notes[0])
+    assert "Biclusters 1, 2 and 3 could be chance" in str(wb.BiCluster(3).fit(frame).notes[0])
     assert wb.BiCluster(1).fit(planted_blocks((70,), 100, 16, 9)[0]).notes == ()

@@ -130,6 +130,51 @@ def test_a_model_file_of_version_1_opens():
     scores = model.score(wb.load_sample("penguins"))["kmeans"]
     assert scores.value_counts().to_dict() == {1: 132, 2: 123, 3: 87}
     assert model.within_ss == pytest.approx(378.283168)
+    tree = wb.load_model(FIXTURES / "gower-version-1.json")
+    scores = tree.score(wb.load_sample("penguins"), center_distance=True)
+    assert scores["hclust"].value_counts().to_dict() == {1: 146, 2: 119, 3: 68}
+    assert (scores["hclust_distance"].sum(), tree.explained) == pytest.approx((56.104493, 0.597572))
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("ewkm", [123, 118, 101]),
+        ("kprototypes", [129, 119, 85]),
+        ("fuzzy", [132, 123, 87]),
+        ("mixture", [119, 114, 109]),
+    ],
+)
+def test_a_model_file_of_version_2_scores(name, sizes):
+    scores = wb.load_model(FIXTURES / f"{name}-version-2.json").score(wb.load_sample("penguins"))
+    assert scores[name].value_counts().sort_index().tolist() == sizes
+
+
+def test_a_model_file_of_version_2_describes():
+    assert wb.load_model(FIXTURES / "bicluster-version-2.json").biclusters.rows.tolist() == [
+        36,
+        31,
+        24,
+    ]
+    assert wb.load_model(FIXTURES / "density-version-2.json").title == "Density, 2 clusters"
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("ewkm", lambda model: model["clusters"][0]["weights"].pop()),
+        ("fuzzy", lambda model: model.update(fuzziness=1)),
+        ("fuzzy", lambda model: model.update(rule="other")),
+        ("mixture", lambda model: model["clusters"][0].update(covariance=[[0] * 5] * 5)),
+        ("kprototypes", lambda model: model["distance_weights"].pop()),
+        ("kprototypes", lambda model: model["inputs"][0].update(levels=["Adelie"])),
+    ],
+)
+def test_a_damaged_rule(write, name, damage):
+    document = json.loads((FIXTURES / f"{name}-version-2.json").read_text())
+    damage(document)
+    with pytest.raises(wb.WorkbenchError, match="damaged"):
+        wb.load_model(write(json.dumps(document), "model.json"))
 
 
 @pytest.mark.parametrize(

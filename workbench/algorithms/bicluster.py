@@ -1,13 +1,12 @@
 """Biclusters: rows that rise and fall together over some of the columns."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
 from workbench.algorithms.method import Method, clusters_option, unweighted_notes
-from workbench.core.arrays import Floats, Rows
+from workbench.core.arrays import Floats, Mask, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.notes import Note, Remedy
@@ -23,8 +22,8 @@ from workbench.results.own_rows import Blocks
 _DELTA_SHARE = 0.1
 _FEWEST = 2  # rows or columns; one of either has no residue
 _MANY = 100  # rows or columns, below which they are deleted only one by one
-_ROWS_FOR_ONE_MORE = 200  # of a long block, one row in so many goes at a time
-_SLIGHT_ROWS, _SLIGHT_COLUMNS = 5, 3
+_NEGLIGIBLE_GROWTH = 0.002
+_MOST_AT_ONCE = 0.05  # of the rows
 
 
 @dataclass(frozen=True)
@@ -61,24 +60,24 @@ class BiCluster(Method):
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         # A residue is blind to each column's level, and squares near 1e9 would lose its digits.
         points = task.points - task.points.mean(axis=0)
-        labels, left = np.full(len(points), -1, np.int32), np.arange(len(points))
-        whole = _misfits(points, left).mean()
-        delta = float(_DELTA_SHARE * whole if self.delta is None else self.delta)
+        delta = _DELTA_SHARE * _residue(points) if self.delta is None else self.delta
         limit = delta + 1e-20 * float(np.einsum("ij,ij", points, points)) / points.size  # rounding
-        chosen: list[Floats] = []
+        labels, left = np.full(len(points), -1, np.int32), np.arange(len(points))
+        chosen: list[Mask] = []
         residues: list[float] = []
+        doubtful: list[bool] = []
         while len(chosen) < self.clusters and len(left) >= _FEWEST:
             alive = still(progress, 0.9 * len(chosen) / self.clusters)
-            rows, columns, residue = _block(
-                points, left, limit, self.alpha, self.delta is None, alive
-            )
-            if residue > limit:
+            rows, columns = _block(points, limit, self.alpha, self.delta is None, alive)
+            block = points[rows].compress(columns, axis=1)
+            if (residue := _residue(block)) > limit:
                 break
-            labels[rows] = len(chosen)
-            chosen.append(np.isin(np.arange(points.shape[1]), columns).astype(float))
+            labels[left[rows]] = len(chosen)
+            chosen.append(columns)
             residues.append(residue)
-            left = left[labels[left] < 0]
-        looser = float(f"{2 * delta or _DELTA_SHARE * whole:.2g}")
+            doubtful.append(_could_be_chance(points, block))
+            points, left = points.compress(~rows, axis=0), left[~rows]
+        looser = float(f"{2 * delta or _DELTA_SHARE * _residue(task.points):.2g}")
         remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})
         if not (k := len(chosen)):
             raise WorkbenchError(f"No bicluster has a residue of {figure(delta)} or less.", remedy)
@@ -92,59 +91,68 @@ class BiCluster(Method):
             text = f"Only {count(k, 'bicluster')} {agree(k, 'was', 'were')} found: {cause}."
             notes.append(Note("fewer", text, remedy if len(left) > 1 else None))
         centers = means_of(task.points[labels >= 0], labels[labels >= 0], k)
-        rule = Blocks(centers, columns=np.array(chosen), residue=np.array(residues))
+        rule = Blocks(centers, columns=np.array(chosen, float), residue=np.array(residues))
         result = self._result(task, rule, labels, part(progress, 0.9, 1), notes, {"delta": delta})
-        return replace(result, notes=(*result.notes, *_chance_notes(result, remedy)))
+        if numbers := sorted(result.rule.codes[doubtful] + 1):
+            subject = f"{agree(len(numbers), 'Bicluster', 'Biclusters')} {listed(numbers)}"
+            text = f"{subject} could be chance: noise would have as many rows that fit as well."
+            return replace(result, notes=(*result.notes, Note("chance", text)))
+        return result
 
 
-def _chance_notes(result: Clustering, remedy: Remedy) -> Iterator[Note]:
-    found, inputs = result.biclusters, len(result.preparation.inputs)
-    assert found is not None
-    narrow = (found["columns"].map(len) <= _SLIGHT_COLUMNS) & (inputs > _SLIGHT_COLUMNS)
-    if slight := found.index[narrow | (found["rows"] <= _SLIGHT_ROWS)].tolist():
-        subject = agree(len(slight), "Bicluster {} has", "Biclusters {} have").format(
-            listed(slight)
-        )
-        text = f"{subject} so few rows or columns that chance alone could give the pattern."
-        yield Note("chance", text, remedy)
+def _could_be_chance(offered: Floats, block: Floats) -> bool:
+    """Whether some columns of normal noise like these rows would have as many that fit as well."""
+    from scipy.special import bdtrc, comb, gammainc
+
+    (height, width), inputs = block.shape, offered.shape[1]
+    sample = offered[spread_rows(len(offered), 2000)]
+    noise = _residue(sample) * inputs / (inputs - 1)
+    if height == len(offered) or not noise:
+        return bool(height == _FEWEST)
+    fits = gammainc((width - 1) / 2, width * _misfits(block).max() / noise / 2)
+    # One row sets the pattern, and any row could have.
+    chance = bdtrc(height - 2, len(offered) - 1, fits) * len(offered)
+    return bool(chance * min(comb(inputs, width), 1e300) > 0.05)
 
 
 def _block(
-    points: Floats, offered: Rows, delta: float, alpha: float, strict: bool, progress: Progress
-) -> tuple[Rows, Rows, float]:
+    points: Floats, delta: float, alpha: float, strict: bool, progress: Progress
+) -> tuple[Mask, Mask]:
     """Delete rows and columns until the residue is at most `delta`, then add any that fit.
 
     If `strict`, each row and column must be within `delta` too. Otherwise a near-perfect block
     fills its allowance with rows that have nothing to do with it.
     """
-    turned = np.ascontiguousarray(points[offered].T)
-    rows, columns = offered.copy(), np.arange(points.shape[1])
-    shape = np.array([len(rows), len(columns), True])
-    while not _delete(turned, rows, columns, shape, delta, alpha, strict):
+    turned, shape = points.T.copy(), np.array([*points.shape, True])
+    kept_rows, kept_columns = map(np.arange, points.shape)
+    while not _delete(turned, kept_rows, kept_columns, shape, delta, alpha, strict):
         progress(0)
-    rows, columns = np.sort(rows[: shape[0]]), np.sort(columns[: shape[1]])
-    residue = _residue(points, rows, columns)
-    while residue <= delta:
+    rows, columns = (np.zeros(length, bool) for length in points.shape)
+    rows[kept_rows[: shape[0]]] = columns[kept_columns[: shape[1]]] = True
+
+    def grown(values: Floats, inside: Mask) -> Mask:
+        misfits = _misfits(values, inside)
+        residue = misfits[inside].mean()
+        return inside | (misfits <= (delta if strict else residue)) if residue <= delta else inside
+
+    before, size = 0, int(shape[0] * shape[1])
+    while size - before > _NEGLIGIBLE_GROWTH * size:
         progress(0)
-        fits = _misfits(points[rows].T, columns) <= (delta if strict else residue)
-        wider = np.union1d(columns, np.flatnonzero(fits))
-        misfits = _misfits(points[offered][:, wider], inside := np.searchsorted(offered, rows))
-        longer = np.union1d(rows, offered[misfits <= (delta if strict else misfits[inside].mean())])
-        if (len(longer), len(wider)) == (len(rows), len(columns)):
-            break
-        rows, columns, residue = longer, wider, _residue(points, longer, wider)
-    return rows, columns, residue
+        columns = grown(points.compress(rows, axis=0).T, columns)
+        rows = grown(points.compress(columns, axis=1), rows)
+        before, size = size, int(rows.sum() * columns.sum())
+    return rows, columns
 
 
-def _misfits(values: Floats, inside: Rows) -> Floats:
+def _misfits(values: Floats, inside: Mask | slice = slice(None)) -> Floats:
     """Each row's mean squared residue from the pattern of the rows `inside`."""
     apart = values - values[inside].mean(axis=0)
-    apart -= apart.mean(axis=1, keepdims=True)
+    apart -= np.einsum("ij->i", apart)[:, None] / values.shape[1]
     return np.asarray(np.einsum("ij,ij->i", apart, apart) / values.shape[1])
 
 
-def _residue(points: Floats, rows: Rows, columns: Rows) -> float:
-    return float(_misfits(points[rows][:, columns], np.arange(len(rows))).mean())
+def _residue(block: Floats) -> float:
+    return float(_misfits(block).mean())
 
 
 @kernel
@@ -174,7 +182,12 @@ def _delete(
         elif worst_column > worst_row:
             shape[2], most, column_limit = False, 1, worst_column
         else:
-            shape[2], most, row_limit = False, 1 + height // _ROWS_FOR_ONE_MORE, worst_row
+            # One by one would take quadratic time, so from 1,000 rows up several go together.
+            shape[2], most, row_limit = (
+                False,
+                1 + int(height * min(height / 1e6, _MOST_AT_ONCE)),
+                worst_row,
+            )
             if most > 1:
                 row_limit = max(
                     np.partition(by_row[:height], height - most)[height - most], worst_column

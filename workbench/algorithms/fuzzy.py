@@ -15,17 +15,16 @@ from workbench.algorithms.method import (
     seed_option,
     unfinished_notes,
 )
-from workbench.core.arrays import Floats, Rows
-from workbench.core.kernels import kernel
+from workbench.core.arrays import Floats
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import number_option
 from workbench.core.parallel import tallied
 from workbench.core.progress import Progress, part
 from workbench.core.words import listed
 from workbench.data.preparation import blanks_option, rescale_option
-from workbench.evaluation.distances import BLOCK, gather, measure, rows_a_chunk
+from workbench.evaluation.distances import rows_a_chunk
 from workbench.evaluation.metrics import PLAIN
-from workbench.evaluation.shares import share_out
+from workbench.evaluation.shares import CELLS_A_CHUNK, nearness, raised
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
 from workbench.results.soft import FuzzyCenters
@@ -34,6 +33,7 @@ from workbench.results.soft import FuzzyCenters
 _COLLAPSED = 0.05
 # A tally has a row a cluster: the weighted sums of the columns, then these two.
 _MASS, _OBJECTIVE = -2, -1
+_SQUARED = PLAIN.squared()
 
 
 @dataclass(frozen=True)
@@ -93,43 +93,21 @@ def step(
     fuzziness: float, points: Floats, masses: Floats, centers: Floats, progress: Progress
 ) -> Step:
     def add(start: int, stop: int, tally: Floats) -> None:
-        _tally_rows(fuzziness, points, masses, np.arange(start, stop), centers, tally)
+        rows = points[start:stop]
+        ratios, closest = nearness(_SQUARED.between(rows, centers))
+        pulls = raised(ratios, 1 / (fuzziness - 1))
+        totals = pulls.sum(axis=0)
+        # membership ** fuzziness is pull * ratio / total ** fuzziness, which spares a power a cell.
+        factors = masses[start:stop] / totals**fuzziness
+        pulls *= ratios
+        pulls *= factors
+        tally[:, :_MASS] += pulls @ rows
+        tally[:, _MASS] += pulls.sum(axis=1)
+        tally[0, _OBJECTIVE] += (factors * totals * closest).sum()
 
     shape = (len(centers), points.shape[1] + 2)
-    tally = tallied(add, len(points), rows_a_chunk(centers) // 8, shape, progress)
+    size = max(1, min(CELLS_A_CHUNK // len(centers), rows_a_chunk(centers) // 4))
+    tally = tallied(add, len(points), size, shape, progress)
     mass = tally[:, _MASS]
     moved = np.divide(tally[:, :_MASS], mass[:, None], out=centers.copy(), where=mass[:, None] > 0)
     return Step(moved, float(tally[0, _OBJECTIVE]), mass)
-
-
-@kernel
-def _tally_rows(
-    fuzziness: float, points: Floats, masses: Floats, rows: Rows, centers: Floats, tally: Floats
-) -> None:
-    clusters, columns = centers.shape
-    block = np.ones((columns + 1, BLOCK))  # the last row stays 1, and its sum is the mass
-    ratios, shares = np.empty((clusters, BLOCK)), np.empty((clusters, BLOCK))
-    closest, top, pull = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
-    for first in range(0, len(rows), BLOCK):
-        taken = gather(points, rows, first, block)
-        for center in range(clusters):
-            measure(block, 0, BLOCK, centers, center, ratios[center])
-        share_out(ratios, 1 / (fuzziness - 1), shares, closest, top)
-        # share ** fuzziness is share * ratio * top ** (fuzziness - 1): one power a row.
-        for place in range(taken):
-            factor = top[place] if fuzziness == 2 else top[place] ** (fuzziness - 1)
-            top[place] = masses[rows[first + place]] * factor
-            tally[0, _OBJECTIVE] += top[place] * closest[place]
-        top[taken:] = 0.0
-        for center in range(clusters):
-            for place in range(BLOCK):
-                pull[place] = shares[center, place] * ratios[center, place] * top[place]
-            for column in range(columns + 1):
-                # Four running sums, since without fast-math one would be added up in sequence.
-                a = b = c = d = 0.0
-                for place in range(0, BLOCK, 4):
-                    a += pull[place] * block[column, place]
-                    b += pull[place + 1] * block[column, place + 1]
-                    c += pull[place + 2] * block[column, place + 2]
-                    d += pull[place + 3] * block[column, place + 3]
-                tally[center, column] += (a + b) + (c + d)

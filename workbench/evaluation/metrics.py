@@ -153,11 +153,11 @@ def measure_by(
     apart: Floats,
 ) -> None:
     """Fill `apart` with the distances to a center from some transposed rows."""
-    kind, weights = formula
+    kind = formula.kind
     if kind <= SQUARED:
         measure(turned, start, rows, centers, center, apart)
     else:
-        _measure_otherwise(kind, weights, turned, start, rows, centers, center, apart)
+        _measure_otherwise(kind, formula.weights, turned, start, rows, centers, center, apart)
     for place in range(rows if kind in (EUCLIDEAN, MIXED) else 0):
         apart[place] = np.sqrt(apart[place])
 
@@ -210,10 +210,11 @@ def _measure_otherwise(
 def fill_table(
     formula: Formula, points: Floats, rows: Rows, centers: Floats, table: Floats
 ) -> None:
+    """The `rows` follow each other without a gap."""
     block, apart = np.zeros((points.shape[1], BLOCK)), np.empty(BLOCK)
     for first in range(0, len(rows), BLOCK):
         taken = gather(points, rows, first, block)
         for center in range(len(centers)):
             measure_by(formula, block, 0, BLOCK, centers, center, apart)
             for place in range(taken):
-                table[center, np.uint64(rows[first + place])] = apart[place]
+                table[center, np.uint64(rows[first] + place)] = apart[place]

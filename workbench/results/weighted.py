@@ -49,7 +49,15 @@ def measure_weighted(
 ) -> None:
     for place in range(BLOCK):
         squared[place] = 0.0
-    for column in range(centers.shape[1]):
+    columns = centers.shape[1]
+    # Two columns a pass, since the loop is bound by its loads and stores of `squared`.
+    for column in range(0, columns - 1, 2):
+        c0, c1 = centers[center, column], centers[center, column + 1]
+        w0, w1 = weights[center, column], weights[center, column + 1]
+        for place in range(BLOCK):
+            d0, d1 = block[column, place] - c0, block[column + 1, place] - c1
+            squared[place] = squared[place] + w0 * d0 * d0 + w1 * d1 * d1
+    for column in range(columns - columns % 2, columns):
         middle, weight = centers[center, column], weights[center, column]
         for place in range(BLOCK):
             apart = block[column, place] - middle
