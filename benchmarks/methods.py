@@ -44,7 +44,7 @@ def kprototypes():
             f"{rows:,} x 8, runs = {runs}",
             lambda data=data, runs=runs: wb.KPrototypes(6, runs=runs).fit(data),
             lambda cells=cells, runs=runs: KPrototypes(
-                6, gamma=1, n_init=runs, random_state=0, n_jobs=min(runs, 2)
+                6, gamma=1.2, n_init=runs, random_state=0, n_jobs=min(runs, 2)
             ).fit(cells, categorical=[4, 5, 6, 7]),
             1,
             lambda ours, theirs: f"cost {ours.figures['cost'] / theirs.cost_ - 1:+.2%}",
@@ -128,6 +128,11 @@ def bicluster():
     )
 
 
+def scaled_bic(model):
+    """A row's, in standard scores."""
+    return model.figures["bic"] / len(model.codes) - 2 * np.log(model.spreads).sum()
+
+
 def on_scikit_learn():
     heading("Mixture and Density", "scikit-learn alone")
     for name, frame, k in (
@@ -138,13 +143,13 @@ def on_scikit_learn():
         data, points = wb.load(frame), standardized(frame)
         race(
             f"Mixture, {name}, {len(frame):,} x {frame.shape[1]}, k = {k}, 10 starts",
-            lambda data=data, k=k: wb.Mixture(k).fit(data),
+            lambda data=data, k=k: wb.Mixture(k, covariance="full").fit(data),
             lambda points=points, k=k: GaussianMixture(
                 k, n_init=10, reg_covar=1e-4, random_state=0
             ).fit(points),
             1,
             lambda ours, theirs, x=points: (
-                f"BIC a row {(ours.figures['bic'] - theirs.bic(x)) / len(x):+.3f}"
+                f"BIC a row {scaled_bic(ours) - theirs.bic(x) / len(x):+.3f}"
             ),
         )
     frame = groups(20_000, 5, 6, 4)
@@ -163,7 +168,7 @@ def command():
         "import sys, pandas; from kmodes.kprototypes import KPrototypes; t = "
         "pandas.read_csv(sys.argv[1]); "
         "x = t.copy(); n = list(t)[:4]; x[n] = (t[n] - t[n].mean()) / t[n].std(); "
-        "t['k'] = KPrototypes(6, gamma=1, n_init=1).fit_predict(x, categorical=[4, 5, 6, "
+        "t['k'] = KPrototypes(6, gamma=1.2, n_init=1).fit_predict(x, categorical=[4, 5, 6, "
         "7]); t.to_csv(sys.argv[2])"
     )
     with tempfile.TemporaryDirectory() as folder:

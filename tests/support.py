@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 
 SAMPLES = Path(str(files("workbench.datasets")))
 
@@ -55,3 +56,15 @@ def crescents(rows=600, strays=80, seed=0):
     )
     points[groups == 0] = random.uniform([-1.6, -1.1], [2.6, 1.6], (strays, 2))
     return pd.DataFrame(points, columns=["x", "y"]), groups
+
+
+def workbook(place, far=None, **sheets):
+    """An xlsx file of sheets given as rows. `far` is a stray cell's row and column."""
+    with xlsxwriter.Workbook(place, {"default_date_format": "dd/mm/yy hh:mm"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        if far:
+            sheet.write(*far, "stray")
+    return place

@@ -64,3 +64,5 @@ def test_what_noise_yields_is_called_chance():
     frame, _ = planted_blocks((), 300, 10, 0)
     assert "Biclusters 1, 2 and 3 could be chance" in str(wb.BiCluster(3).fit(frame).notes[0])
     assert wb.BiCluster(1).fit(planted_blocks((70,), 100, 16, 9)[0]).notes == ()
+    skewed = pd.DataFrame(np.random.default_rng(0).lognormal(size=(500, 8)))
+    assert "Biclusters 1, 2 and 3 could" in str(wb.BiCluster(3).fit(skewed).notes[0])

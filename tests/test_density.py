@@ -57,3 +57,14 @@ def test_a_run_of_minutes_is_not_started_unasked():
     ) as warning:
         wb.Density().fit(frame)
     assert warning.value.remedy.changes == {"long_run": True}
+
+
+def test_lumps_in_one_cloud_are_called_chance():
+    random = np.random.default_rng(0)
+    for points in (
+        random.normal(size=(500, 2)),
+        random.random((2000, 2)),
+        random.integers(5, size=(600, 2)),
+    ):
+        assert kinds(wb.Density().fit(pd.DataFrame(points)).notes) == ["chance"]
+    assert wb.Density().fit(crescents()[0]).notes == ()

@@ -64,6 +64,16 @@ def test_a_row_on_a_center_belongs_to_it_wholly(write, tmp_path):
 def test_collapsed_centers_get_a_note_and_a_remedy():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 30)))
     frame.iloc[:250, :3] += 3
-    collapsed = note(wb.Fuzzy(3).fit(frame).notes, "collapsed")
+    collapsed = note(wb.Fuzzy(3, fuzziness=2).fit(frame).notes, "collapsed")
     assert collapsed.remedy.changes == {"fuzziness": 1.5}
-    assert "collapsed" not in kinds(wb.Fuzzy(2, fuzziness=1.1).fit(frame).notes)
+    auto = wb.Fuzzy(2).fit(frame)
+    assert kinds(auto.notes) == ["fuzziness"]
+    assert abs(np.corrcoef(auto.labels.to_numpy(int), np.arange(500) < 250)[0, 1]) > 0.97
+    assert auto.centers.equals(wb.Fuzzy(2, fuzziness=auto.figures["fuzziness"]).fit(frame).centers)
+
+
+def test_the_shades_follow_the_centers_that_are_shown():
+    frame = pd.DataFrame(np.random.default_rng(0).lognormal(size=(300, 3)))
+    model = wb.Fuzzy(3).fit(frame)
+    expected = (model.centers - frame.mean().to_numpy()) / frame.std().to_numpy()
+    assert model.standing()[:3] == pytest.approx(expected.to_numpy())

@@ -49,7 +49,7 @@ def test_weather_costs_no_more_than_with_kmodes(public):
     numbers = frame.select_dtypes("number")
     frame[numbers.columns] = (numbers - numbers.mean()) / numbers.std()
     categories = [place for place, name in enumerate(frame) if name not in numbers]
-    peer = KPrototypes(5, gamma=1, n_init=10, random_state=0).fit(frame, categorical=categories)
+    peer = KPrototypes(5, gamma=1.2, n_init=10, random_state=0).fit(frame, categorical=categories)
     assert model.figures["cost"] <= peer.cost_ * (1 + 1e-9)
 
 
@@ -88,7 +88,7 @@ def test_the_category_weight_ignores_a_columns_level(write):
         wb.KPrototypes(2, rescale="none").fit(wb.load(write(rows.format(level, level + 2))))
         for level in (0, 1000)
     )
-    assert low.figures == high.figures == {"cost": pytest.approx(2.4), "category_weight": 1.2}
+    assert low.figures == high.figures == {"cost": pytest.approx(2.88), "category_weight": 1.44}
     assert low.labels.tolist() == high.labels.tolist() == [1, 1, 1, 2, 2, 2]
 
 
@@ -139,3 +139,23 @@ def test_kmeans_offers_it_for_skipped_categories():
     with pytest.raises(wb.WorkbenchError, match="no numeric inputs") as refusal:
         wb.KMeans(3).fit(frame[["kind", "coin"]])
     assert refusal.value.remedy.changes == {"method": "kprototypes"}
+
+
+def test_two_agreeing_categories_outweigh_three_columns_of_noise():
+    random = np.random.default_rng(0)
+    groups = random.integers(3, size=600)
+    frame = pd.DataFrame(random.normal(size=(600, 3))).assign(
+        a=np.array(list("pqr"))[groups], b=np.array(list("xyz"))[groups]
+    )
+    assert adjusted_rand_score(groups, wb.KPrototypes(3).fit(frame).labels) == 1
+
+
+def test_categories_are_known_in_another_spelling(write):
+    frame = pd.DataFrame(
+        {"code": [1, 1, 2, 2, 2], "ok": [True, True, False, False, False], "at": list("NNSSS")}
+    )
+    model = wb.KPrototypes(2).fit(wb.load(frame, categorical=["code"]))
+    scores = model.scores(
+        wb.load(write("at,ok,code / n,TRUE,1.0 / S ,False,02")), model.scoring(center_distance=True)
+    )
+    assert (scores.frame.iloc[:, -2:].to_numpy().tolist(), scores.notes) == ([[2, 0], [1, 0]], ())

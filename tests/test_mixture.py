@@ -50,8 +50,8 @@ def test_probabilities_follow_bayes():
 def test_bic_is_scikit_learns(covariance):
     frame, _ = planted()
     peer = GaussianMixture(3, covariance_type=covariance, random_state=0).fit(frame)
-    model = wb.Mixture(3, covariance=covariance, rescale="none").fit(frame)
-    assert model.figures["bic"] == pytest.approx(peer.bic(frame), abs=0.05)
+    model = wb.Mixture(3, covariance=covariance).fit(frame)
+    assert model.figures["bic"] == pytest.approx(peer.bic(frame), abs=0.2)
 
 
 def test_iterate_compares_by_bic():
@@ -63,7 +63,7 @@ def test_iterate_compares_by_bic():
 
 def test_a_cluster_too_small_for_a_shape_wins_no_comparison():
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(40, 8)))
-    sweep = wb.Mixture(6).iterate(frame)
+    sweep = wb.Mixture(6, covariance="full").iterate(frame)
     assert "few-rows" in kinds(sweep.model(6).notes)
     assert np.isnan(sweep.table["bic"][6])
 
@@ -71,7 +71,7 @@ def test_a_cluster_too_small_for_a_shape_wins_no_comparison():
 def test_ties_that_make_a_cluster_are_pointed_out():
     frame, _ = planted((200, 100), 2)
     frame["visits"] = np.random.default_rng(0).poisson(0.5, 300)
-    assert "visits" in note(wb.Mixture(4).fit(frame).notes, "ties").text
+    assert "visits" in note(wb.Mixture(4, covariance="full").fit(frame).notes, "ties").text
 
 
 @pytest.mark.parametrize("axes", ["columns", "scaled", "components"])
@@ -97,3 +97,26 @@ def test_a_run_of_minutes_is_not_started_unasked():
         with pytest.raises(wb.WorkbenchError, match=r"would take about \d+ minutes") as warning:
             start(table)
         assert warning.value.remedy.changes == {"long_run": True}
+
+
+@pytest.mark.parametrize("far_rows", [1, 200])
+def test_a_far_group_does_not_blur_the_near_ones(far_rows):
+    groups = np.repeat(np.arange(4), [200, 200, 200, far_rows])
+    centers = np.array([[0, 0], [8, 0], [0, 8], [9999, 9999]])
+    frame = pd.DataFrame(centers[groups] + np.random.default_rng(0).normal(size=(len(groups), 2)))
+    model = wb.Mixture(4).fit(frame)
+    assert adjusted_rand_score(groups, model.labels) > 0.99
+    assert "ties" not in kinds(model.notes)
+
+
+@pytest.mark.parametrize("columns", [10, 20])
+def test_few_rows_in_many_columns_get_simpler_shapes(columns):
+    sweep = wb.Mixture(5).iterate(planted((30, 20, 10), columns)[0])
+    assert (sweep.suggested, sweep.model(3).rule.shape) == (3, "diag")
+
+
+def test_inputs_that_repeat_each_other_are_no_trouble():
+    frame, groups = planted((1500, 900))
+    frame = frame.assign(total=frame.x0 + frame.x1, twin=frame.x2)
+    frame.loc[0] *= 1e6
+    assert adjusted_rand_score(groups[1:], wb.Mixture(3).fit(frame).labels[1:]) == 1

@@ -125,6 +125,7 @@ def test_they_make_results_stale_and_outlast_a_second_reading(write):
         ({"weights": {"y": 2}}, 'no column "y"'),
         ({"order": {"q": ["poor", "poor"]}}, '"poor" twice'),
         ({"order": {"q": ["low", "high"]}}, 'none of its values, which are "good" and "poor"'),
+        ({"order": ["q"]}, "as dictionaries"),
         ({"order": {"q": 3}}, "as a list"),
     ],
 )
@@ -154,3 +155,11 @@ def test_the_usual_scales_come_in_their_order():
     answers = ["Agree", "Disagree", "Don't know", "Neutral", "Strongly agree"]
     assert likely_order(answers) == ["Disagree", "Neutral", "Agree", "Strongly agree"]
     assert likely_order(["ash", "high", "oak"]) == ["ash", "high", "oak"]
+
+
+def test_bands_come_in_the_order_of_their_numbers():
+    bands = ["Under 6", "6-10", "11-20", "21 to 999", "1,000", "Over 1,000", "other"]
+    assert (
+        wb.load(pd.DataFrame({"band": sorted(bands) * 2})).columns[0].values.ordered_levels()
+        == bands
+    )

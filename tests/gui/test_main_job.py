@@ -5,7 +5,7 @@ from support import SAMPLES, cells
 
 
 def test_wholesale_customers_from_file_to_scored_file(app, tmp_path):
-    app.click("Open a CSV file…", SAMPLES / "wholesale.csv")
+    app.click("Open a file…", SAMPLES / "wholesale.csv")
     columns = app.find("Columns")
     app.click_cell(columns, 0)
     app.click_cell(columns, 1, modifier=Qt.KeyboardModifier.ShiftModifier)

@@ -101,7 +101,8 @@ def test_one_click_goes_from_skipped_categories_to_their_modes(app, write):
 def test_the_weights_are_drawn_and_exported(app, tmp_path):
     model = run(app, "Penguins", "EwKm", 3)
     heat = app.find("Weights").heat
-    assert heat.shades == pytest.approx(model.weights.to_numpy() / model.weights.max(axis=None))
+    assert (heat.shades > 0).tolist() == (model.weights > 1 / 4).to_numpy().tolist()
+    assert heat.write(1, 2) == f"{model.weights.iloc[1, 2]:.0%}"
     app.export(tmp_path / "weights.csv")
     written = pd.read_csv(tmp_path / "weights.csv", index_col=0)
     assert written.to_numpy() == pytest.approx(model.weights.to_numpy())
@@ -135,6 +136,7 @@ def test_mixture_draws_ellipses_and_iterates_by_bic(app):
     run(app, "Penguins", "Mixture", 4)
     assert len(app.find("Scatter").shown.outlines) == 4
     app.click("Iterate clusters")
+    app.choose("Shapes", "Each its own")
     app.execute()
     (line,) = app.find("Elbow").plotItem.listDataItems()
     ks, bics = line.getData()

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.algorithms.method import Method, clusters_option, unweighted_notes
-from workbench.core.arrays import Floats, Mask, Rows, spread_rows
+from workbench.core.arrays import Floats, Mask, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.notes import Note, Remedy
@@ -23,6 +23,7 @@ _DELTA_SHARE = 0.1
 _FEWEST = 2  # rows or columns; one of either has no residue
 _MANY = 100  # rows or columns, below which they are deleted only one by one
 _NEGLIGIBLE_GROWTH = 0.002
+_NOISE_ROWS = 2000
 _MOST_AT_ONCE = 0.05  # of the rows
 
 
@@ -75,7 +76,7 @@ class BiCluster(Method):
             labels[left[rows]] = len(chosen)
             chosen.append(columns)
             residues.append(residue)
-            doubtful.append(_could_be_chance(points, block))
+            doubtful.append(_could_be_chance(points, rows, columns))
             points, left = points.compress(~rows, axis=0), left[~rows]
         looser = float(f"{2 * delta or _DELTA_SHARE * _residue(task.points):.2g}")
         remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})
@@ -100,16 +101,24 @@ class BiCluster(Method):
         return result
 
 
-def _could_be_chance(offered: Floats, block: Floats) -> bool:
-    """Whether some columns of normal noise like these rows would have as many that fit as well."""
+def _could_be_chance(offered: Floats, rows: Mask, columns: Mask) -> bool:
+    """Whether some columns of noise would have as many rows that fit as well.
+
+    The noise is the worse of two kinds: normal, and the block's columns each shuffled on its own.
+    """
     from scipy.special import bdtrc, comb, gammainc
 
-    (height, width), inputs = block.shape, offered.shape[1]
-    sample = offered[spread_rows(len(offered), 2000)]
-    noise = _residue(sample) * inputs / (inputs - 1)
+    block, inputs, random = offered[rows][:, columns], len(columns), np.random.default_rng(0)
+    height, width = block.shape
+    shuffled = offered[random.integers(len(offered), size=(_NOISE_ROWS, inputs)), np.arange(inputs)]
+    noise = _residue(shuffled) * inputs / (inputs - 1)
     if height == len(offered) or not noise:
         return bool(height == _FEWEST)
-    fits = gammainc((width - 1) / 2, width * _misfits(block).max() / noise / 2)
+    misfits = _misfits(np.vstack([block, shuffled[:, columns]]), slice(height))
+    worst = misfits[:height].max()
+    fits = max(
+        gammainc((width - 1) / 2, width * worst / noise / 2), (misfits[height:] <= worst).mean()
+    )
     # One row sets the pattern, and any row could have.
     chance = bdtrc(height - 2, len(offered) - 1, fits) * len(offered)
     return bool(chance * min(comb(inputs, width), 1e300) > 0.05)

@@ -7,12 +7,14 @@ import numpy as np
 
 from workbench.algorithms.method import Method, long_run_option, warn_of_a_long_run
 from workbench.algorithms.scikit import fitted
+from workbench.core.arrays import Codes, Floats, spread_rows
 from workbench.core.errors import WorkbenchError
-from workbench.core.notes import Remedy
+from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
-from workbench.core.progress import Progress, part
+from workbench.core.progress import Progress, part, still
 from workbench.core.words import count
 from workbench.data.preparation import blanks_option, rescale_option
+from workbench.evaluation.reference import without_groups
 from workbench.results.centers import means_of
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
@@ -20,6 +22,7 @@ from workbench.results.hierarchy import MOST_CLUSTERS
 from workbench.results.own_rows import Regions
 
 _SMALLEST = 5
+_ROWS_COMPARED, _REFERENCES = 1000, 10
 
 
 @dataclass(frozen=True)
@@ -53,21 +56,14 @@ class Density(Method):
     def _check(self, task: Task, progress: Progress) -> None:
         if not self.long_run:
             job = f"Density on {count(len(task.points), 'row')}"
-            warn_of_a_long_run(_seconds(task), job, "Use fewer rows, through a Partition")
+            warn_of_a_long_run(_seconds(task.points), job, "Use fewer rows, through a Partition")
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         rows = len(task.points)
         size = max(self.min_size or max(_SMALLEST, round(rows**0.5)), 2)
         neighbors = min(self.neighbors or min(size, max(_SMALLEST, round(rows**0.4))), rows)
-        keywords = {"min_cluster_size": size, "min_samples": neighbors, "copy": False}
-        (labels,) = fitted(
-            "cluster.HDBSCAN",
-            keywords,
-            task.points - task.points.mean(axis=0),
-            ["labels_"],
-            part(progress, 0, 0.9),
-            _seconds(task),
-        )
+        points = task.points - task.points.mean(axis=0)
+        labels = _hdbscan(points, size, neighbors, part(progress, 0, 0.85))
         k, clustered = int(labels.max()) + 1, labels >= 0
         if not k:
             smaller = Remedy(
@@ -83,12 +79,37 @@ class Density(Method):
                 f"That makes {k:,} clusters, over the limit of {MOST_CLUSTERS:,}. Raise Min size."
             )
         rule = Regions(means_of(task.points[clustered], labels[clustered], k))
+        notes = _chance_notes(points, size, neighbors, part(progress, 0.85, 0.95))
         figures = {"min_size": size, "neighbors": neighbors}
-        return self._result(
-            task, rule, labels.astype(np.int32), part(progress, 0.9, 1), (), figures
-        )
+        return self._result(task, rule, labels, part(progress, 0.95, 1), notes, figures)
 
 
-def _seconds(task: Task) -> float:
-    rows, inputs = task.points.shape
+def _hdbscan(points: Floats, size: int, neighbors: int, progress: Progress) -> Codes:
+    keywords = {"min_cluster_size": size, "min_samples": neighbors, "copy": False}
+    (labels,) = fitted("cluster.HDBSCAN", keywords, points, ["labels_"], progress, _seconds(points))
+    return np.asarray(labels, np.int32)
+
+
+def _chance_notes(points: Floats, size: int, neighbors: int, progress: Progress) -> list[Note]:
+    """Any cloud has chance lumps. Real groups take in more of the rows than those do."""
+    sample = points[spread_rows(len(points), _ROWS_COMPARED)]
+    share = len(sample) / len(points)
+    size = min(size, max(_SMALLEST, round(size * share**0.5)), len(sample) // 4 + 2)
+    neighbors = min(neighbors, max(_SMALLEST, round(neighbors * share**0.4)))
+    tables = without_groups(sample, np.random.default_rng(0), still(progress, 0))
+
+    def clustered(rows: Floats) -> float:
+        return float((_hdbscan(rows, size, neighbors, still(progress, 0.5)) >= 0).mean())
+
+    real = clustered(sample)
+    if not real or all(clustered(next(tables)) < real - 0.02 for _ in range(_REFERENCES)):
+        return []
+    text = (
+        "These clusters could be chance: like data with no groups has lumps that hold as many rows."
+    )
+    return [Note("chance", text)]
+
+
+def _seconds(points: Floats) -> float:
+    rows, inputs = points.shape
     return float(rows**2 * (inputs + 2) * 7e-10)

@@ -15,12 +15,12 @@ from workbench.algorithms.method import (
     seed_option,
     unfinished_notes,
 )
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Codes, Floats
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import number_option
 from workbench.core.parallel import tallied
-from workbench.core.progress import Progress, part
-from workbench.core.words import listed
+from workbench.core.progress import Progress, part, still
+from workbench.core.words import agree, listed
 from workbench.data.preparation import blanks_option, rescale_option
 from workbench.evaluation.distances import rows_a_chunk
 from workbench.evaluation.metrics import PLAIN
@@ -29,8 +29,9 @@ from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
 from workbench.results.soft import FuzzyCenters
 
-# Two centers are one if they are closer than this share of the distance to their own rows.
+# Two centers are one if they are closer than this share of a usual row's distance to its own.
 _COLLAPSED = 0.05
+_LADDER = (2.0, 1.5, 1.25, 1.1)
 # A tally has a row a cluster: the weighted sums of the columns, then these two.
 _MASS, _OBJECTIVE = -2, -1
 _SQUARED = PLAIN.squared()
@@ -49,10 +50,10 @@ class Fuzzy(Method):
     clusters: int = clusters_option()
     seed: int = seed_option()
     runs: int = runs_option()
-    fuzziness: float = number_option(
-        2.0,
+    fuzziness: float | None = number_option(
+        None,
         "Fuzziness",
-        "Above 1 and up to 10; near 1 a row belongs to one cluster, and higher it is shared more.",
+        "Above 1, up to 10: how widely rows are shared; Auto is 2, or less if centers collapse.",
         least=1 + 1e-12,
         most=10,
     )
@@ -61,32 +62,47 @@ class Fuzzy(Method):
     max_iterations: int = max_iterations_option()
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
-        alternation = Alternation(partial(step, self.fuzziness), self.max_iterations)
-        found = alternation.best(
-            task.points, self.clusters, self.runs, 0, self.seed, part(progress, 0, 0.85)
-        )
-        rule = FuzzyCenters(found.state, fuzziness=self.fuzziness)
-        labels, _ = rule.nearest(task.points, part(progress, 0.85, 0.9))
+        ladder, points = (self.fuzziness,) if self.fuzziness else _LADDER, task.points
+        for rung, fuzziness in enumerate(ladder):
+            searching = part(progress, 0.85 * (1 - 0.4**rung), 0.85 * (1 - 0.4 ** (rung + 1)))
+            alternation = Alternation(partial(step, fuzziness), self.max_iterations)
+            found = alternation.best(points, self.clusters, self.runs, 0, self.seed, searching)
+            rule = FuzzyCenters(found.state, fuzziness=fuzziness)
+            labels, distances = rule.nearest(points, still(searching, 1))
+            close = PLAIN.between(found.state, found.state) < _COLLAPSED * np.median(distances)
+            if not (collapsed := close.sum(axis=1) > 1).any():
+                break
         notes = unfinished_notes(found.converged, self.max_iterations)
-        figures = {"objective": found.objective}
+        if rung and not collapsed.any():
+            text = (
+                f"At a fuzziness of {ladder[0]:g} some centers collapsed into one, so "
+                f"{fuzziness:g} was used."
+            )
+            notes.append(Note("fuzziness", text))
+        figures = {"objective": found.objective, "fuzziness": fuzziness}
         result = self._result(task, rule, labels, part(progress, 0.9, 1), notes, figures)
-        return replace(result, notes=(*self._collapse_notes(result), *result.notes))
-
-    def _collapse_notes(self, result: Clustering) -> list[Note]:
-        centers, clusters = result.rule.by_number(), result.clusters
-        reach = np.sqrt(clusters.within_ss / clusters.sizes)
-        close = PLAIN.between(centers, centers) < _COLLAPSED * np.minimum.outer(reach, reach)
-        sets = dict.fromkeys(tuple(np.flatnonzero(row) + 1) for row in close if row.sum() > 1)
-        sets = {each: None for each in sets if not any(set(each) < set(other) for other in sets)}
-        if not sets:
-            return []
-        lower = 1 + float(f"{(self.fuzziness - 1) / 2:.2g}")
-        text = (
-            f"The centers of clusters {'; '.join(listed(each) for each in list(sets)[:3])} have "
-            "collapsed into one, so rows belong to them equally. Lower Fuzziness or Clusters."
+        if not collapsed.any():
+            return result
+        # Which of the equal centers wins a row is luck, and so are the clusters' sizes.
+        others = [note for note in result.notes if note.kind != "specks"]
+        numbers = (
+            np.sort(result.rule.codes[collapsed[np.isin(np.arange(self.clusters), labels)]]) + 1
         )
-        remedy = Remedy(f"Use fuzziness {lower:.12g}", "settings", {"fuzziness": lower})
-        return [Note("collapsed", text, remedy)]
+        return replace(
+            result, notes=(_collapse_note(int(collapsed.sum()), numbers, fuzziness), *others)
+        )
+
+
+def _collapse_note(centers: int, numbers: Codes, fuzziness: float) -> Note:
+    lower = 1 + float(f"{(fuzziness - 1) / 2:.2g}")
+    text = (
+        f"{centers} centers have collapsed into each other "
+        f"({agree(len(numbers), 'cluster', 'clusters')} "
+        f"{listed(numbers, 12)}), so rows belong to them equally. Lower Fuzziness or Clusters."
+    )
+    return Note(
+        "collapsed", text, Remedy(f"Use fuzziness {lower:.12g}", "settings", {"fuzziness": lower})
+    )
 
 
 def step(

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, cast
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from workbench.algorithms import merging
 from workbench.algorithms.lloyd import Descent
@@ -22,6 +21,7 @@ from workbench.algorithms.seeding import rough_middle, weighted_sample
 from workbench.algorithms.spanning import spanning_merges
 from workbench.core.arrays import Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.memory import free_memory
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
 from workbench.core.progress import Progress, part, silent, still
@@ -193,7 +193,7 @@ class Hierarchical(Method):
 
     def _check_size(self, rows: int, inputs: int) -> None:
         keeps_matrix = self.linkage not in (*_ON_CENTERS, "single")
-        needed, free = 4 * rows**2 * keeps_matrix, psutil.virtual_memory().available
+        needed, free = 4 * rows**2 * keeps_matrix, free_memory()
         if needed > 0.8 * free:
             raise WorkbenchError(
                 f"The {self.linkage} linkage on {rows:,} rows needs {figure(needed / 1e9, 1)} "

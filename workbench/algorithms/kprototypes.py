@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.algorithms.alternating import Alternation, Step
+from workbench.algorithms.alternating import Alternation, Descended, Step
 from workbench.algorithms.iterating import Iterating, judged_sample
 from workbench.algorithms.method import (
     max_iterations_option,
@@ -18,7 +18,7 @@ from workbench.core.arrays import Floats, Rows
 from workbench.core.kernels import kernel
 from workbench.core.options import number_option
 from workbench.core.parallel import tallied
-from workbench.core.progress import Progress, part, still
+from workbench.core.progress import Progress, part, silent, still
 from workbench.data.inputs import Categories, as_codes
 from workbench.data.preparation import blanks_option, rescale_option
 from workbench.data.table import Table
@@ -30,6 +30,9 @@ from workbench.results.centers import NearestCenter
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
 
+# In variances of a number. With more, a yes-or-no column splits clusters that the numbers found,
+# and with less, columns of noise outweigh categories that agree.
+_MISMATCH = 1.2
 # A tally has a row a cluster: these two, then each number's sum and each category's counts.
 _MASS, _COST, _FIRST_SLOT = 0, 1, 2
 
@@ -52,7 +55,7 @@ class KPrototypes(Iterating):
     category_weight: float | None = number_option(
         None,
         "Category weight",
-        "What a mismatch costs, above 0; Auto makes it a difference of one standard deviation.",
+        "What a mismatch costs, above 0; Auto gives a category about the say of a number.",
         least=1e-100,
         most=1e100,
     )
@@ -77,8 +80,10 @@ class KPrototypes(Iterating):
         prepared, coded = task.prepared, task.prepared.preparation.coded
         numbers = np.flatnonzero(~coded)
         variances = [task.points[:, each].var(ddof=1) / prepared.weights[each] for each in numbers]
-        # Rounded, so that standard scores give exactly 1 and equal costs stay ties.
-        mismatch = self.category_weight or float(f"{np.mean(variances or [1]):.12g}")
+        # Rounded, so that standard scores give a round number.
+        mismatch = self.category_weight or float(
+            f"{_MISMATCH * np.mean(variances):.12g}" if variances else 1
+        )
         weights = mismatch * prepared.weights * coded
         mixed = Metric.of("mixed", prepared.preparation.origins, weights)
         return mixed if coded.any() else Metric(), mismatch
@@ -91,20 +96,25 @@ class KPrototypes(Iterating):
         return Alternation(step, self.max_iterations, metric.formula)
 
     def _judge(self, task: Task, models: dict[int, Clustering], progress: Progress) -> AgainstNoise:
-        """The real rows and the made-up ones get the same quick search."""
         sample, starts = judged_sample(models)
         metric, weights = models[2].rule.metric, np.ones(len(sample))
         alternation = self._alternation(task, metric)
 
-        def refit(rows: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
-            fits = []
-            for start in starts.values():
-                runs = (alternation.run(rows, weights, len(start), random, alive) for _ in range(4))
-                best = min(runs, key=lambda run: run.objective)
-                fits.append((metric.formula.nearest(rows, best.state, alive)[0], best.objective))
-            return fits
+        def best_of(runs: list[Descended], rows: Floats) -> Fit:
+            best = min(runs, key=lambda run: run.objective)
+            return metric.formula.nearest(rows, best.state, silent)[0], best.objective
 
-        fits = refit(sample, np.random.default_rng(self.seed), still(progress, 0))
+        def refit(rows: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
+            return [
+                best_of(
+                    [alternation.run(rows, weights, len(start), random, alive) for _ in range(6)],
+                    rows,
+                )
+                for start in starts.values()
+            ]
+
+        descend = partial(alternation.descend, sample, weights, progress=still(progress, 0))
+        fits = [best_of([descend(start)], sample) for start in starts.values()]
         found = compare_with_noise(sample, fits, refit, self.seed, progress, metric.formula)
         return AgainstNoise(dict(zip(starts, found, strict=True)), len(sample))
 

@@ -40,6 +40,7 @@ COLUMN_FLAGS = {
     "inputs": "Use only these columns.",
     "numeric": "Read this column as numbers.",
     "categorical": "Read this column as categories.",
+    "merge": "Join this category's spellings that differ only in case or spacing.",
 }
 VALUE_FLAGS = {
     "order": ("LOW,...,HIGH", "Put a category's values in order, so that they count as ranks."),

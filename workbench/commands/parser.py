@@ -103,7 +103,9 @@ def _parser() -> ArgumentParser:
         "--iterate", action="store_true", help="Try 2 to N clusters, and take the suggested number."
     )
     method.add_argument("--model", metavar="FILE", help="Save the model as JSON.")
-    cluster.add_argument("--out", metavar="FILE", help="Save the scored rows as .csv or .xlsx.")
+    cluster.add_argument(
+        "--out", metavar="FILE", help="Save the scored rows as .csv, .xlsx or .parquet."
+    )
     add_flags(cluster.add_argument_group("scores"), Scoring.options())
 
     associate = command(actions.associate)
@@ -125,12 +127,14 @@ def _parser() -> ArgumentParser:
         metavar="NAME",
         help=f"Add a measure: {', '.join(list(MEASURES)[len(USUAL) :])}.",
     )
-    associate.add_argument("--out", metavar="FILE", help="Save the rules as .csv or .xlsx.")
+    associate.add_argument(
+        "--out", metavar="FILE", help="Save the rules as .csv, .xlsx or .parquet."
+    )
     associate.add_argument("--model", metavar="FILE", help="Save the rules as a model, in JSON.")
 
     score = command(actions.score, "model")
     score.add_argument(
-        "--out", metavar="FILE", required=True, help="Save the scores as .csv or .xlsx."
+        "--out", metavar="FILE", required=True, help="Save the scores as .csv, .xlsx or .parquet."
     )
     add_flags(score.add_argument_group("scores"), Scoring.options() | Recommending.options())
     return parser

@@ -45,6 +45,10 @@ def remedy_flags(remedy: Remedy | None) -> str:
     for name, value in remedy.changes.items():
         if remedy.target == "types":
             name, value = value, name
+        elif remedy.target == "merges":
+            if not value:
+                return ""
+            name, value = "merge", name
         for each in value if isinstance(value, tuple) else [value]:
             words += [flag(name)] if each is True else [flag(name), shorten(str(each), 200)]
     return f" ({remedy.label}: {shlex.join(words)})"

@@ -32,6 +32,10 @@ _idle: deque["_Worker"] = deque()
 _alive: set["_Worker"] = set()
 
 
+class Ended(WorkbenchError):
+    """The process ended before it answered."""
+
+
 def isolated(function: Callable[..., T], *arguments: Any, progress: Progress, seconds: float) -> T:
     """Call a module's function in another process. `seconds` is a guess, for the progress bar."""
     progress(0)
@@ -57,6 +61,7 @@ class _Worker:
             [sys.executable, "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             env=os.environ | _ONE_THREAD,
             start_new_session=True,  # Ctrl+C is for the program, which then ends this
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
@@ -70,7 +75,7 @@ class _Worker:
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise WorkbenchError(
+            raise Ended(
                 "The calculation was ended from outside, most likely for lack of memory. "
                 "Use fewer rows or columns."
             ) from None

@@ -10,11 +10,14 @@ class Remedy:
     """A change that settles a note.
 
     `changes` maps option names to values for the method's `settings` or the file's `reading`,
-    and column names to values for the other targets.
+    and column names to values for the other targets. A `choice` names a reading option whose
+    list the user is to choose from.
     """
 
     label: str
-    target: Literal["settings", "reading", "roles", "types", "orders", "weights"]
+    target: Literal[
+        "settings", "reading", "roles", "types", "orders", "weights", "merges", "choice"
+    ]
     changes: Mapping[str, Any]
 
 

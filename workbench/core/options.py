@@ -23,6 +23,7 @@ class Option:
     zero: str = ""  # what a form shows for 0
     drawable: bool = False  # a form offers to draw it at random
     advanced: bool = False
+    legal: str = ""  # for an error, where the help doesn't say which values it takes
 
     def checked(self, value: Any) -> Any:
         try:
@@ -45,7 +46,7 @@ class Option:
             return f"Give a whole number from {self.range[0]:,} to {self.range[1]:,}."
         if self.choices and not self.parse:
             return f"Choose from: {', '.join(filter(None, self.choices))}."
-        return self.help
+        return self.legal or self.help
 
 
 def option(default: T, label: str, help: str, **details: Any) -> T:

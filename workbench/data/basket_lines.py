@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, takewhile
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +18,7 @@ from workbench.data.layout import Opening
 from workbench.data.numbers import is_number
 from workbench.data.reading import SPACES, Layout, Reading, Spelling
 from workbench.data.records import Record, records
+from workbench.data.stored import Stored
 from workbench.data.table import Source, Table
 from workbench.data.values import read_values
 
@@ -121,8 +121,9 @@ def basket_lines_in(opening: Opening, reading: Reading) -> LineStyle | None:
 
 
 def read_basket_lines(
-    path: Path, opening: Opening, lines: LineStyle, reading: Reading, progress: Progress
+    stored: Stored, source: Source, opening: Opening, lines: LineStyle, progress: Progress
 ) -> Table:
+    reading = source.reading
     above = max(
         (row.last_line for row in (*lines.title, lines.header) if row), default=opening.skipped
     )
@@ -133,23 +134,23 @@ def read_basket_lines(
     batches, done = [], 0
     rows = (
         row
-        for row in records_of(path, layout)
+        for row in records_of(stored, layout)
         if row.cells != [_FENCE] and any(map(str.strip, row.cells))
     )
     try:
         while batch := list(islice(rows, _LINES_A_BATCH)):
             if any(row.last_line > row.first_line for row in batch):
-                raise unclosed_quote(path, layout)
+                raise unclosed_quote(stored, layout)
             baskets = [lines.items(row) or [""] for row in batch]
             sizes += map(len, baskets)
             names += (row.filled[0] for row in batch if lines.keyed)
             batches.append(pa.array([item for basket in baskets for item in basket], pa.string()))
             done += batches[-1].nbytes - 3 * len(batches[-1])
-            progress(min(done / path.stat().st_size, 1))
+            progress(min(done / stored.size, 1))
     except UnicodeError:
-        raise first_fault(path, layout) from None
+        raise first_fault(stored, layout) from None
     if not sizes:
-        raise WorkbenchError(f"{path.name} holds no baskets.")
+        raise WorkbenchError(f"{stored.name} holds no baskets.")
     keys = pa.array(names or np.arange(1, len(sizes) + 1))
     keys = pa.chunked_array([keys.take(np.repeat(np.arange(len(sizes)), sizes))])
     items, spelling = pa.chunked_array(batches), Spelling(missing=reading.missing)
@@ -158,9 +159,8 @@ def read_basket_lines(
         Column("Basket", keys, key_values, Role.IDENT),
         Column("Item", items, read_values(items, Type.CATEGORICAL, spelling), Role.TARGET),
     )
-    source = Source(
-        path.name, path.absolute(), reading, layout, spelling, _notes(lines, reading), is_lines=True
-    )
+    notes = (*source.notes, *_notes(lines, reading))
+    source = replace(source, layout=layout, spelling=spelling, notes=notes, is_lines=True)
     return Table(source, columns)
 
 

@@ -16,9 +16,9 @@ from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.baskets import Baskets, text_column
 from workbench.data.binning import Bins
-from workbench.data.column_notes import look_alikes
 from workbench.data.columns import Column, Role, Type, Values, computed_column
 from workbench.data.sheet import Sheet
+from workbench.data.spellings import look_alikes
 from workbench.data.table import Table
 from workbench.data.ticks import BOUGHT
 from workbench.data.values import read_values

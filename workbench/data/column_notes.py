@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,6 +10,7 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.columns import Column, Role, Type, Values, as_text
 from workbench.data.reading import Spelling
+from workbench.data.spellings import look_alikes
 
 
 def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
@@ -60,19 +60,14 @@ def _look_alike_notes(column: Column) -> Iterator[Note]:
         text = (
             f"In {listed([column.name])}, spellings that differ very little count apart: {pairs}."
         )
-        yield Note("look-alikes", text)
-
-
-def look_alikes(names: pa.Array) -> list[list[str]]:
-    """Groups of names that differ only in letter case, spacing, width or a final period."""
-    folded = pc.utf8_normalize(pc.utf8_lower(names), "NFKC")
-    folded = pc.replace_substring_regex(folded, r"\s+|\.$", "")
-    keys = folded.dictionary_encode().indices.to_numpy()
-    groups: dict[int, list[str]] = defaultdict(list)
-    shared = np.flatnonzero(np.bincount(keys)[keys] > 1)
-    for key, name in zip(keys[shared].tolist(), names.take(shared).to_pylist(), strict=True):
-        groups[key].append(name)
-    return list(groups.values())
+        yield Note("look-alikes", text, Remedy("Merge them", "merges", {column.name: True}))
+    elif number := column.values.merged:
+        text = (
+            f"In {listed([column.name])}, {count(number, 'spelling')} "
+            f"{agree(number, 'was', 'were')} "
+            "merged into the commonest one like it."
+        )
+        yield Note("merged", text, Remedy("Undo", "merges", {column.name: False}))
 
 
 def _code_notes(columns: Sequence[Column]) -> Iterator[Note]:

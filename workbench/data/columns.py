@@ -12,8 +12,13 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
+from workbench.data.spellings import places_among
 
 _BARS = 24
+_BAND = (
+    r"(?i)^(?:(?P<under>under|below|less than|up to|[<≤]=?)|(?P<over>over|above|more than|[>≥]=?))?"
+    r" ?[$€£]?(?P<number>-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)(?:$|[^0-9a-z])"
+)
 _USUAL_CODES = frozenset({-9, -99, -200, -999, -9999, -99999, 999, 9999, 99999, 999999})
 
 
@@ -52,7 +57,8 @@ class Values:
     levels: pa.Array | None = None
     strays: Rows = field(default_factory=lambda: np.arange(0))  # cells that the type can't read
     order_is_a_guess: bool = False
-    order: tuple[str, ...] = ()  # of a category's values, lowest first, where the user gave one
+    order: tuple[str, ...] = ()  # of a category's values, lowest first, where it has one
+    merged: int = 0  # how many spellings were joined to others
 
     def __post_init__(self) -> None:
         self.array.flags.writeable = False
@@ -84,24 +90,24 @@ class Values:
         return Values(Type.NUMERIC, ranks, strays=np.flatnonzero(np.isnan(ranks) & ~self.missing()))
 
     def _level_ranks(self) -> Floats:
-        """As spelled, or else in any case."""
-        order = pa.array(self.order, pa.string())
-        places = pc.coalesce(
-            pc.index_in(self.levels, order),
-            pc.index_in(pc.utf8_lower(self.levels), pc.utf8_lower(order)),
-        )
+        places = places_among(self.levels, self.order)
         return np.asarray(places.cast(pa.float64()).to_numpy(zero_copy_only=False) + 1)
 
     def ordered_levels(self) -> list[str]:
         return [] if self.levels is None else self.levels.take(self._level_order()).to_pylist()
 
     def _level_order(self) -> Rows:
-        """By the order, then numbers by their values, then words in any case."""
+        """By the order, then numbers and bands by their values, then words in any case."""
         assert self.levels is not None
-        is_number = pc.match_substring_regex(self.levels, r"^-?[0-9]+(\.[0-9]+)?$")
-        numbers = pc.if_else(is_number, self.levels, None).cast(pa.float64())
+        parts = pc.extract_regex(self.levels, _BAND)
+        numbers = pc.replace_substring(pc.struct_field(parts, "number"), ",", "").cast(pa.float64())
+        side = pc.subtract(
+            *(pc.binary_length(pc.struct_field(parts, each)) for each in ("over", "under"))
+        )
         ranks = {"rank": self._level_ranks()} if self.order else {}
-        keys = pa.table(ranks | {"number": numbers, "word": pc.utf8_lower(self.levels)})
+        keys = pa.table(
+            ranks | {"number": numbers, "side": side, "word": pc.utf8_lower(self.levels)}
+        )
         return np.asarray(
             pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]), np.int64
         )
@@ -156,6 +162,11 @@ class Column:
     def type(self) -> Type:
         return self.values.type
 
+    @property
+    def summary(self) -> Summary:
+        """Of the values as a method sees them."""
+        return (self.values.ranks if self.values.order else self.values).summary
+
     @cached_property
     def decimals(self) -> int:
         """Enough to show the size of the numbers, and to tell them apart."""
@@ -173,10 +184,12 @@ class Column:
 
     def shown(self, row: int) -> str:
         """A cell for reading: a file's own text, or a computed number rounded."""
+        if holds_dates(self.cells):
+            return str(as_text(self.cells[row : row + 1])[0].as_py())
         cell = self.cells[row].as_py()
         if cell is None:
             return ""
-        is_number = isinstance(cell, int | float) and self.type is Type.NUMERIC
+        is_number = type(cell) in (int, float) and self.type is Type.NUMERIC
         return figure(cell, self.decimals) if is_number else str(cell)
 
     def overview(self) -> str:
@@ -193,6 +206,14 @@ class Column:
         if summary.mean is None:
             return f"{str(summary.lowest)[:10]} to {str(summary.highest)[:10]}"
         return f"{figure(summary.lowest)} to {figure(summary.highest)}, mean {figure(summary.mean)}"
+
+
+def is_text(cells: pa.ChunkedArray | pa.Array) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_dictionary(cells.type))
+
+
+def holds_dates(cells: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type))
 
 
 def as_text(cells: pa.ChunkedArray | pa.Array) -> Any:

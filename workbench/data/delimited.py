@@ -4,7 +4,6 @@ import io
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -17,44 +16,45 @@ from workbench.core.words import count, shorten
 from workbench.data.numbers import holds_any
 from workbench.data.reading import SPACES, Layout
 from workbench.data.records import LONGEST_LINE, Record, records
+from workbench.data.stored import Stored
 
 _ROWS_A_BATCH = 10_000
 
 
-def read_batches(path: Path, layout: Layout, progress: Progress) -> Iterator[pa.RecordBatch]:
+def read_batches(stored: Stored, layout: Layout, progress: Progress) -> Iterator[pa.RecordBatch]:
     """Short rows are padded with blanks. A row with too many cells is an error."""
-    size = max(path.stat().st_size, 1)
+    size = max(stored.size, 1)
     done = 0
     try:
-        parse = _split_in_python if _has_padding(path, layout) else _split_in_arrow
-        for batch in parse(path, layout):
+        parse = _split_in_python if _has_padding(stored, layout) else _split_in_arrow
+        for batch in parse(stored, layout):
             done += batch.nbytes - 3 * batch.num_rows * batch.num_columns
             progress(min(done / size, 1))
             yield batch
     except (pa.ArrowInvalid, UnicodeError):
-        raise first_fault(path, layout) from None
+        raise first_fault(stored, layout) from None
 
 
-def _has_padding(path: Path, layout: Layout) -> bool:
+def _has_padding(stored: Stored, layout: Layout) -> bool:
     """Arrow can't split on runs of spaces, or see a quote that follows a space."""
-    with path.open(encoding=layout.encoding, errors="replace") as file:
+    with stored.text(layout.encoding, errors="replace") as file:
         return layout.separator == SPACES or f'{layout.separator} "' in file.read(2**16)
 
 
-def records_of(path: Path, layout: Layout) -> Iterator[Record]:
-    with path.open(encoding=layout.encoding, newline="") as file:
+def records_of(stored: Stored, layout: Layout) -> Iterator[Record]:
+    with stored.text(layout.encoding, newline="") as file:
         before = layout.lines_before_rows
         yield from records(islice(file, before, None), layout.separator, before, layout.quoting)
 
 
-def _split_in_python(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
-    rows = records_of(path, layout)
+def _split_in_python(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:
+    rows = records_of(stored, layout)
     while batch := list(islice(rows, _ROWS_A_BATCH)):
         yield _fitted_to_width([row.cells for row in batch], layout)
 
 
-def _split_in_arrow(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
-    if next(records_of(path, layout), None) is None:
+def _split_in_arrow(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:
+    if next(records_of(stored, layout), None) is None:
         return
     irregular: deque[tuple[int, str]] = deque()
 
@@ -78,7 +78,8 @@ def _split_in_arrow(path: Path, layout: Layout) -> Iterator[pa.RecordBatch]:
     )
     converting = pyarrow.csv.ConvertOptions(column_types=schema)
     next_row = layout.lines_before_rows + 1
-    with pa.OSFile(str(path)) as file:
+    place = stored.place
+    with pa.BufferReader(place) if isinstance(place, bytes) else pa.OSFile(str(place)) as file:
         for batch in pyarrow.csv.open_csv(file, reading, parsing, converting):
             whole = _with_irregular_rows(batch, next_row, irregular, layout)
             next_row += whole.num_rows
@@ -121,26 +122,26 @@ def _too_long(cells: list[str], width: int) -> bool:
     return len(cells) > width and any(cell.strip() for cell in cells[width:])
 
 
-def first_fault(path: Path, layout: Layout) -> WorkbenchError:
+def first_fault(stored: Stored, layout: Layout) -> WorkbenchError:
     """Arrow counts rows and not lines, so go through the file again to name the line."""
-    with path.open(encoding=layout.encoding, errors="replace") as file:
+    with stored.text(layout.encoding, errors="replace") as file:
         line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 0)
     width = len(layout.headings)
     try:
-        for row in records_of(path, layout):
+        for row in records_of(stored, layout):
             if width and _too_long(row.cells, width):
                 return WorkbenchError(
-                    f"Line {row.first_line:,} of {path.name} has {count(len(row.cells), 'cell')} "
+                    f"Line {row.first_line:,} of {stored.name} has {count(len(row.cells), 'cell')} "
                     f"where the table has {count(width, 'column')}: "
                     f"{shorten(layout.separator.join(row.cells), 60)}. Put quotes around any cell "
                     "that holds the separator, or set Shape, Separator or Header."
                 )
     except UnicodeError:
         return WorkbenchError(
-            f"Line {line:,} of {path.name} is not {layout.encoding} text. "
+            f"Line {line:,} of {stored.name} is not {layout.encoding} text. "
             "Choose another Encoding, or save the file as UTF-8."
         )
-    return unclosed_quote(path, layout)
+    return unclosed_quote(stored, layout)
 
 
 def swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
@@ -156,8 +157,8 @@ def swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
     return False
 
 
-def unclosed_quote(path: Path, layout: Layout) -> WorkbenchError:
-    with path.open(encoding=layout.encoding, errors="replace") as file:
+def unclosed_quote(stored: Stored, layout: Layout) -> WorkbenchError:
+    with stored.text(layout.encoding, errors="replace") as file:
         odd = [number for number, text in enumerate(file, 1) if text.count('"') % 2]
-    place = f"Line {odd[-1]:,} of {path.name}" if odd else path.name
+    place = f"Line {odd[-1]:,} of {stored.name}" if odd else stored.name
     return WorkbenchError(f"{place} has a quote that is never closed. Close it or remove it.")

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.core.arrays import spread_rows
-from workbench.core.notes import Note, Remedy
-from workbench.core.words import quoted
-from workbench.data.columns import Column, Role, Type, Values
+from workbench.core.notes import Note
+from workbench.data.columns import Column, Role, Type, Values, holds_dates
 from workbench.data.dates import looks_like_dates, looks_like_excel_days
-from workbench.data.numbers import decimal_evidence, is_missing_word, is_number
-from workbench.data.reading import DECIMALS, Reading, Spelling
+from workbench.data.numbers import LOSES_DIGITS, guess_decimal, is_missing_word, is_number
+from workbench.data.reading import Reading, Spelling
 from workbench.data.ticks import are_ticks
 from workbench.data.values import holds_numbers, read_values
 
@@ -29,7 +29,6 @@ _EARLIER_SCORES = re.compile(
     re.IGNORECASE,
 )
 _NUMBERING_END = re.compile(r"(num|no|nr)$", re.IGNORECASE)
-_NOT_A_QUANTITY = re.compile(r"0\d{2,}|\d{16,}")
 
 
 def sample_cells(cells: pa.ChunkedArray) -> list[str]:
@@ -49,35 +48,23 @@ def guess_spelling(
     numeric = [cells for cells in samples if _mostly_numbers(cells, reading.missing)]
     distinct = dict.fromkeys(cell for cells in numeric for cell in cells)
     words = tuple(cell for cell in distinct if is_missing_word(cell))
-    points, commas, ambiguous = decimal_evidence(distinct)
     customary = "," if separator == ";" else "."
-    decimal = reading.decimal or ("," if commas > points else "." if points else customary)
-    notes = []
-    if ambiguous and not (reading.decimal or points or commas):
-        other = "." if decimal == "," else ","
-        meaning = "the decimal mark" if decimal in ambiguous else "a thousands mark"
-        mark = DECIMALS["," if "," in ambiguous else "."].lower()
-        text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
-        label = f"Use a decimal {DECIMALS[other].lower()}"
-        notes.append(Note("decimal", text, Remedy(label, "reading", {"decimal": other})))
+    decimal, is_a_guess, notes = guess_decimal(distinct, reading.decimal, customary)
     return Spelling(
-        decimal,
-        not (reading.decimal or points or commas),
-        reading.dates == "day-first",
-        reading.missing,
-        words,
+        decimal, is_a_guess, reading.dates == "day-first", reading.missing, words
     ), notes
 
 
 def guess_values(
     name: str, cells: pa.ChunkedArray, sample: list[str], spelling: Spelling
 ) -> Values:
-    if pa.types.is_timestamp(cells.type) or (sample and looks_like_excel_days(name, sample)):
+    if holds_dates(cells) or (sample and looks_like_excel_days(name, sample)):
         return read_values(cells, Type.DATE, spelling)
-    written_as_numbers = _mostly_numbers(sample, spelling.missing) and not any(
-        _NOT_A_QUANTITY.fullmatch(cell) for cell in sample
-    )
-    if holds_numbers(cells) or (written_as_numbers and not looks_like_dates(sample)):
+    if holds_numbers(cells) or (
+        _mostly_numbers(sample, spelling.missing)
+        and not looks_like_dates(sample)
+        and not _loses_digits(cells, sample)
+    ):
         numbers = read_values(cells, Type.NUMERIC, spelling)
         named_as_id = _id_word(name) is not None
         if not (named_as_id and (len(numbers.strays) or (np.abs(numbers.array) >= 1e15).any())):
@@ -90,8 +77,10 @@ def guess_values(
     labels = read_values(cells, Type.CATEGORICAL, spelling)
     distinct, present = labels.summary.distinct, len(cells) - labels.summary.missing
     free_text = distinct == present > 2 or distinct > max(50, present / 2)
-    is_declared_category = pa.types.is_dictionary(cells.type)
-    return replace(labels, type=Type.TEXT) if free_text and not is_declared_category else labels
+    if not pa.types.is_dictionary(cells.type):
+        return replace(labels, type=Type.TEXT) if free_text else labels
+    order = cells.chunk(0).dictionary.to_pylist() if cells.type.ordered else []
+    return replace(labels, order=tuple(dict.fromkeys(filter(None, map(str.strip, order)))))
 
 
 def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
@@ -116,6 +105,15 @@ def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
         else column
         for column in guessed
     ]
+
+
+def _loses_digits(cells: pa.ChunkedArray, sample: list[str]) -> bool:
+    """Codes such as 00420 or of 20 digits. Where all look whole, a rare one is searched for too."""
+    if all(map(str.isdecimal, sample)):
+        starts = pc.starts_with(cells, "0")
+        suspects = cells.filter(pc.or_(starts, pc.greater(pc.binary_length(cells), 15)))
+        return bool(pc.any(pc.match_substring_regex(suspects, LOSES_DIGITS)).as_py())
+    return any(re.match(LOSES_DIGITS, cell) for cell in sample)
 
 
 def _as_inputs(columns: list[Column], reason: str) -> list[Column]:
@@ -146,7 +144,10 @@ def _id_word(name: str) -> str | None:
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][a-z]*|#", name)]
     if words and (words[0] in _ID_WORDS or words[-1] in _ID_WORDS):
         return "id"
-    if re.fullmatch(r"(customer|cust|client|user|order|product|item|member|row)id", name.lower()):
+    if re.fullmatch(
+        r"(customer|cust|client|user|order|product|item|member|row)id|__index_level_\d__",
+        name.lower(),
+    ):
         return "id"
     return "numbering" if words and words[-1] in _NUMBERING_WORDS else None
 

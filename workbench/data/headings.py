@@ -23,11 +23,23 @@ def locate_headings(
 ) -> tuple[Layout, list[Note]]:
     start = 0 if header else _first_table_row(rows)
     first, body = rows[start], rows[start + 1 :]
-    notes = []
-    if start:
-        label, line = "Use line 1 as the header", {"header": 1}
-        text = f"{count(start, 'line')} above the table left out: {_told(rows[:start])}."
-        notes.append(Note("title", text, Remedy(label, "reading", line)))
+    pairs = [(start - 1, first), (start, body[0])] if len(body) > 2 and header != 0 else []
+    for upper, lower in pairs:
+        if upper >= 0 and (
+            joined := _two_row_header(rows[upper], lower, rows[upper + 2 :], upper < start)
+        ):
+            text = (
+                f"Lines {rows[upper].first_line} and {lower.first_line} were joined into the "
+                "headings."
+            )
+            remedy = Remedy(
+                f"Use only line {lower.first_line}", "reading", {"header": lower.first_line}
+            )
+            notes = [*_title_notes(rows[:upper]), Note("two-rows", text, remedy)]
+            return Layout(
+                encoding, separator, rows[upper].first_line, lower.last_line, joined
+            ), notes
+    notes = _title_notes(rows[:start])
     if header == 0 or (header is None and not _is_header(first, body)):
         if header is None:
             text = f"Line {first.first_line} holds values, so the columns are named by number."
@@ -43,6 +55,52 @@ def locate_headings(
         text = f"Line {last.first_line} holds units or subheadings, and was left out: "
         notes.append(Note("units", f"{text}{_told([last])}."))
     return Layout(encoding, separator, first.first_line, last.last_line, headings), notes
+
+
+def _title_notes(above: list[Record]) -> list[Note]:
+    text = f"{count(len(above), 'line')} above the table left out: {_told(above)}."
+    remedy = Remedy("Use line 1 as the header", "reading", {"header": 1})
+    return [Note("title", text, remedy)] if above else []
+
+
+def _two_row_header(
+    upper: Record, lower: Record, below: list[Record], lower_leads: bool
+) -> tuple[str, ...] | None:
+    """Both rows as one, where the row that would be the header can't name every column alone.
+
+    A name in the upper row spans the blanks to its right, as a merged cell does.
+    """
+    if lower.first_line != upper.last_line + 1 or len(upper.cells) != len(lower.cells):
+        return None
+    headings, group = [], ""
+    for place, pair in enumerate(zip(upper.cells, lower.cells, strict=True)):
+        above, own = map(str.strip, pair)
+        group = above or (group if own else "")
+        headings.append(" ".join(dict.fromkeys(filter(None, [group, own]))))
+        group = group if own and (place or len(upper.filled) > 1) else ""
+    alone = set((lower if lower_leads else upper).filled)
+    spans = len(upper.filled) > 1 or not upper.cells[0].strip()
+    if not spans or len(set(filter(None, headings))) <= len(alone):
+        return None
+    return tuple(headings) if _is_subheading(lower, below) else None
+
+
+def _is_subheading(row: Record, below: list[Record]) -> bool:
+    """Words or years above all the numbers, and no value that comes again further down."""
+    cells = _cells_above_numbers(row, below)
+    names = [cell for cell in cells if not is_missing_word(cell)]
+    later = {pair for each in below for pair in enumerate(map(str.strip, each.cells)) if pair[1]}
+    return (
+        len(names) > max(1, len(cells) / 2)
+        and all(not _is_value(cell) or _PERIOD.fullmatch(cell) for cell in names)
+        and len(set(names)) > 1
+        and not any(
+            _PERIOD.fullmatch(cell)
+            for cell in _cells_above_numbers(below[0], below)[-1:]
+            if any(map(_is_value, names))
+        )
+        and later.isdisjoint(enumerate(map(str.strip, row.cells)))
+    )
 
 
 def _first_table_row(rows: list[Record]) -> int:

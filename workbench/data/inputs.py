@@ -110,9 +110,10 @@ def inputs_of(
     kinds = "numeric or a category that this method takes" if categories else "numeric"
     if not found:
         cause = f"{listed(names)} {agree(len(names), 'is', 'are')} not {kinds}"
+        or_else = f", or {remedy.label[0].lower()}{remedy.label[1:]}" if remedy else ""
         raise WorkbenchError(
             f"There are no numeric inputs: {cause if names else 'no column has the role Input'}. "
-            "Give a column of numbers the type numeric and the role Input.",
+            f"Give a column of numbers the type numeric and the role Input{or_else}.",
             remedy,
         )
     if not names:

@@ -1,25 +1,20 @@
 """The first step of reading: find a text file's encoding, separator and headings."""
 
-import codecs
 import re
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
-
-import chardet
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
+from workbench.core.progress import Progress
 from workbench.data.headings import locate_headings
+from workbench.data.limits import MOST_ROWS, check_size
 from workbench.data.numbers import is_number
 from workbench.data.reading import SPACES, Layout, Reading
 from workbench.data.records import LONGEST_LINE, records, usual_width
+from workbench.data.stored import Stored
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
-_BYTES_FOR_ENCODING = 64 * 2**20
 _SAMPLE_LINES = 120
-MOST_COLUMNS = 20_000
 
 
 @dataclass(frozen=True)
@@ -30,31 +25,39 @@ class Opening:
     separator: str | None  # where a `sep=` line declares it
     skipped: int
     lines: list[str]
+    rows: float  # about how many lines the whole file has
 
 
-def read_opening(path: Path, reading: Reading) -> Opening:
-    encoding = reading.encoding or _detect_encoding(path)
-    with path.open(encoding=encoding, errors="replace", newline="") as file:
+def read_opening(stored: Stored, reading: Reading, progress: Progress) -> Opening:
+    encoding = reading.encoding or stored.encoding(progress)
+    with stored.text(encoding, errors="replace", newline="") as file:
         sample = iter(lambda: file.readline(LONGEST_LINE), "")
         lines = list(islice(sample, min(_SAMPLE_LINES + (reading.header or 0), 100_000)))
     if any(len(line) == LONGEST_LINE for line in lines):
-        raise WorkbenchError(f"{path.name} has a line of over 4 MB, so it can't be a CSV table.")
+        raise WorkbenchError(f"{stored.name} has a line of over 4 MB, so it can't be a CSV table.")
     lines[:1] = [line.lstrip("\ufeff") for line in lines[:1]]
     declared = re.fullmatch(r'"?sep=([ -~\t])"?\W*', lines[0]) if lines else None
     skipped = max((reading.header or 1) - 1, bool(declared))
-    return Opening(encoding, declared[1] if declared else None, skipped, lines[skipped:])
+    return Opening(
+        encoding,
+        declared[1] if declared else None,
+        skipped,
+        lines[skipped:],
+        _check_rows(stored, lines, encoding, progress),
+    )
 
 
-def find_layout(path: Path, opening: Opening, reading: Reading) -> tuple[Layout, list[Note]]:
+def find_layout(stored: Stored, opening: Opening, reading: Reading) -> tuple[Layout, list[Note]]:
     encoding, skipped, lines = opening.encoding, opening.skipped, opening.lines
     separator = reading.separator or opening.separator or _best_separator(lines)
     quoting = not _quotes_are_text(lines, separator)
     rows = [row for row in records(lines, separator, skipped, quoting) if row.filled]
     if not rows:
         place = f" from line {reading.header} on" if reading.header else ""
-        raise WorkbenchError(f"{path.name} is empty{place}. Choose a file that holds a table.")
-    if len(rows[0].cells) > MOST_COLUMNS:
-        raise WorkbenchError(f"{path.name} has more than {MOST_COLUMNS:,} columns, the limit.")
+        raise WorkbenchError(f"{stored.name} is empty{place}. Choose a file that holds a table.")
+    check_size(
+        stored.name, opening.rows - 1, max(len(rows[0].cells), usual_width(rows)[0]), stored.size
+    )
     layout, notes = locate_headings(rows, encoding, separator, reading.header)
     return replace(layout, quoting=quoting), notes
 
@@ -67,15 +70,17 @@ def _quotes_are_text(lines: list[str], separator: str) -> bool:
     return separator != SPACES and regular and any(map(goes_on.search, lines))
 
 
-def _detect_encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        raw = file.read(_BYTES_FOR_ENCODING)
-    found = chardet.detect(raw, max_bytes=len(raw) or 1, include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
-        raise WorkbenchError(
-            f"{path.name} is not a text file. If it is a workbook, save its sheet as CSV first."
-        )
-    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+def _check_rows(stored: Stored, lines: list[str], encoding: str, progress: Progress) -> float:
+    """About how many lines there are. Near the limit, they are counted."""
+    rows = stored.size * len(lines) / max(len("".join(lines).encode(encoding, "replace")), 1)
+    if rows > MOST_ROWS / 4:
+        rows, end = 0, lines[0][-1:].encode()
+        with stored.open() as file:
+            while rows <= MOST_ROWS + 1 and (block := file.read(2**22)):
+                progress(1)
+                rows += block.count(end)
+    check_size(stored.name, rows - 1, 1, stored.size)
+    return rows
 
 
 def _best_separator(lines: list[str]) -> str:

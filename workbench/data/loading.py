@@ -1,39 +1,33 @@
 """`load`: from a file or a DataFrame to a table with types and roles."""
 
-import csv
+import io
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike, reading_errors
-from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel
-from workbench.core.progress import Progress, part, silent
-from workbench.core.words import agree, listed, quoted
-from workbench.data.basket_lines import basket_lines_in, read_basket_lines
-from workbench.data.columns import Column, Role, Type, unused_name
-from workbench.data.delimited import read_batches, records_of, swallows_rows, unclosed_quote
-from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
-from workbench.data.layout import find_layout, read_opening
+from workbench.core.progress import Progress, silent
+from workbench.data.columns import Role, Type
+from workbench.data.files import read_file
+from workbench.data.formats import TEXT
+from workbench.data.frames import Frame
+from workbench.data.naming import typed_table
 from workbench.data.partition import Partition
-from workbench.data.reading import ENCODINGS, Layout, Reading
+from workbench.data.reading import Reading
+from workbench.data.stored import Stored
 from workbench.data.table import Source, Table
-from workbench.data.tidying import tidy
+from workbench.data.text_tables import read_text
 
 Names = str | Iterable[str]
 
 
 def load(
-    source: PathLike | pd.DataFrame,
+    source: PathLike | pd.DataFrame | io.StringIO,
     *,
     ident: Names = (),
     target: Names = (),
@@ -41,6 +35,7 @@ def load(
     inputs: Names = (),
     numeric: Names = (),
     categorical: Names = (),
+    merge: Names = (),
     order: Mapping[str, Iterable[object]] | None = None,
     weights: Mapping[str, float] | None = None,
     partition: Sequence[int] | str | None = None,
@@ -48,17 +43,30 @@ def load(
     progress: Progress = silent,
     **reading: Any,
 ) -> Table:
-    """Open a delimited text file or a DataFrame, and guess what the keywords leave unsaid.
+    """Open a file, a DataFrame or pasted text, and guess what the keywords leave unsaid.
 
     `inputs` makes only those columns inputs. `order` gives categories their values from the lowest
     up, and `weights` says how many columns an input counts as.
+    `merge` joins the
+    spellings of a category that differ only in case or spacing.
     `reading` takes the fields of `Reading`.
     """
     split = Partition(partition, partition_seed)  # type: ignore[arg-type]
+    style = Reading(**reading)
+    if not all(isinstance(each, Mapping | None) for each in (order, weights)):
+        raise SettingError("Give order and weights as dictionaries, by the columns' names.")
     if isinstance(source, pd.DataFrame):
-        table = _from_frame(source, Reading(**reading), progress)
+        if source.empty:
+            raise WorkbenchError("The table has no rows or no columns.")
+        frame, origin = Frame.of(source), Source("The table", reading=style, index=source.index)
+        table = typed_table(origin, frame.headings, frame.cells, style, progress)
+    elif isinstance(source, io.StringIO):
+        table = _read(
+            Source("Pasted table", reading=style, format=TEXT, pasted=source.getvalue()), progress
+        )
     elif isinstance(source, str | os.PathLike):
-        table = _from_file(Path(source).expanduser(), Reading(**reading), progress)
+        path = Path(source).expanduser()
+        table = _read(Source(path.name, path.absolute(), style), progress)
     else:
         raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
     types = _by_column(table, {Type.NUMERIC: numeric, Type.CATEGORICAL: categorical})
@@ -67,7 +75,8 @@ def load(
     )
     if Role.INPUT in roles.values():
         roles = {column.name: Role.IGNORE for column in table.having(Role.INPUT)} | roles
-    table = table.with_types(types).with_orders(order or {}).with_weights(weights or {})
+    table = table.with_types(types).with_merges(_by_column(table, {True: merge}))
+    table = table.with_orders(order or {}).with_weights(weights or {})
     return replace(table.with_roles(roles), partition=split)
 
 
@@ -82,13 +91,17 @@ def as_table(data: Table | PathLike | pd.DataFrame) -> Table:
 
 def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table:
     """Read a table's file again, keeping what the user set for the columns that are still there."""
-    if table.source.path is None:
+    old = table.source
+    if old.format is None:
         raise WorkbenchError("This table came from no file, so it can't be read again.")
-    fresh = _from_file(table.source.path, reading, progress)
+    fresh = _read(
+        Source(old.name, old.path, reading, format=old.format, pasted=old.pasted), progress
+    )
     names = {column.name for column in fresh.columns}
     kept = [column for column in table.columns if column.name in names]
     fresh = fresh.with_types({each.name: each.type for each in kept if each.type_is_set})
     fresh = fresh.with_roles({each.name: each.role for each in kept if each.role_is_set})
+    fresh = fresh.with_merges({each.name: True for each in kept if each.values.merged})
     fresh = fresh.with_orders({each.name: each.values.order for each in kept if each.values.order})
     fresh = fresh.with_weights({each.name: each.weight for each in kept if each.weight != 1})
     unchanged = reading == table.source.reading and [
@@ -108,129 +121,11 @@ def _by_column(table: Table, choices: dict[Any, Names]) -> dict[str, Any]:
     return chosen
 
 
-def _from_file(path: Path, reading: Reading, progress: Progress) -> Table:
-    with reading_errors(path):
-        try:
-            opening = read_opening(path, reading)
-            if lines := basket_lines_in(opening, reading):
-                return read_basket_lines(path, opening, lines, reading, progress)
-            layout, notes = find_layout(path, opening, reading)
-            batches = list(read_batches(path, layout, part(progress, 0, 0.5)))
-            if any(swallows_rows(batch, layout) for batch in batches) and _is_regular(path, layout):
-                layout = replace(layout, quoting=False)
-                batches = list(read_batches(path, layout, part(progress, 0, 0.5)))
-        except csv.Error:
-            raise WorkbenchError(
-                f"{path.name} has a cell of over 4 MB. Look for a quote that is never closed."
-            ) from None
-        batches = [batch for batch in batches if batch.num_rows]
-        # A quote that is never closed takes in the rest of the file, its last line end too.
-        if batches and layout.quoting and _ends_inside_quotes(batches[-1], path, layout):
-            raise unclosed_quote(path, layout)
-    if not batches:
-        raise WorkbenchError(f"{path.name} has headings but no rows.")
-    cells, headings, left_out = tidy(pa.Table.from_batches(batches), layout.headings)
-    if not len(cells):
-        raise WorkbenchError(f"{path.name} has headings but no rows.")
-    notes += left_out + _encoding_notes(cells, headings, layout, reading)
-    source = Source(path.name, path.absolute(), reading, layout, notes=tuple(notes))
-    return _typed(source, headings, cells.columns, part(progress, 0.5, 1))
-
-
-def _is_regular(path: Path, layout: Layout) -> bool:
-    """Whether each line of the table holds a whole row, if quotes are taken as plain text."""
-    rows = records_of(path, replace(layout, quoting=False))
-    return all(len(row.cells) == len(layout.headings) for row in rows)
-
-
-def _ends_inside_quotes(last: pa.RecordBatch, path: Path, layout: Layout) -> bool:
-    filled = [cell for column in last.columns if (cell := column[-1].as_py())]
-    if not filled or not re.search(r"[\r\n]", filled[-1]):
-        return False
-    with path.open(encoding=layout.encoding) as file:
-        return sum(line.count('"') for line in file) % 2 == 1
-
-
-def _encoding_notes(
-    cells: pa.Table, headings: list[str], layout: Layout, reading: Reading
-) -> list[Note]:
-    if reading.encoding or layout.encoding.startswith("utf"):
-        return []
-    for column in [pa.array(headings), *cells.columns]:
-        row = pc.index(pc.string_is_ascii(column), False).as_py()
-        if row >= 0:
-            name = ENCODINGS.get(layout.encoding, layout.encoding)
-            text = (
-                f"The encoding was guessed as {name} ({layout.encoding}). If "
-                f"{quoted(column[row].as_py())} looks wrong, choose another Encoding."
-            )
-            return [Note("encoding", text)]
-    return []
-
-
-def _from_frame(frame: pd.DataFrame, reading: Reading, progress: Progress) -> Table:
-    if frame.empty:
-        raise WorkbenchError("The table has no rows or no columns.")
-    cells = [_frame_cells(series) for _, series in frame.items()]
-    source = Source("The table", reading=reading, index=frame.index)
-    table = _typed(source, [str(name) for name in frame.columns], cells, progress)
-    return table.with_orders(
-        {
-            column.name: kind.categories.astype("str")
-            for column, kind in zip(table.columns, frame.dtypes, strict=True)
-            if isinstance(kind, pd.CategoricalDtype)
-            and kind.ordered
-            and column.values.summary.distinct
-        }
-    )
-
-
-def _frame_cells(series: "pd.Series[Any]") -> pa.ChunkedArray:
-    """A copy, since Arrow would share the memory that the caller may go on to change."""
-    if series.dtype.kind in "biuf":
-        return pa.chunked_array([pa.array(series.copy(), from_pandas=True)])
-    if series.dtype.kind == "M":
-        return pa.chunked_array([pa.array(series.dt.tz_localize(None).dt.as_unit("us").copy())])
-    text = pa.chunked_array(pa.table({"": series.astype("str")})[0]).cast(pa.string()).fill_null("")
-    return text.dictionary_encode() if isinstance(series.dtype, pd.CategoricalDtype) else text
-
-
-def _typed(
-    source: Source, headings: list[str], cells: list[pa.ChunkedArray], progress: Progress
-) -> Table:
-    names, naming_notes = _column_names(headings)
-    samples = [sample_cells(column) for column in cells]
-    separator = source.layout.separator if source.layout else ","
-    spelling, notes = guess_spelling(samples, source.reading, separator)
-
-    def column(index: int) -> Column:
-        values = guess_values(names[index], cells[index], samples[index], spelling)
-        _ = values.summary
-        return Column(names[index], cells[index], values, heading=headings[index] or None)
-
-    columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
-    notes = [*source.notes, *naming_notes, *notes]
-    return Table(replace(source, spelling=spelling, notes=tuple(notes)), tuple(columns))
-
-
-def _column_names(headings: list[str]) -> tuple[list[str], list[Note]]:
-    wanted = [
-        normalize("NFC", heading.strip()) or f"V{number}"
-        for number, heading in enumerate(headings, 1)
-    ]
-    taken = {name.casefold() for name in wanted}
-    names: dict[str, None] = {}
-    for name in wanted:
-        name = unused_name(name, taken) if name in names else name
-        taken.add(name.casefold())
-        names[name] = None
-    made_up = [
-        name
-        for name, first_choice, heading in zip(names, wanted, headings, strict=True)
-        if name != first_choice or not heading.strip()
-    ]
-    if not made_up or not any(headings):
-        return list(names), []
-    subject = agree(len(made_up), "A column with a", "Columns with a")
-    text = f"{subject} blank or repeated heading {agree(len(made_up), 'is', 'are')} named "
-    return list(names), [Note("headings", f"{text}{listed(made_up)}.")]
+def _read(source: Source, progress: Progress) -> Table:
+    if source.pasted is not None:
+        content = source.pasted.encode(errors="replace")
+        reading = replace(source.reading, encoding="utf-8")
+        return read_text(Stored(source.name, "", content), source, reading, progress)
+    assert source.path
+    with reading_errors(source.path):
+        return read_file(Stored.at(source.path), source, progress)

@@ -9,12 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
+from workbench.core.notes import Note, Remedy
+from workbench.core.words import quoted
+from workbench.data.reading import DECIMALS
 
 _ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "none", "?", ".", "-", "--", "\u2013", "\u2014"}
     | {"<na>", "\\n", "inf", "-inf", "+inf", "infinity", "-infinity", *_ERRORS}
 )
+LOSES_DIGITS = r"^(0[0-9]{2,}|[0-9]{16,})$"
 _CURRENCY = "[$€£¥₹₩₽₺₪]|US\\$|R\\$|USD|EUR|GBP|CHF"
 _DECORATION = f"{_CURRENCY}|[%\\s\u00a0\u202f]"
 _GAP = "[ \u00a0\u202f'\u2019]"
@@ -43,17 +47,28 @@ def is_missing_word(cell: str) -> bool:
     return cell.strip().lower() in MISSING_WORDS
 
 
-def decimal_evidence(cells: Iterable[str]) -> tuple[int, int, str | None]:
-    """Count the cells that need a point and that need a comma; find one that reads both ways."""
+def guess_decimal(
+    cells: Iterable[str], given: str | None, customary: str
+) -> tuple[str, bool, list[Note]]:
+    """The mark that more cells need, whether none settles it, and a note where that matters."""
     points = commas = 0
     ambiguous = None
-    for cell in cells:
+    for cell in () if given else cells:
         if "." in cell or "," in cell:
             point, comma = is_number(cell, "."), is_number(cell, ",")
             points += point and not comma
             commas += comma and not point
             ambiguous = ambiguous or (cell if point and comma else None)
-    return points, commas, ambiguous
+    if given or points or commas:
+        return given or ("," if commas > points else "."), False, []
+    if not ambiguous:
+        return customary, True, []
+    other = "." if customary == "," else ","
+    meaning = "the decimal mark" if customary in ambiguous else "a thousands mark"
+    mark = DECIMALS["," if "," in ambiguous else "."].lower()
+    text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
+    remedy = Remedy(f"Use a decimal {DECIMALS[other].lower()}", "reading", {"decimal": other})
+    return customary, True, [Note("decimal", text, remedy)]
 
 
 def holds_any(cells: pa.Array, characters: bytes) -> bool:

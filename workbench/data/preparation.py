@@ -17,7 +17,7 @@ from workbench.data.columns import Column, Type, Values
 from workbench.data.inputs import Categories, Input, Kind, inputs_of
 from workbench.data.partition import Part
 from workbench.data.table import Table
-from workbench.data.values import read_values
+from workbench.data.values import read_values, respelled
 
 # Squares of larger numbers overflow, and squares of smaller spreads vanish.
 _LARGEST, _SMALLEST_SPREAD = 1e100, 1e-100
@@ -57,6 +57,7 @@ class Preparation:
     scales: Floats  # with the inputs' weights in them
     fills: Floats | None  # None leaves incomplete rows out
     missing_codes: tuple[str, ...]
+    missing_words: tuple[str, ...]  # such as NA, where the fit's categories took them as missing
     marks: tuple[str, str]  # the separator and the decimal mark of the fit's file
 
     @cached_property
@@ -73,6 +74,9 @@ class Preparation:
 
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
+
+    def unscaled(self, points: Floats) -> Floats:
+        return points * self.scales + self.offsets
 
     def settles_decimal(self, table: Table) -> bool:
         """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
@@ -92,6 +96,13 @@ class Preparation:
         @cache
         def values(name: str, wanted: Type) -> Values:
             column = columns[name]
+            if wanted is Type.CATEGORICAL:
+                known = [
+                    level for each in self.origins if each.column == name for level in each.levels
+                ]
+                words = tuple({*own.missing_words, *self.missing_words}.difference(known))
+                labels = read_values(column.cells, wanted, replace(spelling, missing_words=words))
+                return respelled(labels, known)
             as_it_is = column.type is wanted and spelling == own
             return column.values if as_it_is else read_values(column.cells, wanted, spelling)
 
@@ -202,6 +213,7 @@ def prepare(
         scales,
         fills if blanks == "fill" else None,
         table.source.spelling.missing,
+        table.source.spelling.missing_words,
         table.source.marks,
     )
     return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes

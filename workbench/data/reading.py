@@ -1,4 +1,4 @@
-"""How a text file is read: what the user may set, and the style that is then settled on."""
+"""How a file is read: what the user may set, and the style that is then settled on."""
 
 import codecs
 import io
@@ -48,6 +48,14 @@ def _encoding(value: str) -> str:
 class Reading(Settings):
     """The user's choices. None leaves a choice to the reader."""
 
+    sheet: str | None = option(
+        None,
+        "Sheet",
+        "Which table to read from a workbook, an R file or an archive: its name, or its "
+        "place from 1.",
+        choices={None: "Auto"},
+        parse=str,
+    )
     shape: str | None = option(
         None,
         "Shape",

@@ -21,6 +21,10 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.rows is None else len(self.rows)
 
+    @property
+    def marks(self) -> tuple[str, str]:
+        return self.source.marks if self.source else ("", ".")
+
     def row_numbers(self, span: slice = slice(None)) -> Rows:
         return np.arange(*span.indices(len(self))) if self.rows is None else self.rows[span]
 
@@ -45,8 +49,8 @@ def columns_sheet(table: Table) -> Sheet:
         "Type": [column.type.value for column in columns],
         "Role": [column.role.value for column in columns],
         "Weight": [column.weight for column in columns],
-        "Missing": [column.values.summary.missing for column in columns],
-        "Distinct": [column.values.summary.distinct for column in columns],
+        "Missing": [column.summary.missing for column in columns],
+        "Distinct": [column.summary.distinct for column in columns],
         "Values": [column.overview() for column in columns],
     }
     made = [computed_column(name, np.array(values)) for name, values in facts.items()]

@@ -17,6 +17,7 @@ WEIGHT = Option(
     1.0,
     "Weight",
     "How many columns this one counts as in a distance, from 0.001 to 1,000.",
+    legal="Give a number from 0.001 to 1,000.",
     parse=number_between(0.001, 1000),
 )
 

@@ -15,10 +15,12 @@ from workbench.core.notes import Note
 from workbench.core.words import agree, listed, quoted
 from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
+from workbench.data.formats import TEXT, Format
 from workbench.data.partition import Part, Partition
 from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
+from workbench.data.sheets import Sheets
 from workbench.data.surveys import WEIGHT, checked_order
-from workbench.data.values import read_values
+from workbench.data.values import merged, read_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,22 +35,44 @@ class Source:
     notes: tuple[Note, ...] = ()
     index: "pd.Index[int] | None" = None  # a DataFrame's own, so that results line up with it
     is_lines: bool = False  # one basket a line
+    format: Format | None = None  # a DataFrame has none
+    sheets: Sheets = field(default_factory=Sheets)
+    pasted: str | None = field(default=None, repr=False)
 
     @property
     def marks(self) -> tuple[str, str]:
-        return self.layout.separator if self.layout else "", self.spelling.decimal
+        """The separator, if it was a file's own, and the decimal mark."""
+        own = self.layout and self.path and self.format is TEXT
+        return self.layout.separator if self.layout and own else "", self.spelling.decimal
+
+    @property
+    def stem(self) -> str:
+        """For naming the files that are made from it."""
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else ""
+
+    @property
+    def options(self) -> list[str]:
+        """The reading options that have a bearing on it."""
+        own = (
+            [each for each in self.format.options if self.path or each != "encoding"]
+            if self.format
+            else []
+        )
+        return ["sheet"] * (len(self.sheets.names) > 1) + own + ["dates", "missing"]
 
     def read_as(self) -> dict[str, str]:
         """What the reading options came to, in words."""
+        found = {"sheet": self.sheets.chosen}
         if (layout := self.layout) is None:
-            return {}
-        return {
+            return found if "sheet" in self.options else {}
+        found |= {
             "shape": "one basket a line" if self.is_lines else "table",
             "separator": SEPARATORS.get(layout.separator, layout.separator).lower(),
             "decimal": DECIMALS[self.spelling.decimal].lower(),
             "header": f"line {layout.header_line}" if layout.header_line else "none",
             "encoding": layout.encoding.removesuffix("-sig"),
         }
+        return {name: told for name, told in found.items() if name in self.options}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +110,11 @@ class Table:
 
     def summarized(self) -> "Table":
         """This table, with its caches filled now and not on the thread that shows it."""
-        _ = self.notes, self.part_sizes, [column.values.summary for column in self.columns]
+        _ = (
+            self.notes,
+            self.part_sizes,
+            [(each.values.summary, each.summary) for each in self.columns],
+        )
         return self
 
     def rows_in(self, part: Part) -> Rows:
@@ -103,7 +131,7 @@ class Table:
     def fingerprint(self) -> Hashable:
         """Equal for two tables when a method would see the same rows and inputs in both."""
         inputs = tuple(
-            (each.name, each.type, each.values.order, each.weight)
+            (each.name, each.type, each.values.order, each.values.merged, each.weight)
             for each in self.having(Role.INPUT)
         )
         return self.source, inputs, self.partition if self.partition.partition else None
@@ -151,6 +179,16 @@ class Table:
             replace(column, values=replace(column.values, order=checked_order(column, order)))
             for column, order in zip(table.named(orders), orders.values(), strict=True)
         )
+
+    def with_merges(self, merges: Mapping[str, bool]) -> "Table":
+        """Join the spellings of a category that differ very little, or part them again."""
+
+        def changed(column: Column, joins: bool) -> Column:
+            values = read_values(column.cells, Type.CATEGORICAL, self.source.spelling)
+            values = replace(merged(values) if joins else values, order=column.values.order)
+            return replace(column, values=values, type_is_set=True)
+
+        return self._with(map(changed, self.named(merges), merges.values()))
 
     def with_weights(self, weights: Mapping[str, float | str]) -> "Table":
         return self._with(

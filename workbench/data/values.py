@@ -1,13 +1,17 @@
 """Reading a column's cells as values of a given type."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.columns import Type, Values, as_text
+from workbench.data.columns import Type, Values, as_text, holds_dates
 from workbench.data.dates import parse_dates
 from workbench.data.numbers import parse_numbers
 from workbench.data.reading import Spelling
+from workbench.data.spellings import commonest_spellings, places_among
 
 _PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\0"
 
@@ -15,8 +19,9 @@ _PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\0"
 def read_values(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
     if wanted is Type.NUMERIC:
         return _numbers(cells, spelling)
-    if wanted is Type.DATE and pa.types.is_timestamp(cells.type):
-        return Values(wanted, cells.to_numpy().astype("datetime64[us]"))
+    if wanted is Type.DATE and holds_dates(cells):
+        local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
+        return Values(wanted, local.to_numpy().astype("datetime64[us]"))
     labels = _labels(cells, wanted, spelling)
     return _dates(labels, spelling) if wanted is Type.DATE else labels
 
@@ -24,6 +29,26 @@ def read_values(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Val
 def holds_numbers(cells: pa.ChunkedArray) -> bool:
     kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
     return any(is_kind(cells.type) for is_kind in kinds)
+
+
+def merged(labels: Values) -> Values:
+    """With each group of look-alikes in its commonest spelling."""
+    assert labels.levels is not None
+    counts = np.bincount(labels.array + 1, minlength=len(labels.levels) + 1)[1:]
+    names = commonest_spellings(labels.levels, counts)
+    return replace(_renamed(labels, names), merged=len(names) - len(names.unique()))
+
+
+def respelled(labels: Values, known: Sequence[str]) -> Values:
+    """With each value that looks like a known one in that one's spelling."""
+    names = pa.array(known, pa.string()).take(places_among(labels.levels, known))
+    return _renamed(labels, pc.coalesce(names, labels.levels))
+
+
+def _renamed(labels: Values, names: pa.Array) -> Values:
+    coded = names.dictionary_encode()
+    codes = np.append(coded.indices.to_numpy(), np.int32(-1))[labels.array]
+    return replace(labels, array=codes, levels=coded.dictionary)
 
 
 def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:

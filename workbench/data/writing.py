@@ -1,4 +1,4 @@
-"""Columns out to CSV, xlsx and the clipboard, with text staying text."""
+"""Columns out to CSV, xlsx, Parquet and the clipboard, with text staying text."""
 
 import codecs
 from collections.abc import Iterator
@@ -14,10 +14,13 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import chunks, in_parallel, thread_count
 from workbench.core.progress import Progress, silent
 from workbench.core.words import agree, count
-from workbench.data.columns import Type, as_text
+from workbench.data.columns import Type, as_text, is_text
+from workbench.data.formats import TEXT, format_named
 from workbench.data.numbers import holds_any, text_bytes
+from workbench.data.parquet import write_parquet
 from workbench.data.reading import SPACES
 from workbench.data.sheet import Sheet
+from workbench.data.values import holds_numbers
 from workbench.data.xlsx import write_xlsx
 
 _CELLS_A_BATCH = 500_000
@@ -28,17 +31,19 @@ _HARMLESS = r"^\s*(-+|[-+][$€£¥]?[0-9(.,][-0-9 ().,/]*([eE][-+]?[0-9]+)? ?[%
 def write_sheet(
     sheet: Sheet, path: PathLike, exact_text: bool = False, progress: Progress = silent
 ) -> list[Note]:
-    """Write xlsx if the name ends so, and otherwise CSV in the style of the source."""
+    """Write xlsx or Parquet if the name ends so, and otherwise CSV in the style of the source."""
     refuse_to_replace(path, sheet.source.path if sheet.source else None)
     suffix = Path(path).suffix.lower()
-    if suffix in (".xls", ".ods", ".parquet", ".json", ".gz", ".zip"):
-        raise WorkbenchError(f"Tables can't be written as {suffix}. Use .csv or .xlsx.")
+    writer = {".xlsx": write_xlsx, ".parquet": write_parquet}.get(suffix)
+    if not writer and (format_named(suffix) is not TEXT or suffix == ".json"):
+        raise WorkbenchError(f"Tables can't be written as {suffix}. Use .csv, .xlsx or .parquet.")
     with written_whole(path) as draft:
-        if suffix == ".xlsx":
-            write_xlsx(sheet, draft, progress)
+        if writer:
+            writer(sheet, draft, progress)
             return []
-        layout = sheet.source and sheet.source.layout
-        separator = layout.separator if layout and layout.separator != SPACES else ","
+        separator, decimal = sheet.marks
+        if separator in ("", SPACES):
+            separator = ";" if decimal == "," else ","
         text = _Delimited(sheet, "\t" if suffix == ".tsv" else separator, exact_text)
         with draft.open("wb") as file:
             # Without the mark, Excel reads accents in the system's code page.
@@ -54,12 +59,12 @@ def clipboard_text(sheet: Sheet, progress: Progress = silent) -> str:
 class _Delimited:
     def __init__(self, sheet: Sheet, separator: str, exact_text: bool) -> None:
         self.sheet, self.separator, self.exact_text = sheet, separator, exact_text
-        self.decimal = sheet.source.spelling.decimal if sheet.source else "."
+        self.decimal = sheet.marks[1]
         self.headings = pa.array([each.heading or each.name for each in sheet.columns])
         self.guarded: list[int] = []
 
     def is_ascii(self) -> bool:
-        texts = [each.cells for each in self.sheet.columns if not _is_typed(each.cells)]
+        texts = [each.cells for each in self.sheet.columns if is_text(each.cells)]
         pieces = [getattr(chunk, "dictionary", chunk) for text in texts for chunk in text.chunks]
         return not any(pc.string_is_ascii(each).false_count for each in [self.headings, *pieces])
 
@@ -91,10 +96,10 @@ class _Delimited:
         for column, cells in zip(self.sheet.columns, columns, strict=True):
             piece = cells[span].combine_chunks() if self.sheet.rows is None else cells.take(rows)
             text = as_text(piece)
-            if pa.types.is_floating(piece.type) and self.decimal == ",":
+            if holds_numbers(piece) and self.decimal == ",":
                 text = pc.replace_substring(text, ".", ",")
             all_numbers = column.type is Type.NUMERIC and not len(column.values.strays)
-            if not all_numbers and not _is_typed(piece):
+            if not all_numbers and is_text(piece):
                 text = self._without_formulas(text)
             texts.append(self._quoted(text))
         if len(texts) == 1:
@@ -118,7 +123,3 @@ class _Delimited:
         needed = pc.match_substring_regex(text, "|".join(f"\\x{ord(c):02x}" for c in special))
         inside = pc.replace_substring(text, '"', '""')
         return pc.if_else(needed, pc.binary_join_element_wise('"', inside, '"', ""), text)
-
-
-def _is_typed(cells: Any) -> bool:
-    return not (pa.types.is_string(cells.type) or pa.types.is_dictionary(cells.type))

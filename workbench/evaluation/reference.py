@@ -47,7 +47,7 @@ def compare_with_noise(
         random.permuted(points, axis=0) if coded.any() else points.copy() for _ in randoms
     ]
     if not coded.all():
-        tables = _without_groups(points[:, ~coded], random, part(progress, 0, 0.1))
+        tables = without_groups(points[:, ~coded], random, part(progress, 0, 0.1))
         for reference in references:
             reference[:, ~coded] = next(tables)
 
@@ -71,7 +71,7 @@ def compare_with_noise(
     ]
 
 
-def _without_groups(
+def without_groups(
     points: Floats, random: np.random.Generator, progress: Progress
 ) -> Iterator[Floats]:
     """Tables of the shape of `points`, from a Gaussian copula over single-peaked columns."""

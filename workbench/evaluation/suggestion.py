@@ -54,7 +54,9 @@ class ByBic:
     """A judgment by Schwarz's criterion, where lower is better."""
 
     measure: ClassVar[str] = "bic"
-    no_groups: ClassVar[str] = "no mixture has a lower BIC than a single group"
+    no_groups: ClassVar[str] = (
+        "no mixture with enough rows for its shapes has a lower BIC than one group"
+    )
 
     values: Mapping[int, float]  # from k = 1
     rows: int

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.words import count, shorten
@@ -60,6 +61,19 @@ class Desk(QStackedWidget):
     def open_sample(self, name: str) -> None:
         self.data_tab.open_sample(name)
         self._go_to(self.data_tab)
+
+    def paste(self) -> None:
+        """A table that was copied from a spreadsheet, or a file that was copied from a folder."""
+        held = QGuiApplication.clipboard().mimeData()
+        if held and (files := [url.toLocalFile() for url in held.urls() if url.isLocalFile()]):
+            self.open_path(Path(files[0]))
+        elif held and len((text := held.text()).strip().splitlines()) > 1:
+            self.data_tab.open_text(text)
+            self._go_to(self.data_tab)
+        else:
+            self.workspace.told.emit(
+                "The clipboard holds no table. Copy some rows with their headings."
+            )
 
     def browse_for_model(self) -> None:
         if path := ask_to_open(self, "Open a model", MODELS):

@@ -6,8 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLES_IN = ["Tables (*.csv *.tsv *.txt *.dat *.data)", "All files (*)"]
-TABLES_OUT = ["CSV (*.csv)", "Excel workbook (*.xlsx)"]
+from workbench.data.formats import FORMATS
+
+_ENDINGS = [*(suffix for each in FORMATS for suffix in each.suffixes), ".RData"]
+TABLES_IN = [f"Tables ({' '.join(f'*{each}' for each in _ENDINGS)})", "All files (*)"]
+TABLES_OUT = ["CSV (*.csv)", "Excel workbook (*.xlsx)", "Parquet (*.parquet)"]
 PICTURES = ["PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"]
 MODELS = ["Models (*.json)"]
 

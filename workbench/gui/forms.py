@@ -12,6 +12,7 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.core.options import Option
+from workbench.core.words import shorten
 from workbench.gui.checklist import ChecklistButton
 from workbench.gui.widgets import (
     Disclosure,
@@ -35,6 +36,7 @@ class Field:
     get: Callable[[], Any]
     set: Callable[[Any], object]
     allow: Callable[[Collection[str]], None] | None = None
+    offer: Callable[[Sequence[str]], None] | None = None  # names that come from the data
 
 
 def form_grid() -> QGridLayout:
@@ -97,10 +99,16 @@ class Form(QWidget):
         self.blockSignals(blocked)
 
     def offer(self, name: str, names: Sequence[str]) -> None:
-        """Give a checklist the names to choose from."""
-        editor = self.fields[name].editor
-        assert isinstance(editor, ChecklistButton)
-        editor.checklist.offer(names)
+        """Give a list the names to choose from."""
+        offer, blocked = self.fields[name].offer, self.blockSignals(True)
+        assert offer
+        offer(names)
+        self.blockSignals(blocked)
+
+    def drop_down(self, name: str) -> None:
+        if isinstance(editor := self.fields[name].editor, QComboBox):
+            editor.setFocus()
+            editor.showPopup()
 
     def restrict(self, allowed: Mapping[str, Collection[str]]) -> None:
         """Gray out the other choices. One that has to give way returns when it is allowed again."""
@@ -147,7 +155,13 @@ def _field(option: Option, changed: Callable[..., None]) -> Field:
     if option.default == () and not option.example:
         chooser = ChecklistButton(option.label, option.help)
         chooser.checklist.changed.connect(changed)
-        return Field(caption, chooser, lambda: chooser.checklist.chosen, chooser.choose)
+        return Field(
+            caption,
+            chooser,
+            lambda: chooser.checklist.chosen,
+            chooser.choose,
+            offer=chooser.checklist.offer,
+        )
     return _typed(option, changed, caption)
 
 
@@ -222,8 +236,14 @@ def _choice(
         if option.off is not None:
             box.setEnabled(len(allowed) > 1)
 
+    def offer(names: Sequence[str]) -> None:
+        while combo.count() > len(choices):
+            combo.removeItem(combo.count() - 1)
+        values[len(choices) :] = names
+        combo.addItems([shorten(name) for name in names])
+
     if option.off is None:
-        return Field(caption, combo, lambda: values[combo.currentIndex()], choose, allow)
+        return Field(caption, combo, lambda: values[combo.currentIndex()], choose, allow, offer)
     box = check_box(option.label, option.help, changed)
     box.toggled.connect(combo.setEnabled)
 

@@ -34,6 +34,11 @@ def add_menus(window: "Window") -> None:
     samples = file.addMenu("Open S&ample")
     for name, sample in SAMPLES.items():
         action(samples, sample.title, partial(window.open_sample, name))
+    paste = action(file, "&Paste a Table", window.paste, _Key.Paste)
+    # On another tab, a stray Ctrl+V must not replace the data.
+    window.tab_bar.currentChanged.connect(
+        lambda index: paste.setShortcut(QKeySequence() if index else QKeySequence(_Key.Paste))
+    )
     file.addSeparator()
     on_desk(file, "Open &Model…", lambda desk: desk.browse_for_model())
     on_desk(file, "&Save Model…", lambda desk: desk.workspace.save_model(window, desk.tab.result))

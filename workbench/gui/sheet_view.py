@@ -59,7 +59,7 @@ class SheetView(QTableView):
         copy = action(self, "Copy", self.copy, QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action(self, "Copy Whole Table", lambda: self._copy(self.cells.sheet))
-        action(self, "Save as CSV or xlsx…", self.save)
+        action(self, "Save as CSV, xlsx or Parquet…", self.save)
         if linked:
             action(self, "Save Selected Rows…", self.save_selected)
             workspace.selection_changed.connect(self._follow_selection)

@@ -34,8 +34,10 @@ class Welcome(QWidget):
             gap=2,
         )
         opening = row(
-            button("Open a CSV file…", browse, "primary", "Opens a table of your own."),
-            label("or drop one on this window", "faint"),
+            button("Open a file…", browse, "primary", "Opens a table of your own."),
+            label(
+                "CSV, Excel, Parquet, SPSS and more. Or drop one here, or paste a table.", "faint"
+            ),
             None,
         )
         page = column(row(picture, names, None, gap=16), opening, gap=22)

@@ -104,6 +104,9 @@ class Window(QMainWindow):
     def open_sample(self, name: str) -> None:
         self.with_desk(lambda desk: desk.open_sample(name))
 
+    def paste(self) -> None:
+        self.with_desk(lambda desk: desk.paste())
+
     def set_look(self, look: str) -> None:
         self.look = look
         preferences().setValue("look", look)

@@ -74,6 +74,7 @@ class Workspace(QObject):
             "roles": lambda table, _: table.with_roles(changes),
             "types": lambda table, _: table.with_types(changes),
             "orders": lambda table, _: table.with_orders(changes),
+            "merges": lambda table, _: table.with_merges(changes),
             "weights": lambda table, _: table.with_weights(changes),
             "reading": lambda table, progress: reread(
                 table, replace(table.source.reading, **changes), progress
@@ -108,7 +109,7 @@ class Workspace(QObject):
     def save_sheet(
         self, parent: QWidget, sheet: Sheet, what: str, exact_text: bool = False
     ) -> None:
-        stem = f"{sheet.source.path.stem}_" if sheet.source and sheet.source.path else ""
+        stem = f"{sheet.source.stem}_" if sheet.source and sheet.source.stem else ""
         if path := ask_to_save(parent, f"Save {what}", f"{stem}{what}.csv", TABLES_OUT):
             self.write_sheet(sheet, path, exact_text)
 

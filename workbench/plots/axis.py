@@ -44,11 +44,16 @@ class NumberAxis(pg.AxisItem):
             self.setHeight(max(longest + 8, (2 * metrics.height() + 10) * bool(ticks), 6))
 
     def name_columns(self, names: Mapping[float, str], room: float) -> None:
-        """Level if they all fit, or else on end, and then as many as there is room for."""
+        """Level if they fit or nearly, or else on end, and then as many as there is room for."""
         metrics, each = QFontMetrics(self.font()), room / max(len(names), 1)
         ticks = [(place, shorten(name, 18)) for place, name in names.items()]
-        if all(metrics.horizontalAdvance(text) + 10 < each for _, text in ticks):
-            self.name_ticks(ticks)
+        if each > 5 * metrics.height() or all(
+            metrics.horizontalAdvance(text) + 10 < each for _, text in ticks
+        ):
+            how = (Qt.TextElideMode.ElideMiddle, int(each) - 8)
+            self.name_ticks(
+                [(at, metrics.elidedText(shorten(name), *how)) for at, name in names.items()]
+            )
             self.setHeight(metrics.height() + 10)
         else:
             self.name_ticks([], ticks[:: math.ceil((metrics.height() - 2) / max(each, 1e-3))])

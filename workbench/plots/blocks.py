@@ -30,7 +30,7 @@ class Block:
     scaled: bool
 
     @classmethod
-    def of(cls, result: Clustering, code: int) -> "Block":
+    def of(cls, result: Clustering, code: int, scaled: bool) -> "Block":
         assert isinstance(result.rule, Blocks)
         points, inputs = result.prepared.points, result.preparation.inputs
         chosen = np.vstack(
@@ -55,8 +55,8 @@ class Block:
         drawn = members[
             spread_rows(len(members), max(5, min(_MOST_PROFILES, _MOST_VERTICES // len(own))))
         ]
-        scaled = result.settings["rescale"] != "none"
-        return cls(code, heat, [inputs[each] for each in own], drawn, points[drawn][:, own], scaled)
+        profiles = points[drawn] if scaled else result.preparation.unscaled(points[drawn])
+        return cls(code, heat, [inputs[each] for each in own], drawn, profiles[:, own], scaled)
 
 
 def _rows_by_cluster(result: Clustering, chosen: Mask) -> tuple[Rows, list[tuple[int, int, int]]]:

@@ -54,13 +54,21 @@ class Grid:
             for column, row in combinations(range(len(axes)), 2)
         }
 
-        def histogram(share: Floats) -> Floats:
+        def histogram(axis: Axis, low: float, high: float) -> Floats:
+            share = ((np.rint(axis.values) if axis.categories else axis.values) - low) / (
+                high - low
+            )
             present = ~np.isnan(share)
-            bars = np.minimum(share[present] * _BARS, _BARS - 1).astype(int)
+            bars = np.clip(share[present] * _BARS, 0, _BARS - 1).astype(int)
             counts = np.bincount(numbers[present] * _BARS + bars, minlength=groups * _BARS)
             return counts.reshape(groups, _BARS).astype(float)
 
-        return cls(axes, extents, clouds, [histogram(share) for share in shares])
+        return cls(
+            axes,
+            extents,
+            clouds,
+            [histogram(axis, *ends) for axis, ends in zip(axes, extents, strict=True)],
+        )
 
 
 class Matrix(PointsCanvas):

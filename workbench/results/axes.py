@@ -45,19 +45,15 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
     apart = np.clip(result.standing()[: result.k], -2, 2)
     say, coded = result.spreads / result.preparation.scales, result.preparation.coded
     if coded.any():
-        shares, modes = result.groups.mode_shares, result.groups.means[:, coded]
-        apart[:, coded] = 1.5 * np.where(
-            modes[:-1] == modes[-1], shares[-1] - shares[:-1], shares[:-1]
-        )
         say[coded] = np.sqrt(result.rule.metric.formula.weights[coded])
+    if isinstance(rule := result.rule, WeightedCenters):
+        apart = (apart + np.copysign(0.2, apart)) * np.sqrt(rule.weights[rule.order])
     apart *= np.sqrt(result.clusters.sizes)[:, None]
-    if isinstance(result.rule, WeightedCenters):
-        apart = result.rule.weights[result.rule.order] * np.sqrt(result.clusters.sizes)[:, None]
     left = apart * say
     chosen: list[int] = []
     for _ in range(min(most, left.shape[1])):
-        # Two clusters differ in one direction only, and then strength alone decides.
-        strength = (left**2).sum(axis=0) + 1e-6 * ((apart * say) ** 2).sum(axis=0)
+        # Some of its own strength, so that a column of noise never beats one that repeats.
+        strength = (left**2).sum(axis=0) + 0.1 * ((apart * say) ** 2).sum(axis=0)
         strength[chosen] = -1
         chosen.append(int(strength.argmax()))
         direction = left[:, chosen[-1]] / (np.linalg.norm(left[:, chosen[-1]]) or 1)

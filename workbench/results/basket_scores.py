@@ -21,9 +21,11 @@ from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.baskets import Baskets, grouped, text_column
 from workbench.data.columns import computed_column, unused_name
+from workbench.data.formats import TEXT, checked_format, format_named
 from workbench.data.layout import read_opening
 from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
+from workbench.data.stored import Stored
 from workbench.data.table import Table
 from workbench.data.ticks import are_ticks
 from workbench.results.recommending import best_items
@@ -158,10 +160,13 @@ def _known(rules: "Rules", names: pa.Array) -> Codes:
     return np.asarray(pc.coalesce(exact, folded).fill_null(-1))
 
 
-def shape_for(rules: "Rules", path: Path, reading: Reading) -> str | None:
+def shape_for(rules: "Rules", path: Path, reading: Reading, progress: Progress) -> str | None:
     """A few short baskets look like any small table, unless their items are recognized."""
+    stored = Stored.at(path)
     with reading_errors(path):
-        lines = LineStyle.of(read_opening(path, reading), reading)
+        if format_named(stored.suffix) is not TEXT or checked_format(stored) is not TEXT:
+            return None
+        lines = LineStyle.of(read_opening(stored, reading, progress), reading)
     baskets = [pa.array(lines.items(row), pa.string()) for row in lines.rows[:2]]
     known = [(_known(rules, basket) >= 0).any() for basket in baskets]
     is_wide = len(baskets) > 1 and are_ticks(baskets[1].to_pylist()[1:] or ["no tick"])

@@ -34,6 +34,7 @@ def centers_document(model: Model) -> Document:
         "agreement": rule.agreement,
         "between_ss": clusters.between_ss,
         "missing_codes": preparation.missing_codes,
+        "missing_words": preparation.missing_words,
         "separator": preparation.marks[0],
         "decimal": preparation.marks[1],
         "inputs": [
@@ -109,13 +110,14 @@ def _preparation(document: Document) -> Preparation:
         _numbers(inputs, "scale"),
         _numbers(inputs, "fill") if filled else None,
         tuple(document["missing_codes"]),
+        tuple(document["missing_words"]),
         (document["separator"], document["decimal"]),
     )
     _require(
         len(set(origins)) == len(origins) > 0,
         all(_are_texts([each.column, *each.levels]) for each in origins),
         all(bool(each.levels) == (each.kind is not Kind.NUMBER) for each in origins),
-        _are_texts(document["missing_codes"]),
+        _are_texts([*preparation.missing_codes, *preparation.missing_words]),
         (preparation.scales > 0).all(),
         document["decimal"] in (".", ","),
     )
@@ -152,6 +154,7 @@ def _from_version_1(document: Document) -> Document:
     overall = np.average(means, axis=0, weights=sizes)
     return document | {
         "figures": {},
+        "missing_words": [],
         "rule": NearestCenter.kind,
         "distance_weights": [1] * len(inputs),
         "between_ss": sizes @ (((means - overall) / scales) ** 2).sum(axis=1),

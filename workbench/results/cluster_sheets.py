@@ -15,13 +15,13 @@ from workbench.results.measures import MEASURES
 def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = False) -> Sheet:
     """A row for each of the result's `groups`."""
     groups, preparation, k = result.groups, result.preparation, result.k
-    means = np.vstack([result.center_values, groups.means[k:]])
+    means = result.shown_means
     values = preparation.scaled(means) if scaled else means
     if deviations:
         values = groups.deviations / (preparation.scales if scaled else 1)
     shares = iter(groups.mode_shares.T)
     rest = [result.rest_name] * bool(result.rest)
-    within = [*result.clusters.within_ss, *[np.nan] * len(rest), result.within_ss]
+    within = [*result.clusters.within_ss, *([np.nan] * 2 if rest else [result.within_ss])]
     columns = [
         computed_column("Cluster", np.array([*map(str, range(1, k + 1)), *rest, "All"])),
         computed_column("Rows", groups.sizes),

@@ -24,6 +24,7 @@ from workbench.results.measures import MEASURES
 from workbench.results.model import Model
 from workbench.results.own_rows import OwnRows
 from workbench.results.scores import score_name, spread_over
+from workbench.results.soft import SHAPES, Gaussians
 
 _CELLS_TOLD = 12
 _SILHOUETTE_ROWS = 10_000
@@ -82,6 +83,11 @@ class Clustering(Model):
     def spreads(self) -> Floats:
         """Each input's standard deviation, in original units."""
         return np.asarray(np.fmax(self.groups.deviations[-1], 1e-100 * self.preparation.scales))
+
+    @property
+    def shown_means(self) -> Floats:
+        """For each of `groups`."""
+        return np.vstack([self.center_values, self.groups.means[self.k :]])
 
     @property
     def deviations(self) -> pd.DataFrame:
@@ -159,13 +165,20 @@ class Clustering(Model):
                 told["silhouette"] = (
                     f"Silhouette {figure(self.shown_silhouette(progress), 2)}{rows}"
                 )
+        if isinstance(self.rule, Gaussians):
+            told["shapes"] = f"Shapes: {SHAPES[self.rule.shape].lower()}"
         figures = self.figures or {self.within_name: self.within_ss}
         return told | {name: f"{MEASURES[name].label} {figure(figures[name])}" for name in figures}
 
     def standing(self) -> Floats:
-        """For each of `groups`, how many standard deviations its means stand above the overall."""
-        means = self.groups.means
-        return np.where(self.preparation.coded, 0, means - means[-1]) / self.spreads
+        """For each of `groups`, how many standard deviations its means stand above the overall.
+
+        A mode that is not the overall one stands out by its share.
+        """
+        means, coded = self.shown_means, self.preparation.coded
+        standing = (means - means[-1]) / self.spreads
+        standing[:, coded] = 1.5 * self.groups.mode_shares * (means != means[-1])[:, coded]
+        return np.asarray(standing)
 
     def members_sheet(self, number: int | None = None) -> Sheet:
         """The fitted rows of one cluster, of none for 0, or of all, cluster by cluster."""

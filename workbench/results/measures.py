@@ -82,6 +82,12 @@ MEASURES = {
         ),
         ("min_size", "Min size", "The fewest rows that counted as a cluster."),
         ("neighbors", "Neighbors", "How many near rows the density around a row was judged by."),
+        ("shapes", "Shapes", "How the clusters are stretched and tilted."),
+        (
+            "fuzziness",
+            "Fuzziness",
+            "How widely rows were shared among the clusters, from just above 1.",
+        ),
         ("rest", "Rest", "The share of the rows that belong to no cluster."),
     )
 }

@@ -69,7 +69,7 @@ class Model(Scorer):
         """The members' means in original units. In a soft cluster, rows count by their shares."""
         if not self.is_soft:
             return self.clusters.means
-        return self.rule.by_number() * self.preparation.scales + self.preparation.offsets
+        return self.preparation.unscaled(self.rule.by_number())
 
     @property
     def centers(self) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from workbench.core.arrays import Array, Codes, Mask, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, silent, still
 from workbench.core.words import count, figure, listed, percent, precise
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.baskets import grouped, text_column
@@ -77,7 +77,8 @@ class Rules(Scorer):
         roles = tuple((each.name, each.role) for each in table.columns if each.role is Role.TARGET)
         if self.recipe.layout in ("wide", "off"):
             return table.fingerprint(), roles
-        return table.source, table.partition if table.partition.partition else None
+        merged = tuple(each.name for each in table.columns if each.values.merged)
+        return table.source, merged, table.partition if table.partition.partition else None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -235,7 +236,7 @@ class Rules(Scorer):
 
     def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
         reading = Reading(**{name: keywords[name] for name in keywords.keys() & Reading.options()})
-        shape = reading.shape or shape_for(self, Path(path), reading)
+        shape = reading.shape or shape_for(self, Path(path), reading, still(progress, 0))
         return super().load_to_score(path, progress, **keywords | {"shape": shape})
 
     def scores_of(self, table: Table, scoring: Recommending, progress: Progress) -> Scores:

@@ -92,9 +92,8 @@ class Scores:
     @property
     def file_name(self) -> str:
         """Rattle's name for the scored file."""
-        path = self.table.source.path
         part = "" if self.scoring.rows == "full" else f"_{self.scoring.rows}"
-        return f"{path.stem if path else 'rows'}{part}_score_{self.scoring.include}.csv"
+        return f"{self.table.source.stem or 'rows'}{part}_score_{self.scoring.include}.csv"
 
     def write(self, path: PathLike, progress: Progress = silent) -> list[Note]:
         return [*self.notes, *write_sheet(self.sheet, path, self.scoring.exact_text, progress)]

@@ -15,6 +15,8 @@ from workbench.evaluation.distances import BLOCK, gather
 from workbench.evaluation.shares import shares_by_distance
 from workbench.results.centers import NearestCenter
 
+SHAPES = {"full": "Each its own", "tied": "All alike", "diag": "Along the axes"}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FuzzyCenters(NearestCenter):
@@ -52,6 +54,17 @@ class Gaussians(NearestCenter):
     @property
     def heeds_scales(self) -> bool:
         return False
+
+    @property
+    def shape(self) -> str:
+        """The narrowest of `SHAPES` that describes the covariances."""
+        if self.covariance.shape[1] > 1 and not np.triu(self.covariance, 1).any():
+            return "diag"
+        return (
+            "tied"
+            if len(self.centers) > 1 and (self.covariance == self.covariance[0]).all()
+            else "full"
+        )
 
     def nearest(self, placed: Floats, progress: Progress) -> tuple[Codes, Floats]:
         places, distances = np.empty(len(placed), np.int32), np.empty(len(placed))

@@ -80,10 +80,16 @@ class Tab(QWidget):
             self.workspace.save_again_exactly()
         elif remedy.target == "settings":
             self.apply_settings(remedy)
+        elif remedy.target == "choice":
+            self.offer_choice(*remedy.changes)
         else:
             self.workspace.apply(remedy)
 
     def apply_settings(self, remedy: Remedy) -> None:
+        raise NotImplementedError
+
+    def offer_choice(self, option: str) -> None:
+        """Open the list of a reading option."""
         raise NotImplementedError
 
     def stop(self) -> None:

@@ -52,6 +52,7 @@ class _ColumnsDialog(QDialog):
             self._apply(self.change())
         except WorkbenchError as error:
             self.error.show_sentence(str(error))
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         else:
             self.accept()
 

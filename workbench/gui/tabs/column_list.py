@@ -199,7 +199,7 @@ def _paint_roles(painter: QPainter, cell: QRect, chosen: Role) -> None:
 
 
 def _paint_bars(painter: QPainter, box: QRectF, column: Column) -> None:
-    bars, theme = column.values.summary.bars, current_theme()
+    bars, theme = column.summary.bars, current_theme()
     color = see_through(theme.accent if column.role is Role.INPUT else theme.disabled, 0.8)
     for place, count in enumerate(bars.tolist()):
         width = min(box.width() / len(bars), 16)

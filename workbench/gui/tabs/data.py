@@ -1,7 +1,9 @@
 """The Data tab."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +26,7 @@ from workbench.gui.recent import remember
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.column_list import ROLE_HELP, ColumnList
+from workbench.gui.tabs.reading_form import ReadingForm
 from workbench.gui.widgets import (
     Card,
     ElidedLabel,
@@ -43,9 +46,10 @@ class DataTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.loader)
         self.has_begun = False
-        self._unread: Path | None = None  # a file that was chosen, but has not been opened
+        # Tries again to open what was chosen, for as long as that has not worked.
+        self._unread: Callable[[Reading], None] | None = None
         self.file_name = ElidedLabel("No file", "strong")
-        self.reading = Form(Reading.options())
+        self.reading = ReadingForm()
         self.reading.edited.connect(self._reading_changed)
         shares, seed = Partition.options().values()
         self.partition_box = check_box(shares.label, shares.help, self._partition_changed)
@@ -88,7 +92,7 @@ class DataTab(Tab):
             self.split,
         ]
         self.lay_out(options, [None], self.splitter)
-        self.show_advice("Open a CSV file, or a sample from the File menu.")
+        self.show_advice("Open a file, paste a table, or take a sample from the File menu.")
         self._show_partition()
         workspace.data_changed.connect(self._show_data)
         self.runner.failed.connect(self._show_unread)
@@ -99,11 +103,19 @@ class DataTab(Tab):
 
     def open_path(self, path: Path, reading: Reading | None = None) -> None:
         reading = reading or Reading()
-        self._begin(path.name, reading)
-        self._unread = path
-        keywords = reading.values()
+        self._begin(path.name, reading, path.suffix)
+        self._unread = partial(self.open_path, path)
         self.workspace.open_data(
-            lambda progress: load(path, progress=progress, **keywords), partial(remember, path)
+            lambda progress: load(path, progress=progress, **reading.values()),
+            partial(remember, path),
+        )
+
+    def open_text(self, text: str, reading: Reading | None = None) -> None:
+        reading = reading or Reading()
+        self._begin("Pasted table", reading)
+        self._unread = partial(self.open_text, text)
+        self.workspace.open_data(
+            lambda progress: load(StringIO(text), progress=progress, **reading.values())
         )
 
     def open_sample(self, name: str) -> None:
@@ -114,9 +126,9 @@ class DataTab(Tab):
 
     def execute(self) -> None:
         """Read the file again. Roles, types and the partition need no Execute."""
-        reading = Reading(**self.reading.values())
+        reading = self.reading.chosen()
         if self._unread:
-            self.open_path(self._unread, reading)
+            self._unread(reading)
         elif self.project.data is None:
             self.browse()
         else:
@@ -133,6 +145,9 @@ class DataTab(Tab):
         self.error.hide()
         self._show_data()
 
+    def offer_choice(self, option: str) -> None:
+        self.reading.drop_down(option)
+
     def stop(self) -> None:
         super().stop()
         self._show_unread()
@@ -147,18 +162,15 @@ class DataTab(Tab):
         else:
             self._show_data()
 
-    def _begin(self, name: str, reading: Reading) -> None:
+    def _begin(self, name: str, reading: Reading, suffix: str = "") -> None:
         self.has_begun, self._unread = True, None
         self.file_name.setText(name)
-        self.reading.explain_auto({})
-        self.reading.set_values(reading.values())
+        self.reading.show_unread(reading, suffix)
         self.workspace.told.emit("")
 
     def _reading_changed(self) -> None:
         table = self.project.data
-        if self._unread or (
-            table is not None and Reading(**self.reading.values()) != table.source.reading
-        ):
+        if self._unread or (table is not None and self.reading.chosen() != table.source.reading):
             self.execute()
 
     def _partition_changed(self) -> None:
@@ -202,8 +214,7 @@ class DataTab(Tab):
     def _show_options(self, table: Table) -> None:
         source = table.source
         self.file_name.setText(shorten(source.name, 80))
-        self.reading.set_values(source.reading.values())
-        self.reading.explain_auto(source.read_as())
+        self.reading.show_source(source)
         self.partition_box.blockSignals(True)
         self.partition_box.setChecked(table.partition.partition is not None)
         self.partition_box.blockSignals(False)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
@@ -21,6 +21,7 @@ from workbench.gui.forms import Form, add_row, form_grid
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.tabs.base import Tab
+from workbench.gui.tabs.reading_form import ReadingForm
 from workbench.gui.tabs.result_list import result_title
 from workbench.gui.tabs.typed_rows import TypedRows
 from workbench.gui.widgets import (
@@ -84,7 +85,7 @@ class EvaluateTab(Tab):
         caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         caption.setContentsMargins(0, 2, 0, 0)
         add_row(grid, caption, holder(radios))
-        self.reading = Form(Reading.options())
+        self.reading = ReadingForm()
         self.reading.edited.connect(self.execute)
         self.reading_options = Disclosure("How to read the file", self.reading)
         self.forms: dict[type[Output], Form] = {
@@ -96,7 +97,9 @@ class EvaluateTab(Tab):
         self.forms[Recommending].hide()
         self.reading_options.hide()
         self.save_button = button(
-            "Save scores…", self.export, help="Saves the rows with their scores, as CSV or xlsx."
+            "Save scores…",
+            self.export,
+            help="Saves the rows with their scores, as CSV, xlsx or Parquet.",
         )
         save_model = button(
             "Save model…",
@@ -147,6 +150,10 @@ class EvaluateTab(Tab):
         else:
             super().apply(remedy)
 
+    def offer_choice(self, option: str) -> None:
+        self.reading_options.set_open(True)
+        QTimer.singleShot(0, self, lambda: self.reading.drop_down(option))  # once it has its place
+
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self._refresh()
@@ -157,7 +164,7 @@ class EvaluateTab(Tab):
     def _browse(self) -> None:
         if path := ask_to_open(self, "Choose a file to score", TABLES_IN):
             self._path, self._file = path, None
-            self.reading.set_values(Reading().values())
+            self.reading.show_unread(Reading(), path.suffix)
             self.sources["file"].setChecked(True)
         self._refresh()
 
@@ -229,6 +236,7 @@ class EvaluateTab(Tab):
         self.scores, table = scores, scores.table
         if self.source == "file":
             self._file = table
+            self.reading.show_source(table.source, self.reading.chosen())
         first = len(sheet.columns) - scores.added
         self.preview.show_sheet(
             sheet, Look(cluster_column=first if isinstance(model, Model) else None)

@@ -85,7 +85,7 @@ class MethodForm(QWidget):
     def _show_method(self) -> None:
         """Options that two methods share keep their values across a change of method."""
         before, self._shown = self._shown, self.forms[self.choice.currentIndex()]
-        self._wishes |= before.wishes()
+        self._wishes |= before.wishes() | {"long_run": False}  # each method gives its own warning
         self.set_values(self._wishes)
         self.choice.setToolTip(tooltip(self.kind.when_to_choose))
         for form in self.forms:

@@ -8,7 +8,8 @@ from workbench.core.words import count
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.views.clusters import ClusterView
-from workbench.gui.widgets import Card, column, holder, row
+from workbench.gui.views.points import SCALED_HELP
+from workbench.gui.widgets import Card, check_box, column, holder, row
 from workbench.plots.blocks import Block, Profiles
 from workbench.plots.heat_map import HeatMap
 from workbench.project import Result
@@ -27,6 +28,7 @@ _HELP = {
 class BiclustersView(ClusterView):
     title = "Biclusters"
     leads = True
+    _chosen = 0
 
     def can_show(self, result: Result) -> bool:
         return isinstance(result.model, Clustering) and result.model.biclusters is not None
@@ -40,12 +42,14 @@ class BiclustersView(ClusterView):
         self.heat_map = self.exportable(HeatMap("Heat map"))
         self.heat_map.picked.connect(self._choose)
         self.profiles = self.exportable(Profiles())
-        self.profiles_card = Card("Profiles", self.profiles)
+        self.scaled = check_box("Scaled", SCALED_HELP)
+        self.scaled.clicked.connect(lambda: self._choose(self._chosen))
+        self.profiles_card = Card("Profiles", self.profiles, "", self.scaled)
         left = column(Card(self.title, self.table, "click one to draw it"), self.profiles_card)
         left.setStretch(0, 4)
         left.setStretch(1, 5)
         page = row(
-            left, Card("Heat map", self.heat_map, "orange is high; pale cells are in no block")
+            left, Card("Heat map", self.heat_map, "orange is high; faded outside the blocks")
         )
         page.setStretch(0, 1)
         page.setStretch(1, 1)
@@ -55,6 +59,8 @@ class BiclustersView(ClusterView):
         biclusters = self.model.biclusters
         assert biclusters is not None
         self.table.show_sheet(biclusters_sheet(self.model, biclusters), Look(0, help=_HELP))
+        # The pattern is one of the values that the method saw.
+        self.scaled.setChecked(self.model.settings["rescale"] != "none")
         self._choose(0)
 
     def draw_selection(self) -> None:
@@ -70,14 +76,13 @@ class BiclustersView(ClusterView):
 
     def _choose(self, code: int) -> None:
         if 0 <= code < (model := self.model).k:
+            self._chosen, scaled = code, self.scaled.isChecked()
             self.table.light_up(np.arange(model.k) == code)
-            self.work_out(lambda _: Block.of(model, code), self._show)
+            self.work_out(lambda _: Block.of(model, code, scaled), self._show)
 
     def _show(self, block: Block) -> None:
         self.heat_map.show_heat(block.heat)
         self.profiles.show_block(block, self.selected_points())
         drawn, size = len(block.points), int(self.model.clusters.sizes[block.code])
         some = f"{drawn:,} of " if drawn < size else ""
-        self.profiles_card.hint.setText(
-            f"bicluster {block.code + 1}: {some}{count(size, 'row')}, and their mean"
-        )
+        self.profiles_card.hint.setText(f"{some}{count(size, 'row')}, and their mean")

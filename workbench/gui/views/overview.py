@@ -114,8 +114,12 @@ class Overview(ClusterView):
         )
         units = "as the method saw them" if scaled else "in original units"
         hint = f"{units}; orange is above the overall mean, blue below"
+        if model.is_soft:
+            hint = f"of all rows, by their shares; {hint}"
         if model.preparation.coded.all():
-            hint = "each cluster's commonest values, and the share of its rows that have them"
+            hint = (
+                "the commonest values and their shares; orange where they differ from the overall"
+            )
         elif deviations:
             hint = f"standard deviations {units}"
         self.centers_card.hint.setText(hint)

@@ -22,7 +22,7 @@ class WeightsView(ClusterView):
     def build(self) -> QWidget:
         self.plot = self.exportable(HeatMap("Weights"))
         self.plot.picked.connect(lambda code: self.select_points(self.model.codes == code))
-        action(self.plot, "Save as CSV or xlsx…", self.export)
+        action(self.plot, "Save as CSV, xlsx or Parquet…", self.export)
         self.grouped = check_box(
             "Group columns",
             "Puts the columns that weigh most in the same cluster side by side, the heaviest "
@@ -44,10 +44,12 @@ class WeightsView(ClusterView):
                 f"Cluster {row + 1}\n{shorten(names[column])}: {percent(weights[row, column], 1)}"
             )
 
+        above = weights * len(names) - 1
+        shades = np.where(above > 0, above / max(above.max(), 1), 0.3 * above)
         bands = [(code, code, code + 1) for code in range(len(weights))]
         self.plot.show_heat(
             Heat(
-                weights / weights.max(),
+                shades,
                 names,
                 bands,
                 describe,
@@ -55,8 +57,9 @@ class WeightsView(ClusterView):
             )
         )
         self.card.hint.setText(
-            "a cluster is tightest in its heavy columns; "
-            f"equal weights would be {percent(1 / len(names))}; scroll to zoom"
+            f"orange is above an equal share of {percent(1 / len(names))}, where a cluster is "
+            "tight; "
+            "scroll to zoom"
         )
 
     def export(self) -> None:

@@ -1,0 +1,89 @@
+"""From a file of any format to a table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, part, still
+from workbench.data import formats, statistical, workbooks
+from workbench.data.frames import Frame
+from workbench.data.libraries import read_apart
+from workbench.data.limits import check_memory
+from workbench.data.naming import typed_table
+from workbench.data.packing import check_unzipped_size, decompressed, unzipped
+from workbench.data.parquet import read_parquet
+from workbench.data.sheets import Sheets
+from workbench.data.stored import Stored
+from workbench.data.table import Source, Table
+from workbench.data.text_tables import encoding_notes, read_text
+
+
+def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
+    """`source` holds the name and the reading options, and gains what is found out."""
+    kind, wanted = formats.checked_format(stored), source.reading.sheet
+    if kind in (formats.ZIP, formats.GZIP):
+        if kind is formats.ZIP:
+            stored, members = unzipped(stored, wanted, part(progress, 0, 0.3))
+            if len(members.names) > 1:
+                source, wanted = _with_sheets(source, members), None
+        else:
+            inner = Path(stored.name).with_suffix("").suffix.lower()
+            stored = replace(decompressed(stored, part(progress, 0, 0.3)), suffix=inner)
+        kind, progress = formats.checked_format(stored), part(progress, 0.3, 1)
+    if kind in (formats.ZIP, formats.GZIP):
+        raise WorkbenchError(f"{stored.name} holds another archive. Unpack it, and open that.")
+    if wanted is not None and kind not in (formats.WORKBOOK, formats.R_DATA):
+        raise WorkbenchError(f"{stored.name} has no sheets to choose from.")
+    check_memory(stored.name, stored.size)
+    source = replace(source, format=kind)
+    if kind is formats.TEXT:
+        return read_text(stored, source, source.reading, progress)
+    if kind is formats.WORKBOOK:
+        return _read_workbook(stored, source, wanted, progress)
+    frame = _read_frame(stored, source, wanted, part(progress, 0, 0.7))
+    source = _with_sheets(replace(source, notes=(*source.notes, *frame.notes)), frame.sheets)
+    return typed_table(source, frame.headings, frame.cells, source.reading, part(progress, 0.7, 1))
+
+
+def _read_workbook(stored: Stored, source: Source, wanted: str | None, progress: Progress) -> Table:
+    check_unzipped_size(stored)
+    sheet = read_apart(
+        workbooks.sheet_as_text,
+        stored,
+        wanted,
+        source.reading.decimal,
+        progress=part(progress, 0, 0.8),
+    )
+    settled = replace(
+        source.reading, separator=workbooks.SEPARATOR, decimal=sheet.decimal, encoding="utf-8"
+    )
+    source = _with_sheets(replace(source, notes=(*source.notes, *sheet.notes)), sheet.sheets)
+    return read_text(replace(stored, place=sheet.content), source, settled, part(progress, 0.8, 1))
+
+
+def _read_frame(stored: Stored, source: Source, wanted: str | None, progress: Progress) -> Frame:
+    encoding = source.reading.encoding
+    if source.format is formats.PARQUET:
+        return read_parquet(stored, progress)
+    if source.format is formats.R_DATA:
+        stored = decompressed(stored, still(progress, 0))
+        return read_apart(statistical.read_r_data, stored, wanted, encoding, progress=progress)
+    if source.format is not formats.ARFF:
+        return read_apart(statistical.read_labeled, stored, encoding, progress=progress)
+    guessed = encoding or stored.encoding(still(progress, 0))
+    frame = read_apart(statistical.read_arff, stored, guessed, progress=progress)
+    if encoding or guessed.startswith("utf"):
+        return frame
+    texts = [pa.array(frame.headings), *(each.cast(pa.string()) for each in frame.cells)]
+    return replace(frame, notes=encoding_notes(guessed, texts))
+
+
+def _with_sheets(source: Source, sheets: Sheets) -> Source:
+    """An archive of several files keeps the choice, and a workbook inside takes its best sheet."""
+    if source.sheets.names:
+        return replace(
+            source, notes=(*source.notes, *(replace(each, remedy=None) for each in sheets.notes))
+        )
+    return replace(source, sheets=sheets, notes=(*source.notes, *sheets.notes))

@@ -1,0 +1,65 @@
+"""From headings and cells to a table with names, types and roles."""
+
+from dataclasses import replace
+from unicodedata import normalize
+
+import pyarrow as pa
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress
+from workbench.core.words import agree, listed
+from workbench.data.columns import Column, unused_name
+from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
+from workbench.data.reading import Reading
+from workbench.data.table import Source, Table
+
+
+def typed_table(
+    source: Source,
+    headings: list[str],
+    cells: list[pa.ChunkedArray],
+    reading: Reading,
+    progress: Progress,
+) -> Table:
+    if not cells or not len(cells[0]):
+        raise WorkbenchError(
+            f"{source.name} has {'headings but no rows' if cells else 'no columns'}."
+        )
+    names, naming_notes = _column_names(headings)
+    samples = [sample_cells(column) for column in cells]
+    separator = source.layout.separator if source.layout else ","
+    spelling, notes = guess_spelling(samples, reading, separator)
+
+    def column(index: int) -> Column:
+        values = guess_values(names[index], cells[index], samples[index], spelling)
+        _ = values.summary
+        return Column(names[index], cells[index], values, heading=headings[index] or None)
+
+    columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
+    notes = [*source.notes, *naming_notes, *notes]
+    return Table(replace(source, spelling=spelling, notes=tuple(notes)), tuple(columns))
+
+
+def _column_names(headings: list[str]) -> tuple[list[str], list[Note]]:
+    wanted = [
+        normalize("NFC", heading.strip()) or f"V{number}"
+        for number, heading in enumerate(headings, 1)
+    ]
+    taken = {name.casefold() for name in wanted}
+    names: dict[str, None] = {}
+    for name in wanted:
+        name = unused_name(name, taken) if name in names else name
+        taken.add(name.casefold())
+        names[name] = None
+    made_up = [
+        name
+        for name, first_choice, heading in zip(names, wanted, headings, strict=True)
+        if name != first_choice or not heading.strip()
+    ]
+    if not made_up or not any(headings):
+        return list(names), []
+    subject = agree(len(made_up), "A column with a", "Columns with a")
+    text = f"{subject} blank or repeated heading {agree(len(made_up), 'is', 'are')} named "
+    return list(names), [Note("headings", f"{text}{listed(made_up)}.")]

@@ -1,0 +1,113 @@
+"""Reading and writing Parquet."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from workbench.core.memory import free_memory
+from workbench.core.parallel import chunks
+from workbench.core.progress import Progress, part
+from workbench.data.columns import Column, Type, is_text
+from workbench.data.frames import Frame
+from workbench.data.libraries import unreadable
+from workbench.data.limits import check_size
+from workbench.data.numbers import LOSES_DIGITS, parse_numbers
+from workbench.data.sheet import Sheet
+from workbench.data.stored import Stored
+
+_CELLS_A_BATCH = 2_000_000
+
+
+def read_parquet(stored: Stored, progress: Progress) -> Frame:
+    place = stored.place
+    try:
+        with pq.ParquetFile(place if isinstance(place, Path) else pa.BufferReader(place)) as file:
+            facts, schema = file.metadata, file.schema_arrow
+            size = sum(
+                facts.row_group(each).total_byte_size for each in range(facts.num_row_groups)
+            )
+            check_size(stored.name, facts.num_rows, len(schema), size)
+            batches, rows, held, free = [], 0, 0, free_memory()
+            for batch in file.iter_batches(
+                min(max(1, _CELLS_A_BATCH // max(len(schema), 1)), 20_000)
+            ):
+                batches.append(batch)
+                rows, held = rows + len(batch), held + batch.nbytes
+                progress(rows / facts.num_rows)
+                # A long text that is repeated is stored only once, and its size doesn't tell.
+                if (expected := held * facts.num_rows / rows) > free / 2:
+                    check_size(stored.name, facts.num_rows, len(schema), 2 * expected - held)
+        table = pa.Table.from_batches(batches, schema)
+        return Frame(table.column_names, [_cells(each) for each in table.columns])
+    except (pa.ArrowException, OSError) as error:
+        if isinstance(error, MemoryError):
+            raise
+        raise unreadable(stored, error) from None
+
+
+def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    kind, types = column.type, pa.types
+    if types.is_dictionary(kind):
+        return column.cast(
+            pa.dictionary(pa.int32(), pa.string(), kind.ordered)
+        ).unify_dictionaries()
+    if types.is_float16(kind):
+        return column.cast(pa.float32())
+    kept = (
+        types.is_integer,
+        types.is_floating,
+        types.is_decimal,
+        types.is_boolean,
+        types.is_date,
+        types.is_timestamp,
+    )
+    if any(is_kind(kind) for is_kind in kept):
+        return column
+    if not types.is_duration(kind):
+        try:
+            return column.cast(pa.string())
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            pass
+    texts = (
+        [None if each is None else str(each) for each in chunk.to_pylist()]
+        for chunk in column.chunks
+    )
+    return pa.chunked_array(list(texts), pa.string())
+
+
+def write_parquet(sheet: Sheet, path: Path, progress: Progress) -> None:
+    decimal, typed = sheet.marks[1], list[pa.Array]()
+    for column in sheet.columns:
+        progress(0.5 * len(typed) / len(sheet.columns))
+        typed.append(_typed(column, decimal))
+    table = pa.table(typed, [column.name for column in sheet.columns])
+    table = table if sheet.rows is None else table.take(sheet.rows)
+    with pq.ParquetWriter(path, table.schema) as writer:
+        for span in chunks(len(table), max(10_000, _CELLS_A_BATCH // len(typed))):
+            part(progress, 0.5, 1)(span.start / len(table))
+            writer.write_table(table[span])
+
+
+def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
+    """Text as numbers or dates, unless that would lose a word or a digit."""
+    cells, values = column.cells, column.values
+    if not is_text(cells) or pa.types.is_dictionary(cells.type):
+        return cells
+    if column.type is Type.DATE and not len(values.strays) and not values.order_is_a_guess:
+        return pa.array(values.array, from_pandas=True)
+    is_number = column.type is Type.NUMERIC or column.looks_like_code
+    if is_number and not pc.any(pc.match_substring_regex(cells, LOSES_DIGITS)).as_py():
+        # Parsed again, since a declared missing code is still a number in the file.
+        parsed = [parse_numbers(each.fill_null(""), decimal) for each in cells.chunks]
+        numbers, words = map(np.concatenate, zip(*parsed, strict=True))
+        if not words.any():
+            whole = (
+                not (np.abs(numbers - np.rint(numbers)) > 0).any()
+                and not (np.abs(numbers) > 1e15).any()
+            )
+            return pa.array(numbers, from_pandas=True).cast(pa.int64() if whole else pa.float64())
+    # Text that came with nulls tells them from empty cells itself.
+    return cells if cells.null_count else pc.if_else(pc.equal(cells, ""), None, cells)

@@ -1,0 +1,31 @@
+"""The reading options, as far as they have a bearing on the file in hand."""
+
+from dataclasses import replace
+
+from workbench.data.formats import GZIP, TEXT, ZIP, format_named
+from workbench.data.reading import Reading
+from workbench.data.table import Source
+from workbench.gui.forms import Form
+
+
+class ReadingForm(Form):
+    def __init__(self) -> None:
+        super().__init__(Reading.options())
+        self.show_unread(Reading(), "")
+
+    def chosen(self) -> Reading:
+        return Reading(**self.values())
+
+    def show_unread(self, reading: Reading, suffix: str) -> None:
+        kind = format_named(suffix.lower())
+        self.offer("sheet", ())
+        self.set_values(reading.values())
+        self.explain_auto({})
+        self.show_only([*(TEXT if kind in (ZIP, GZIP) else kind).options, "dates", "missing"])
+
+    def show_source(self, source: Source, reading: Reading | None = None) -> None:
+        reading = reading or source.reading
+        self.offer("sheet", source.sheets.names)
+        self.set_values(replace(reading, sheet=reading.sheet and source.sheets.chosen).values())
+        self.explain_auto(source.read_as())
+        self.show_only(source.options)
