@@ -13,13 +13,12 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
 from workbench.data.spellings import places_among
+from workbench.data.summary import Summary, summary_of
 
-_BARS = 24
 _BAND = (
     r"(?i)^(?:(?P<under>under|below|less than|up to|[<≤]=?)|(?P<over>over|above|more than|[>≥]=?))?"
     r" ?[$€£]?(?P<number>-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)(?:$|[^0-9a-z])"
 )
-_USUAL_CODES = frozenset({-9, -99, -200, -999, -9999, -99999, 999, 9999, 99999, 999999})
 
 
 class Type(StrEnum):
@@ -34,18 +33,6 @@ class Role(StrEnum):
     IDENT = "ident"
     TARGET = "target"
     IGNORE = "ignore"
-
-
-@dataclass(frozen=True)
-class Summary:
-    missing: int
-    distinct: int
-    bars: Rows  # a histogram, or the counts of the commonest categories
-    lowest: Any = None
-    highest: Any = None
-    mean: float | None = None
-    commonest: str | None = None
-    likely_code: int | None = None  # such as -999, far from the other values
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,35 +101,10 @@ class Values:
 
     @cached_property
     def summary(self) -> Summary:
-        present = self.array[~self.missing()]
-        missing = len(self.array) - len(present)
-        if not len(present):
-            return Summary(missing, 0, np.arange(0))
-        if self.levels is not None:
-            counts = np.bincount(present)
-            commonest = self.levels[int(counts.argmax())].as_py()
-            bars = np.sort(counts[counts > 0])[::-1]
-            return Summary(missing, len(bars), bars[:_BARS].copy(), commonest=commonest)
-        ordered = np.sort(present.astype(float))
-        distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
-        edges = np.linspace(ordered[0] / 2, ordered[-1] / 2, min(_BARS, distinct) + 1)[:-1] * 2
-        bars = np.diff(np.searchsorted(ordered, edges), append=len(ordered))
-        with np.errstate(all="ignore"):
-            mean = float(ordered.mean()) if self.type is Type.NUMERIC else None
-        return Summary(
-            missing, distinct, bars, present.min(), present.max(), mean, None, _likely_code(ordered)
+        missing = self.missing()
+        return summary_of(
+            self.array[~missing] if missing.any() else self.array, len(self.array), self.levels
         )
-
-
-def _likely_code(ordered: Floats) -> int | None:
-    for code in (ordered[0], ordered[-1]):
-        if code in _USUAL_CODES:
-            others = ordered[ordered != code]
-            if 10 <= len(others) < len(ordered) - 1:
-                gap, spread = np.abs(others[[0, -1]] - code).min(), others[-1] - others[0]
-                if gap > 0.05 * spread > 0 and (gap > spread or code < 0 <= others[0]):
-                    return int(code)
-    return None
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ def read_batches(stored: Stored, layout: Layout, progress: Progress) -> Iterator
     try:
         parse = _split_in_python if _has_padding(stored, layout) else _split_in_arrow
         for batch in parse(stored, layout):
-            done += batch.nbytes - 3 * batch.num_rows * batch.num_columns
+            done += batch.get_total_buffer_size() - 3 * batch.num_rows * batch.num_columns
             progress(min(done / size, 1))
             yield batch
     except (pa.ArrowInvalid, UnicodeError):

@@ -6,18 +6,26 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.core.arrays import spread_rows
 from workbench.core.notes import Note
 from workbench.data.columns import Column, Role, Type, Values, holds_dates
 from workbench.data.dates import looks_like_dates, looks_like_excel_days
-from workbench.data.numbers import LOSES_DIGITS, guess_decimal, is_missing_word, is_number
+from workbench.data.numbers import (
+    LOSES_DIGITS,
+    guess_decimal,
+    is_missing_word,
+    is_number,
+    loses_digits,
+    marked_cells,
+)
 from workbench.data.reading import Reading, Spelling
 from workbench.data.ticks import are_ticks
 from workbench.data.values import holds_numbers, read_values
 
-_SAMPLED_CELLS = 300
+_SAMPLED_CELLS, _ALL_SAMPLED = 300, 30_000
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?\n)+")
+_LOSES_DIGITS = re.compile(LOSES_DIGITS)
 _ROWS_TO_SEE_CODES = 50
 _MOST_CODES = 3
 _STRAY_SHARE = 0.1
@@ -31,25 +39,38 @@ _EARLIER_SCORES = re.compile(
 _NUMBERING_END = re.compile(r"(num|no|nr)$", re.IGNORECASE)
 
 
-def sample_cells(cells: pa.ChunkedArray) -> list[str]:
-    """Filled cells from all over a column of text."""
+def sample_cells(cells: pa.ChunkedArray, columns: int) -> list[str]:
+    """Filled cells from all over a column of text; fewer for each of many `columns`."""
     if cells.type != pa.string():
         return []
-    rows = spread_rows(len(cells), _SAMPLED_CELLS)
-    sample = [cells[row].as_py() for row in rows.tolist()]
+    rows = spread_rows(len(cells), min(max(_ALL_SAMPLED // columns, 30), _SAMPLED_CELLS))
+    # Taking from many chunks would first join them.
+    sample = (
+        cells.take(rows).to_pylist()
+        if cells.num_chunks == 1
+        else [cells[row].as_py() for row in rows.tolist()]
+    )
     if not any(sample):
         sample = cells.unique()[:_SAMPLED_CELLS].to_pylist()
-    return [cell.strip() for cell in sample if cell and cell.strip()]
+    return [text for cell in sample if cell and (text := cell.strip())]
 
 
 def guess_spelling(
-    samples: Sequence[list[str]], reading: Reading, separator: str
+    columns: Sequence[pa.ChunkedArray],
+    samples: Sequence[list[str]],
+    reading: Reading,
+    separator: str,
 ) -> tuple[Spelling, list[Note]]:
-    numeric = [cells for cells in samples if _mostly_numbers(cells, reading.missing)]
-    distinct = dict.fromkeys(cell for cells in numeric for cell in cells)
-    words = tuple(cell for cell in distinct if is_missing_word(cell))
+    numeric = [
+        place for place, cells in enumerate(samples) if _mostly_numbers(cells, reading.missing)
+    ]
+    distinct = dict.fromkeys(cell for place in numeric for cell in samples[place])
+    words = tuple(filter(is_missing_word, distinct))
     customary = "," if separator == ";" else "."
     decimal, is_a_guess, notes = guess_decimal(distinct, reading.decimal, customary)
+    if is_a_guess:  # the one cell that settles it may be anywhere
+        marked = (cell for place in numeric for cell in marked_cells(columns[place]))
+        decimal, is_a_guess, notes = guess_decimal([*distinct, *marked], None, customary)
     return Spelling(
         decimal, is_a_guess, reading.dates == "day-first", reading.missing, words
     ), notes
@@ -63,7 +84,8 @@ def guess_values(
     if holds_numbers(cells) or (
         _mostly_numbers(sample, spelling.missing)
         and not looks_like_dates(sample)
-        and not _loses_digits(cells, sample)
+        and not (all(map(str.isdecimal, sample)) and loses_digits(cells))
+        and not any(map(_LOSES_DIGITS.match, sample))
     ):
         numbers = read_values(cells, Type.NUMERIC, spelling)
         named_as_id = _id_word(name) is not None
@@ -107,15 +129,6 @@ def guess_roles(columns: list[Column], spelling: Spelling) -> list[Column]:
     ]
 
 
-def _loses_digits(cells: pa.ChunkedArray, sample: list[str]) -> bool:
-    """Codes such as 00420 or of 20 digits. Where all look whole, a rare one is searched for too."""
-    if all(map(str.isdecimal, sample)):
-        starts = pc.starts_with(cells, "0")
-        suspects = cells.filter(pc.or_(starts, pc.greater(pc.binary_length(cells), 15)))
-        return bool(pc.any(pc.match_substring_regex(suspects, LOSES_DIGITS)).as_py())
-    return any(re.match(LOSES_DIGITS, cell) for cell in sample)
-
-
 def _as_inputs(columns: list[Column], reason: str) -> list[Column]:
     return [
         replace(column, role=Role.INPUT, role_guess="") if column.role_guess == reason else column
@@ -135,6 +148,8 @@ def _holds_ticks(column: Column) -> bool:
 
 
 def _mostly_numbers(sample: list[str], codes: tuple[str, ...]) -> bool:
+    if _PLAIN_NUMBERS.fullmatch("\n".join([*sample, ""])) and not codes:
+        return True
     filled = [cell for cell in sample if not is_missing_word(cell) and cell not in codes]
     strays = sum(not is_number(cell) for cell in filled)
     return bool(filled) and strays <= max(_STRAY_SHARE * len(filled), len(filled) >= 4)

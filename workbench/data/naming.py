@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel
+from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress
 from workbench.core.words import agree, listed
 from workbench.data.columns import Column, unused_name
@@ -28,16 +28,17 @@ def typed_table(
             f"{source.name} has {'headings but no rows' if cells else 'no columns'}."
         )
     names, naming_notes = _column_names(headings)
-    samples = [sample_cells(column) for column in cells]
+    samples = [sample_cells(column, len(cells)) for column in cells]
     separator = source.layout.separator if source.layout else ","
-    spelling, notes = guess_spelling(samples, reading, separator)
+    spelling, notes = guess_spelling(cells, samples, reading, separator)
 
     def column(index: int) -> Column:
         values = guess_values(names[index], cells[index], samples[index], spelling)
         _ = values.summary
         return Column(names[index], cells[index], values, heading=headings[index] or None)
 
-    columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
+    with on_one_thread(len(cells[0]) < 10_000):
+        columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
     notes = [*source.notes, *naming_notes, *notes]
     return Table(replace(source, spelling=spelling, notes=tuple(notes)), tuple(columns))
 

@@ -19,6 +19,7 @@ MISSING_WORDS = frozenset(
     | {"<na>", "\\n", "inf", "-inf", "+inf", "infinity", "-infinity", *_ERRORS}
 )
 LOSES_DIGITS = r"^(0[0-9]{2,}|[0-9]{16,})$"
+_DECISIVE_CELLS = 1000
 _CURRENCY = "[$€£¥₹₩₽₺₪]|US\\$|R\\$|USD|EUR|GBP|CHF"
 _DECORATION = f"{_CURRENCY}|[%\\s\u00a0\u202f]"
 _GAP = "[ \u00a0\u202f'\u2019]"
@@ -35,6 +36,7 @@ def _pattern(decimal: str) -> str:
     return f"^{pad}(?:{signed}){pad}$|{_ACCOUNTING_ZERO}"
 
 
+_COMMAS_TO_POINTS = bytes.maketrans(b",.", b"._")
 _PATTERNS = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 
 
@@ -59,6 +61,8 @@ def guess_decimal(
             points += point and not comma
             commas += comma and not point
             ambiguous = ambiguous or (cell if point and comma else None)
+            if abs(points - commas) >= _DECISIVE_CELLS:
+                break
     if given or points or commas:
         return given or ("," if commas > points else "."), False, []
     if not ambiguous:
@@ -69,6 +73,22 @@ def guess_decimal(
     text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
     remedy = Remedy(f"Use a decimal {DECIMALS[other].lower()}", "reading", {"decimal": other})
     return customary, True, [Note("decimal", text, remedy)]
+
+
+def marked_cells(cells: pa.ChunkedArray) -> list[str]:
+    """Some cells with a point or a comma; first, those that aren't three digits after one mark."""
+    marked = pa.chunked_array([each for each in cells.chunks if holds_any(each, b".,")], cells.type)
+    marked = marked.filter(pc.match_substring_regex(marked, "[0-9][.,][0-9]"))
+    telling = marked.filter(
+        pc.invert(pc.match_substring_regex(marked, "^[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*$"))
+    )
+    return [*telling[:50].to_pylist(), *marked[:1].to_pylist()]
+
+
+def loses_digits(cells: pa.ChunkedArray) -> bool:
+    """Whether a cell is a code that no number would give back, as 00420 or one of 20 digits."""
+    suspects = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15))
+    return bool(pc.any(pc.match_substring_regex(cells.filter(suspects), LOSES_DIGITS)).as_py())
 
 
 def holds_any(cells: pa.Array, characters: bytes) -> bool:
@@ -96,15 +116,21 @@ def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
         levels, words = _decorated_numbers(distinct.dictionary, decimal)
         indices = distinct.indices.to_numpy()
         values, strays = levels[indices], words[indices]
-    return np.where(np.isfinite(values), values, np.nan), strays
+    finite = np.isfinite(values)
+    return values if finite.all() else np.where(finite, values, np.nan), strays
 
 
 def _plain_numbers(cells: pa.Array, decimal: str) -> Floats:
     if decimal == ",":
         # The cast must fail on a point, which marks thousands here.
-        cells = pc.replace_substring(cells, ".", "_") if holds_any(cells, b".") else cells
-        cells = pc.replace_substring(cells, ",", ".")
-    blank = pc.or_(pc.equal(cells, ""), pc.equal(cells, "NA"))
+        validity, offsets, stored = cells.buffers()
+        swapped = pa.py_buffer(bytes(stored or b"").translate(_COMMAS_TO_POINTS))
+        cells = pa.Array.from_buffers(
+            cells.type, len(cells), [validity, offsets, swapped], -1, cells.offset
+        )
+    blank = pc.equal(cells, "")
+    if holds_any(cells, b"N"):
+        blank = pc.or_(blank, pc.equal(cells, "NA"))
     return _floats(pc.if_else(blank, None, cells) if blank.true_count else cells)
 
 

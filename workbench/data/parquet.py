@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from workbench.core.memory import free_memory
-from workbench.core.parallel import chunks
+from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, part
 from workbench.data.columns import Column, Type, is_text
 from workbench.data.frames import Frame
 from workbench.data.libraries import unreadable
 from workbench.data.limits import check_size
-from workbench.data.numbers import LOSES_DIGITS, parse_numbers
+from workbench.data.numbers import loses_digits, parse_numbers
 from workbench.data.sheet import Sheet
 from workbench.data.stored import Stored
 
@@ -79,15 +79,15 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def write_parquet(sheet: Sheet, path: Path, progress: Progress) -> None:
-    decimal, typed = sheet.marks[1], list[pa.Array]()
-    for column in sheet.columns:
-        progress(0.5 * len(typed) / len(sheet.columns))
-        typed.append(_typed(column, decimal))
+    typed = in_parallel(
+        lambda each: _typed(each, sheet.marks[1]), sheet.columns, part(progress, 0, 0.3)
+    )
     table = pa.table(typed, [column.name for column in sheet.columns])
     table = table if sheet.rows is None else table.take(sheet.rows)
-    with pq.ParquetWriter(path, table.schema) as writer:
+    texts = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+    with pq.ParquetWriter(path, table.schema, use_dictionary=texts) as writer:
         for span in chunks(len(table), max(10_000, _CELLS_A_BATCH // len(typed))):
-            part(progress, 0.5, 1)(span.start / len(table))
+            part(progress, 0.3, 1)(span.start / len(table))
             writer.write_table(table[span])
 
 
@@ -99,15 +99,17 @@ def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
     if column.type is Type.DATE and not len(values.strays) and not values.order_is_a_guess:
         return pa.array(values.array, from_pandas=True)
     is_number = column.type is Type.NUMERIC or column.looks_like_code
-    if is_number and not pc.any(pc.match_substring_regex(cells, LOSES_DIGITS)).as_py():
-        # Parsed again, since a declared missing code is still a number in the file.
-        parsed = [parse_numbers(each.fill_null(""), decimal) for each in cells.chunks]
-        numbers, words = map(np.concatenate, zip(*parsed, strict=True))
-        if not words.any():
-            whole = (
-                not (np.abs(numbers - np.rint(numbers)) > 0).any()
-                and not (np.abs(numbers) > 1e15).any()
+    if is_number and not loses_digits(cells):
+        numbers, words = values.array, len(values.strays)
+        if column.looks_like_code or values.summary.missing:
+            # Parsed again, since a declared missing code is still a number in the file.
+            parsed = [parse_numbers(each.fill_null(""), decimal) for each in cells.chunks]
+            numbers, words = (
+                np.concatenate([each[0] for each in parsed]),
+                sum(each[1].sum() for each in parsed),
             )
+        if not words:
+            whole = not ((np.abs(numbers - np.rint(numbers)) > 0) | (np.abs(numbers) > 1e15)).any()
             return pa.array(numbers, from_pandas=True).cast(pa.int64() if whole else pa.float64())
     # Text that came with nulls tells them from empty cells itself.
     return cells if cells.null_count else pc.if_else(pc.equal(cells, ""), None, cells)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
+from workbench.core.parallel import chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import quoted
 from workbench.data.basket_lines import basket_lines_in, read_basket_lines
@@ -19,6 +20,8 @@ from workbench.data.reading import ENCODINGS, Layout, Reading
 from workbench.data.stored import Stored
 from workbench.data.table import Source, Table
 from workbench.data.tidying import tidy
+
+_ROWS_A_BATCH, _MOST_JOINED = 20_000, 100
 
 
 def read_text(stored: Stored, source: Source, reading: Reading, progress: Progress) -> Table:
@@ -32,15 +35,14 @@ def read_text(stored: Stored, source: Source, reading: Reading, progress: Progre
                 table, source=_with_encoding_note(table.source, [table.columns[1].cells], reading)
             )
         layout, notes = find_layout(stored, opening, reading)
-        batches = list(read_batches(stored, layout, parsing))
+        batches = _all_batches(stored, layout, parsing)
         if any(swallows_rows(batch, layout) for batch in batches) and _is_regular(stored, layout):
             layout = replace(layout, quoting=False)
-            batches = list(read_batches(stored, layout, parsing))
+            batches = _all_batches(stored, layout, parsing)
     except csv.Error:
         raise WorkbenchError(
             f"{stored.name} has a cell of over 4 MB. Look for a quote that is never closed."
         ) from None
-    batches = [batch for batch in batches if batch.num_rows]
     # A quote that is never closed takes in the rest of the file, its last line end too.
     if batches and layout.quoting and _ends_inside_quotes(batches[-1], stored, layout):
         raise unclosed_quote(stored, layout)
@@ -65,6 +67,14 @@ def encoding_notes(encoding: str, texts: list[pa.Array]) -> list[Note]:
                 Note("encoding", text, Remedy("Choose an encoding", "choice", {"encoding": "NAME"}))
             ]
     return []
+
+
+def _all_batches(stored: Stored, layout: Layout, progress: Progress) -> list[pa.RecordBatch]:
+    """A wide table's batches have few rows, and going through each in each column would crawl."""
+    batches = [batch for batch in read_batches(stored, layout, progress) if batch.num_rows]
+    together = max(1, _ROWS_A_BATCH // max((batch.num_rows for batch in batches), default=1))
+    groups = (batches[span] for span in chunks(len(batches), min(together, _MOST_JOINED)))
+    return [pa.concat_batches(group) if group[1:] else group[0] for group in groups]
 
 
 def _with_encoding_note(source: Source, texts: list[pa.Array], reading: Reading) -> Source:
