@@ -137,3 +137,30 @@ def test_reading_an_unchanged_file_again_changes_nothing(write):
     assert reread(table, Reading()).fingerprint() == table.fingerprint()
     write("a,b / 1,5 / 2,6.5")
     assert reread(table, Reading()).fingerprint() != table.fingerprint()
+
+
+def test_look_alikes_merge_into_the_commonest_and_a_model_knows_them_all(write):
+    path = write(
+        "x,area / 1.5,north / 2,North / 2.5,North / 9,South  East / 9.5,south east / "
+        "9.7,South East / 9.9,South East"
+    )
+    table = wb.load(path, merge="area")
+    assert table.frame["area"].tolist() == ["North"] * 3 + ["South East"] * 4
+    assert note(table.notes, "merged").text.startswith("In area, 3 spellings were merged")
+    assert table.columns[1].cells[0].as_py() == "north"
+    assert table.with_merges({"area": False}).frame.equals(wb.load(path).frame)
+    model = wb.KPrototypes(2).fit(table)
+    scores = model.scores(wb.load(path), model.scoring())
+    assert (scores.frame["kprototypes"].tolist(), scores.notes) == ([2, 2, 2, 1, 1, 1, 1], ())
+
+
+@pytest.mark.parametrize("rows", [50, 60_000])
+def test_a_summary_counts_as_pandas_does(rows):
+    random = np.random.default_rng(0)
+    numbers = np.concatenate(
+        [random.normal(size=rows).round(3), random.random(rows), [0.0, -0.0, np.nan]]
+    )
+    summary, present = wb.load(pd.DataFrame({"x": numbers})).columns[0].summary, numbers[:-1]
+    assert (summary.missing, summary.distinct) == (1, len(np.unique(present)))
+    assert (summary.lowest, summary.highest) == (present.min(), present.max())
+    assert np.abs(summary.bars - np.histogram(present, 24)[0]).sum() <= rows / 500

@@ -1,10 +1,12 @@
 import csv
+import datetime
+import gzip
 import io
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import cells, kinds, note
 
@@ -201,39 +203,204 @@ def test_a_dataframe_is_copied_and_keeps_its_index():
     assert table.frame.isna().sum().tolist() == [1, 1, 1, 1]
 
 
-@given(
-    texts=st.lists(st.text('ab é,;|"\n=', min_size=1).map("t{}.".format), min_size=8, max_size=12),
-    separator=st.sampled_from(",;\t|"),
-    ending=st.sampled_from(["\n", "\r\n"]),
-    encoding=st.sampled_from(["utf-8-sig", "utf-16"]),
+@pytest.mark.parametrize(
+    ("form", "hours"),
+    [
+        ("%Y-%m-%d", 0),
+        ("%Y/%m/%d", 0),
+        ("%Y%m%d", 0),
+        ("%d.%m.%Y", 0),
+        ("%d. %m. %Y", 0),
+        ("%m/%d/%y", 0),
+        ("%d-%m-%Y", 0),
+        ("%d-%b-%y", 0),
+        ("%d %B %Y", 0),
+        ("%d%b%Y", 0),
+        ("%dth %B %Y", 0),
+        ("%B %d, %Y", 0),
+        ("%b. %d %Y", 0),
+        ("%A, %B %d, %Y", 0),
+        ("%a %d/%m/%Y", 0),
+        ("%Y年%m月%d日", 0),
+        ("%Y-%m-%dT%H:%M:%SZ", 17),
+        ("%Y-%m-%d %H:%M:%S UTC", 17),
+        ("%Y-%m-%d %I:%M %p", 17),
+        ("%d/%m/%Y %H:%M", 17),
+        ("%m/%d/%Y, %I:%M:%S %p", 17),
+        ("%m/%d/%Y %I:%M%p", 17),
+        ("%d.%m.%Y %H:%M:%S.000", 17),
+        ("%d%b%Y:%H:%M:%S", 17),
+        ("%a, %d %b %Y %H:%M:%S +0000", 17),
+    ],
 )
-def test_cells_go_out_as_they_came_in(tmp_path_factory, texts, separator, ending, encoding):
-    rows = [["x", "text", "y"], *([f"{n}.50", text, f"00{n}"] for n, text in enumerate(texts))]
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator=ending).writerows(rows)
-    path = tmp_path_factory.mktemp("cells") / "in.csv"
-    path.write_bytes(text.getvalue().encode(encoding))
-    table = wb.load(path)
-    write_sheet(Sheet(table.columns, source=table.source), path.with_name("out.csv"))
-    assert cells(path.with_name("out.csv"), separator) == rows
+def test_the_usual_spellings_of_dates(write, form, hours):
+    days = [pd.Timestamp(2024, month, day, hours) for month, day in [(9, 5), (5, 28), (12, 6)]]
+    table = wb.load(
+        write("x;when / " + " / ".join(f"1,5;{day.to_pydatetime():{form}}" for day in days))
+    )
+    assert table.frame["when"].tolist() == days
+    assert "date-order" not in kinds(table.notes)
+
+
+def test_months_and_midnights(write):
+    frame = wb.load(
+        write("a,b,c / 2024-01,Jan 2024,31/01/2024 / 2024-11,Sept 2024,01/02/2024 8:30")
+    ).frame
+    assert frame.iloc[1].tolist() == [
+        pd.Timestamp(2024, 11, 1),
+        pd.Timestamp(2024, 9, 1),
+        pd.Timestamp(2024, 2, 1, 8, 30),
+    ]
 
 
 @pytest.mark.parametrize(
-    ("name", "shape", "numeric"),
+    ("header", "names"),
     [
-        ("tables/credit_cards.csv", (8950, 18), 17),
-        ("tables/weather.csv", (366, 24), 17),
-        ("tables/yeast.txt", (2884, 17), 17),
-        ("tables/birch1.txt", (100_000, 2), 2),
-        ("files/AirQualityUCI.csv", (9357, 15), 13),
-        ("files/SeoulBikeData.csv", (8760, 14), 10),
-        ("files/Financials.csv", (700, 16), 9),
+        ("Name,2023,,2024, / ,Q1,Q2,Q1,Q2", "Name,2023 Q1,2023 Q2,2024 Q1,2024 Q2"),
+        (",Sales,,Cost, / Name,Q1,Q2,Q1,Q2", "Name,Sales Q1,Sales Q2,Cost Q1,Cost Q2"),
+        ("Name,Sales,Sales,Cost,Cost / ,Q1,Q2,Q1,Q2", "Name,Sales Q1,Sales Q2,Cost Q1,Cost Q2"),
+        (
+            "Report,,,, / ,,,, / Name,Sales,,Cost, / Name,2023,2024,2023,2024",
+            "Name,Sales 2023,Sales 2024,Cost 2023,Cost 2024",
+        ),
+        ("Name,Age,Sales,,Cost / ,,new,used,", "Name,Age,Sales new,Sales used,Cost"),
+        (",Food,,Other, / Name,Milk,Jam,Soap,Tape", "Name,Milk,Jam,Soap,Tape"),
+        ("Report,,,, / Name,x,x,y,z", "Name,x,x_2,y,z"),
     ],
 )
-def test_public_files(public, name, shape, numeric):
-    frame = wb.load(public / name).frame
-    assert frame.shape == shape
-    assert frame.select_dtypes("number").shape[1] == numeric
+def test_a_header_of_two_rows(write, header, names):
+    rows = " / ".join(f"{name},{n}.5,{n * n},{9 - n},{n % 4}" for n, name in enumerate("ABCDEFG"))
+    table = wb.load(write(f"{header} / {rows}"))
+    assert (list(table.frame), len(table)) == (names.split(","), 7)
+    assert table.frame.select_dtypes("number").shape[1] == 4
+
+
+def test_one_cell_far_down_settles_the_number_style_and_a_code(write):
+    rows = [f"{1 + n % 9}\t{n % 7}\t{100 + n % 50}" for n in range(5000)]
+    rows[3001], rows[4002] = "1,375\t1\t007", "2\t2,5\t100"
+    frame = wb.load(write("a\tb\tc / " + " / ".join(rows))).frame
+    assert (frame.a[3001], frame.b[4002], frame.c[3001]) == (1.375, 2.5, "007")
+
+
+def test_the_encoding_of_a_large_file_is_guessed_too(write):
+    rows = "1.5,plain words only\n" * 500_000 + "2.5,Café Crème à Orléans\n" * 9
+    table = wb.load(write(f"x,place\n{rows}".encode("cp1252")))
+    assert note(table.notes, "encoding").remedy.target == "choice"
+    assert table.frame.place.iloc[-1] == "Café Crème à Orléans"
+
+
+def written(number, decimal, thousands, dress):
+    digits = f"{abs(number):,.2f}".translate({ord(","): thousands, ord("."): decimal})
+    return dress[number < 0].format(digits)
+
+
+@settings(max_examples=150)
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.none() | st.integers(-(10**9), 10**9).map(lambda cents: cents / 100),
+            st.text('ab é,;|"\n=\t').map("t{}.".format),
+            st.dates(datetime.date(1970, 1, 1), datetime.date(2040, 1, 1)),
+            st.integers(0, 10**20).map("00{}".format),
+        ),
+        min_size=3,
+        max_size=12,
+    ),
+    separator=st.sampled_from(",;\t|"),
+    marks=st.sampled_from(
+        [(".", ""), (".", ","), (".", " "), (",", ""), (",", "."), (",", "\u00a0")]
+    ),
+    dress=st.sampled_from([("{}", "-{}"), ("${}", "(${})"), (" {} €", " -{} €")]),
+    blank=st.sampled_from(["", "NA", "n/a", "?", ".", "#N/A", "#DIV/0!"]),
+    dates=st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y"]),
+    above=st.sampled_from(["", "Sales report\n\n", "# a comment\n", "sep={}\n"]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    packed=st.booleans(),
+)
+def test_any_style_reads_alike_and_goes_out_as_it_came_in(
+    tmp_path_factory,
+    rows,
+    separator,
+    marks,
+    dress,
+    blank,
+    dates,
+    above,
+    ending,
+    quoting,
+    encoding,
+    packed,
+):
+    settling = [(size, "tö.", datetime.date(2024, 1, 31), "007") for size in (-1234.5, 0.25)]
+    rows = [*settling, *rows]
+    lines = [["amount", "remark", "day", "ref"]] + [
+        [blank if amount is None else written(amount, *marks, dress), remark, f"{day:{dates}}", ref]
+        for amount, remark, day, ref in rows
+    ]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=ending, quoting=quoting).writerows(lines)
+    content = (above.format(separator).replace("\n", ending) + text.getvalue()).encode(encoding)
+    path = tmp_path_factory.mktemp("styles") / ("in.csv.gz" if packed else "in.csv")
+    path.write_bytes(gzip.compress(content) if packed else content)
+
+    table = wb.load(path, inputs="amount")
+    read = table.frame.astype(object).where(table.frame.notna(), None)
+    assert read.to_numpy().tolist() == [[*row[:2], pd.Timestamp(row[2]), row[3]] for row in rows]
+    wb.KMeans(2).fit(table).write_scores(path.with_name("out.csv"))
+    assert [row[:-1] for row in cells(path.with_name("out.csv"), separator)] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "numeric", "dates"),
+    [
+        ("tables/wholesale.csv", (440, 8), 6, 0),
+        ("tables/mall_customers.csv", (200, 5), 4, 0),
+        ("tables/credit_cards.csv", (8950, 18), 17, 0),
+        ("tables/weather.csv", (366, 24), 17, 1),
+        ("tables/soybean-small.data", (47, 36), 35, 0),
+        ("tables/zoo.data", (101, 18), 2, 0),
+        ("tables/yeast.txt", (2884, 17), 17, 0),
+        ("tables/s1.txt", (5000, 2), 2, 0),
+        ("tables/a3.txt", (7500, 2), 2, 0),
+        ("tables/birch1.txt", (100_000, 2), 2, 0),
+        ("baskets/online_retail_day.csv", (3108, 8), 3, 1),
+        ("files/AirQualityUCI.csv", (9357, 15), 13, 1),
+        ("files/SeoulBikeData.csv", (8760, 14), 10, 1),
+        ("files/Financials.csv", (700, 16), 9, 1),
+        ("files/EastWestAirlines.xlsx", (3999, 12), 10, 0),
+        ("files/supermarket.arff", (4627, 217), 0, 0),
+        ("files/car_sales.sav", (157, 26), 23, 0),
+        ("files/wine.RData", (178, 14), 13, 0),
+    ],
+)
+def test_public_files(public, name, shape, numeric, dates):
+    """Whole numbers of at most three values are read as categories, with a note."""
+    table = wb.load(public / name)
+    types = [column.type for column in table.columns]
+    assert (table.frame.shape, types.count("numeric"), types.count("date")) == (
+        shape,
+        numeric,
+        dates,
+    )
+    assert "stray-cells" not in kinds(table.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "baskets"),
+    [
+        ("baskets/dvdtrans.csv", 10),
+        ("baskets/groceries.csv", 9835),
+        ("baskets/retail.dat", 88_162),
+        ("baskets/mushroom.dat", 8124),
+        ("files/supermarket.arff", 4627),
+    ],
+)
+def test_public_baskets(public, name, baskets):
+    assert (
+        wb.Associate(support=0.3, max_length=2).fit(wb.load(public / name)).sets.baskets == baskets
+    )
 
 
 @pytest.mark.parametrize(
@@ -257,7 +424,8 @@ def test_stray_quotes_are_text(write, rows):
 )
 def test_a_first_or_last_row_of_words_is_kept(write, odd):
     for rows in ([odd, *ROWS * 2], [*ROWS * 2, odd]):
-        assert len(wb.load(write("name,x,y / " + " / ".join(rows)))) == 13
+        for header in ("name,x,y", ",x,y"):
+            assert len(wb.load(write(" / ".join([header, *rows])))) == 13
 
 
 @pytest.mark.parametrize(

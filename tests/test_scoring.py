@@ -206,3 +206,17 @@ def test_a_model_file_holds_no_rows(write, tmp_path):
 def test_a_row_alone_takes_the_decimal_mark_of_the_fit(write):
     model = fit(write("id\tx / a\t0,5 / b\t1,125 / c\t900,25 / d\t1200"))
     assert model.score(wb.load(write("id\tx / b\t1,125", "new.csv")))["kmeans"].tolist() == [1]
+
+
+def test_a_file_in_another_style_scores_alike(write):
+    rows = "Spend,land,grade / 1200.5,NA,1 / 1300.25,NA,1 / 1250,NA,2 / 9.5,ZA,2 / 12.75,ZA,3"
+    model = wb.KPrototypes(2).fit(wb.load(write(rows), categorical="grade"))
+    other = write(" GRADE ;other;land; spend / 1;NA;NA;1.200,50 / 3;2,5;za;12,75", "other.csv")
+    scored = model.score(wb.load(other), center_distance=True)
+    own = model.score(center_distance=True).iloc[[0, 4], -2:]
+    assert scored.iloc[:, -2:].to_numpy().tolist() == own.to_numpy().tolist()
+
+
+def test_a_word_that_the_fit_read_as_missing_is_missing_in_a_row_alone(write):
+    model = wb.KPrototypes(2).fit(wb.load(write("x,dir / 1.5,N / NA,N / 2.5,NA / 9.5,S / 9,S")))
+    assert model.score(wb.load(write("x,dir / 2.5,NA", "row.csv")))["kprototypes"].isna().all()

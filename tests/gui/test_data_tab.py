@@ -1,7 +1,7 @@
 from driver import shown
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from support import SAMPLES, cells
+from support import SAMPLES, cells, workbook
 
 from workbench.data.columns import Role
 from workbench.gui.recent import recent_files
@@ -110,3 +110,51 @@ def test_an_export_never_replaces_the_input(app, write):
     app.open(path)
     app.export(path)
     assert "is an input" in app.error
+
+
+def test_a_workbook_offers_its_sheets_and_only_the_options_that_apply(app, tmp_path):
+    rows = [["x", "y"], [1.5, 2], [2.5, 9], [4, 7]]
+    app.open(workbook(tmp_path / "book.xlsx", About=[["Made up."]], Data=rows, Less=rows[:3]))
+    sheet = app.find("Sheet")
+    assert [sheet.itemText(place) for place in range(4)] == ["Auto: Data", "About", "Data", "Less"]
+    assert "Separator" not in app.texts()
+    app.click("Choose another")
+    assert sheet.view().isVisible()
+    sheet.hidePopup()
+    app.choose("Sheet", "Less")
+    assert (shown(app.find("Rows")), app.notes) == ([["1.5", "2"], ["2.5", "9"]], [])
+    app.open(SAMPLES / "penguins.csv")
+    assert ("Sheet" in app.texts(), "Separator" in app.texts()) == (False, True)
+
+
+def test_a_guessed_encoding_offers_the_list(app, write):
+    app.open(write("x,town\n1.5,Αθήνα\n2.5,Πάτρα\n4,Αθήνα\n".encode("cp1253")))
+    app.click("Choose an encoding")
+    assert app.find("Encoding").view().isVisible()
+    app.find("Encoding").hidePopup()
+    app.choose("Encoding", "Greek")
+    assert (shown(app.find("Rows"))[0], app.notes) == (["1.5", "Αθήνα"], [])
+
+
+def test_a_table_is_pasted_on_the_data_tab_only(app):
+    paste = (Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    QGuiApplication.clipboard().setText("one word")
+    app.press(*paste)
+    assert any("holds no table" in text for text in app.texts())
+    QGuiApplication.clipboard().setText("x\ty\r\n1,5\t2\r\n2,5\t9\r\n")
+    app.press(*paste)
+    assert app.project.data.frame.to_dict("list") == {"x": [1.5, 2.5], "y": [2, 9]}
+    app.choose("Header", "None")
+    assert shown(app.find("Rows"))[0] == ["x", "y"]
+    app.go("Cluster")
+    app.find("Execute").setFocus()
+    app.press(*paste)
+    assert len(app.project.data) == 3
+
+
+def test_look_alikes_are_merged_with_a_click_and_parted_with_another(app, write):
+    app.open(write("x,area / 1.5,north / 2,North / 2.5,North / 9,South"))
+    app.click("Merge them")
+    assert shown(app.find("Columns"))[1][5:] == ["2", "most often North (3)"]
+    app.click("Undo")
+    assert app.notes == ["look-alikes"]

@@ -5,19 +5,38 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.core.arrays import Array
 from workbench.core.parallel import chunks
 
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:\d\d){1,2}"
 _LOOKS_LIKE_A_DATE = re.compile(
-    r"((19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}"
-    r"|\d\d?[- ][a-z]{3,9}[- ](\d\d){1,2}|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?",
+    rf"(?:{_WEEKDAY})?(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d|\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?"
+    rf"|\d\d?(?:[-/]|\. ?)\d\d?(?:[-/]|\. ?){_YEAR}|{_DAY}[-/ .]*{_MONTH}[-/ ,]*{_YEAR}"
+    rf"|{_MONTH}[- ]{_DAY}[-, ]+\d{{4}}|{_MONTH}[- ](?:19|20)\d\d|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
+    r"(?:,?[ T:] ?\d\d?:.*)?",
     re.IGNORECASE,
+)
+# Each takes away a difference between spellings, so that few formats cover them all.
+_PLAINER = (
+    (rf"(?i)^{_WEEKDAY}|日", ""),
+    (r"(?i)(\d)(?:st|nd|rd|th)\b", r"\1"),
+    (r"(?i)[-/ .]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ .,]*", r" \1 "),
+    (r"^ *(\w+)(?:[-/.,年] ?| )(\w+)(?:[-/.,月] ?| )(\d+)(?:,?[ T:] ?)?", r"\1 \2 \3 "),
+    (r"(?i) ?([ap])\.?m\.?$", r" \1M"),
+    (r"(:\d\d:\d\d)[.,]\d+", r"\1"),
+    (r"( \d\d?:\d\d)($| )", r"\1:00\2"),
+    (r"^(\w+ \w+ \d+) $", r"\1 0:00:00"),
+    (r"^ +| +(UTC|GMT)?$", ""),
 )
 _EXCEL_DAY = r"[2-5]\d{4}(?:\.\d+)?"  # 1954 to 2064
 _NAMES_A_DATE = re.compile(r"(?<![A-Za-z])(?i:date|dob|joined|born)|[a-z]Date")
-_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
-_NAMED = ("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+_TIMES = (" %H:%M:%S", " %I:%M:%S %p", " %H:%M:%S %z", "")
+_UNMISTAKABLE = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y")
 _ENOUGH = 0.9
 # pandas holds the GIL while it parses; this many cells take it a few milliseconds.
 _CELLS_AT_ONCE = 5_000
@@ -48,6 +67,9 @@ def parse_dates(cells: "pd.Series[str]", day_first: bool) -> Dates:
             pd.to_datetime(days, unit="D", origin="1899-12-30").to_numpy("datetime64[us]"), False
         )
     example = next((cell for cell in cells[:100] if _LOOKS_LIKE_A_DATE.fullmatch(cell)), "")
+    if re.match(r"\d{4}-[^ ]*( [0-9:.]+)?(Z|[-+][0-9:]+)?$", example):
+        return Dates(_parsed(cells, "ISO8601"), False)
+    cells = _plainer(cells)
     readings = [_parsed(cells, form) for form in _formats_of(example, day_first)]
     if not readings:
         return Dates(np.full(len(cells), "NaT", "datetime64[us]"), False)
@@ -60,19 +82,20 @@ def parse_dates(cells: "pd.Series[str]", day_first: bool) -> Dates:
     return Dates(best, tied)
 
 
+def _plainer(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """As day, month and year between spaces, in their own order, and a time with seconds."""
+    texts = pa.array(cells, pa.string())
+    for pattern, plain in _PLAINER:
+        texts = pc.replace_substring_regex(texts, pattern, plain)
+    return pd.Series(texts, dtype="str")
+
+
 def _formats_of(example: str, day_first: bool) -> list[str]:
-    if not example:
-        return []
-    if re.match(r"\d{4}-", example):
-        return ["ISO8601"]
-    if example.isdecimal():
-        return ["%Y%m%d"]
-    mark = re.sub(r"[^-/.]", "", example)[:1]
-    orders = [("%d", "%m"), ("%m", "%d")][:: 1 if day_first else -1]
-    numeric = [mark.join((*order, year)) for year in ("%Y", "%y") for order in orders]
-    dates = [mark.join(("%Y", "%m", "%d")), *numeric, *_NAMED]
-    forms = [date + time for date in dates for time in _TIMES]
-    return [form for form in forms if pd.notna(pd.to_datetime([example], "coerce", format=form))[0]]
+    orders = ["%d %m", "%m %d"][:: 1 if day_first else -1]
+    dates = [*(f"{order} {year}" for year in ("%Y", "%y") for order in orders), *_UNMISTAKABLE]
+    plain = _plainer(pd.Series([example]))
+    forms = [date + time for date in dates for time in _TIMES] if example else []
+    return [form for form in forms if pd.to_datetime(plain, "coerce", format=form).notna().all()]
 
 
 def _parsed(cells: "pd.Series[str]", form: str) -> Array:

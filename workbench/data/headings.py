@@ -78,29 +78,22 @@ def _two_row_header(
         group = above or (group if own else "")
         headings.append(" ".join(dict.fromkeys(filter(None, [group, own]))))
         group = group if own and (place or len(upper.filled) > 1) else ""
-    alone = set((lower if lower_leads else upper).filled)
+    # A blank corner above the rows' names is usual, and no sign of a second row.
+    alone, joined = (lower.cells, headings) if lower_leads else (upper.cells[1:], headings[1:])
+    gains = len({*joined} - {""}) > len({*map(str.strip, alone)} - {""})
     spans = len(upper.filled) > 1 or not upper.cells[0].strip()
-    if not spans or len(set(filter(None, headings))) <= len(alone):
-        return None
-    return tuple(headings) if _is_subheading(lower, below) else None
+    return tuple(headings) if spans and gains and _is_subheading(lower, below) else None
 
 
 def _is_subheading(row: Record, below: list[Record]) -> bool:
-    """Words or years above all the numbers, and no value that comes again further down."""
-    cells = _cells_above_numbers(row, below)
-    names = [cell for cell in cells if not is_missing_word(cell)]
+    """Different words or years above numbers, and nothing that comes again further down."""
+    names = {cell for cell in _cells_above_numbers(row, below) if not is_missing_word(cell)}
+    values = list(filter(_is_value, names))
+    following = filter(None, _cells_above_numbers(below[0], below))
+    years = all(map(_PERIOD.fullmatch, values)) and not all(map(_PERIOD.fullmatch, following))
     later = {pair for each in below for pair in enumerate(map(str.strip, each.cells)) if pair[1]}
-    return (
-        len(names) > max(1, len(cells) / 2)
-        and all(not _is_value(cell) or _PERIOD.fullmatch(cell) for cell in names)
-        and len(set(names)) > 1
-        and not any(
-            _PERIOD.fullmatch(cell)
-            for cell in _cells_above_numbers(below[0], below)[-1:]
-            if any(map(_is_value, names))
-        )
-        and later.isdisjoint(enumerate(map(str.strip, row.cells)))
-    )
+    is_new = later.isdisjoint(enumerate(map(str.strip, row.cells)))
+    return len(names) > 1 and (years or not values) and is_new
 
 
 def _first_table_row(rows: list[Record]) -> int:
