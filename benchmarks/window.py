@@ -4,9 +4,11 @@ import os
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 from harness import groups
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -52,9 +54,9 @@ class Stopwatch:
         print(f"| {name} | {self.beats[-1] - start:.2f} s | {1000 * held:.0f} ms |", flush=True)
         self.pause(100)
 
-    def time_stop(self, name, tab):
+    def time_stop(self, name, tab, after=300):
         tab.execute()
-        self.pause(300)
+        self.pause(after)
         self.time(name, lambda: (tab.stop(), wind_down(10)))
 
     def time_frames(self, name, step, frames=40):
@@ -76,12 +78,10 @@ def clustering(watch, label, folder):
     for iterate, name in ((True, "Iterate"), (False, "KMeans")):
         tab.form.iterate.setChecked(iterate)
         watch.time(f"{label}: {name}", tab.execute)
-    for place in (3, 5, 2):
-        watch.time(
-            f"{label}: {tab.views[place].title}",
-            lambda place=place: tab.show_view(tab.views[place]),
-        )
-    view = tab.views[2].scatter.view
+    views = {view.title: view for view in tab.views}
+    for title in ("Matrix", "Members", "Scatter"):
+        watch.time(f"{label}: {title}", lambda title=title: tab.show_view(views[title]))
+    view = views["Scatter"].scatter.view
     watch.time_frames(f"{label}: pan", lambda _: view.translateBy(x=view.viewPixelSize()[0] * 3))
     tab.view_bar.setCurrentIndex(0)
     tab.form.iterate.setChecked(True)
@@ -94,11 +94,21 @@ def clustering(watch, label, folder):
     )
 
 
+def other_methods(watch, label, names):
+    window, tab = watch.window, watch.window.desk.cluster_tab
+    window.tab_bar.setCurrentIndex(window.desk.indexOf(tab))
+    tab.form.iterate.setChecked(False)
+    for name in names:
+        tab.form.set_values({"method": name, "clusters": 5})
+        watch.time(f"{label}: {name}", tab.execute)
+    tab.form.set_values({"method": "kmeans", "clusters": 10})
+
+
 def tree(watch, label):
     window, desk = watch.window, watch.window.desk
     tab = desk.cluster_tab
     window.tab_bar.setCurrentIndex(desk.indexOf(tab))
-    tab.form.set_values({"clusters": 5, "linkage": "single"}, "Hierarchical")
+    tab.form.set_values({"clusters": 5, "linkage": "single", "method": "hierarchical"})
     watch.time_stop(f"{label}: Stop", tab)
     tab.form.set_values({"linkage": "ward"})
     watch.time(f"{label}: Ward", tab.execute)
@@ -157,8 +167,21 @@ def main(folder):
     print("\n| Window | Time | Longest freeze |\n|---|---|---|")
     watch.time("Wholesale: open", lambda: window.open_sample("wholesale"))
     clustering(watch, "Wholesale", folder)
+    window.open_sample("penguins")
+    watch.settle()
+    others = ["EwKm", "BiCluster", "KPrototypes", "Fuzzy", "Mixture"]
+    other_methods(watch, "Penguins", [*others, "Mixture", "Density"])
     watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
     clustering(watch, "A million rows", folder)
+    other_methods(watch, "A million rows", others)
+    tab = window.desk.cluster_tab
+    tab.form.set_values({"method": "density", "long_run": True})
+    watch.time_stop("A million rows: Stop inside HDBSCAN", tab, 3000)
+    window.desk.workspace.write_sheet(
+        replace(window.desk.data_tab.rows.unsorted, rows=np.arange(100_000)), folder / "book.xlsx"
+    )
+    watch.settle()
+    watch.time("A workbook of 100,000 rows: open", lambda: window.open_path(folder / "book.xlsx"))
     groups(100_000, 10, 10, 1.2).round(3).to_csv(folder / "tree.csv", index=False)
     window.open_path(folder / "tree.csv")
     watch.settle()

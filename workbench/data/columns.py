@@ -119,6 +119,7 @@ class Column:
     looks_like_code: bool = False
     role_guess: str = ""  # the reason for guessing a role other than Input
     weight: float = 1  # how many columns it counts as in a distance
+    is_computed: bool = False
 
     @property
     def type(self) -> Type:
@@ -145,14 +146,17 @@ class Column:
         return replace(self, cells=self.cells.take(rows), values=values)
 
     def shown(self, row: int) -> str:
-        """A cell for reading: a file's own text, or a computed number rounded."""
+        """A cell for reading: a file's own, or a computed number rounded."""
         if holds_dates(self.cells):
             return str(as_text(self.cells[row : row + 1])[0].as_py())
         cell = self.cells[row].as_py()
         if cell is None:
             return ""
-        is_number = type(cell) in (int, float) and self.type is Type.NUMERIC
-        return figure(cell, self.decimals) if is_number else str(cell)
+        if self.is_computed and self.type is Type.NUMERIC:
+            return figure(cell, self.decimals)
+        if isinstance(cell, float):
+            return f"{cell:.{max(7, min(len(f'{cell:.0f}') + 2, 15))}g}"
+        return str(cell)
 
     def overview(self) -> str:
         """The range and the mean, the order, or the commonest value."""
@@ -199,7 +203,9 @@ def computed_column(
         return Column(name, pa.chunked_array([text]), labels, heading=heading)
     numbers = np.asarray(values if missing is None else np.where(missing, np.nan, values), float)
     cells = pa.chunked_array([pa.array(np.ascontiguousarray(values), mask=np.isnan(numbers))])
-    return Column(name, cells, Values(Type.NUMERIC, numbers.view()), heading=heading)
+    return Column(
+        name, cells, Values(Type.NUMERIC, numbers.view()), heading=heading, is_computed=True
+    )
 
 
 def unused_name(name: str, taken: set[str]) -> str:

@@ -103,9 +103,10 @@ def _first_table_row(rows: list[Record]) -> int:
     for index, (row, following) in enumerate(pairwise(rows[:30])):
         words = not any(map(is_number, row.filled))
         sparse = len(row.filled) <= filled / 2 and len(row.filled) < len(following.filled)
+        lacks_a_corner = not row.cells[0].strip() and len(set(row.filled)) == width - 1 > 1
         above_a_header = any(
             _words_above_numbers(below, rows[place + 1 :]) == 1
-            and len(below.filled) > len(row.filled)
+            and len(below.filled) > len(row.filled) + lacks_a_corner
             for place, below in enumerate(rows[index + 1 : index + 12], index + 1)
         )
         lone = len(row.cells) == 1 < width and not is_number(row.cells[0])

@@ -80,10 +80,13 @@ class SheetView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         if sorted_by in names:
             header.setSortIndicator(names.index(sorted_by), order)
-        self._widths = self.natural_widths()
-        self._fit_columns()
+        self.measure_columns()
         if self.linked:
             self._follow_selection()
+
+    def measure_columns(self) -> None:
+        self._widths = self.natural_widths()
+        self._fit_columns()
 
     def light_up(self, rows: Mask | None) -> None:
         self.cells.lit = rows

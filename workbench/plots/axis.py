@@ -50,7 +50,7 @@ class NumberAxis(pg.AxisItem):
         if each > 5 * metrics.height() or all(
             metrics.horizontalAdvance(text) + 10 < each for _, text in ticks
         ):
-            how = (Qt.TextElideMode.ElideMiddle, int(each) - 8)
+            how = (Qt.TextElideMode.ElideRight, int(each) - 8)
             self.name_ticks(
                 [(at, metrics.elidedText(shorten(name), *how)) for at, name in names.items()]
             )

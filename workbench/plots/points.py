@@ -48,7 +48,7 @@ def painted(codes: Codes, k: int, shares: Floats | None = None) -> tuple[Codes, 
     sureness = (shares - 1 / k) / (1 - 1 / k)
     steps = np.clip(sureness * _SHADES, 0, _SHADES - 1).astype(np.int32)
     strengths = np.linspace(0.15, 1, _SHADES)[:, None, None] ** 1.3
-    return steps * k + codes, (gray + 20 + strengths * (colors - gray - 20)).reshape(-1, 3)
+    return steps * k + codes, (gray + strengths * (colors - gray)).reshape(-1, 3)
 
 
 class Layer:

@@ -176,7 +176,7 @@ class Rules(Scorer):
     def write(
         self, path: PathLike, measures: Sequence[str] = (), exact_text: bool = False
     ) -> list[Note]:
-        """Write the rules as CSV, xlsx or Parquet, with more measures by name. Returns the notes."""
+        """Write the rules as CSV, xlsx or Parquet, with more measures. Returns the notes."""
         return write_sheet(self.sheet(dict.fromkeys([*USUAL, *measures])), path, exact_text)
 
     def sentence(self, rule: int) -> str:

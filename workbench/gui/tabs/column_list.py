@@ -39,7 +39,7 @@ _HELP = {
     VALUES: "A histogram with the range and the mean, or the commonest values.",
 }
 _KEYS = {"i": Role.INPUT, "d": Role.IDENT, "t": Role.TARGET, "g": Role.IGNORE}
-_BARS_WIDTH = 100
+_BARS_WIDTH = 72
 
 
 class ColumnList(SheetView):
@@ -62,12 +62,17 @@ class ColumnList(SheetView):
             self.viewport().update()
         else:
             self.show_sheet(sheet, Look(help=_HELP))
+        self.setColumnHidden(WEIGHT, all(column.weight == 1 for column in table.columns))
+        self.measure_columns()
 
     def natural_widths(self) -> list[int]:
         widths = super().natural_widths()
         measure = self.fontMetrics().horizontalAdvance
         widths[TYPE], widths[ROLE] = measure("Categorical") + 40, 4 * (measure("Ignore") + 20) + 12
-        widths[0] = min(widths[0], 190)
+        widths[0], widths[WEIGHT] = (
+            min(widths[0], 170),
+            widths[WEIGHT] * (not self.isColumnHidden(WEIGHT)),
+        )
         widths[VALUES] += _BARS_WIDTH + 24
         return widths
 

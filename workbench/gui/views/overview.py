@@ -115,7 +115,7 @@ class Overview(ClusterView):
         units = "as the method saw them" if scaled else "in original units"
         hint = f"{units}; orange is above the overall mean, blue below"
         if model.is_soft:
-            hint = f"of all rows, by their shares; {hint}"
+            hint = f"{units}, weighted by share; orange is high, blue low"
         if model.preparation.coded.all():
             hint = (
                 "the commonest values and their shares; orange where they differ from the overall"
