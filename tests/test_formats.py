@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 import rdata
+import xlsxwriter
 import xlwt
 from support import cells, kinds, note, workbook
 
@@ -21,6 +22,8 @@ import workbench as wb
 from workbench.cli import main
 from workbench.data.loading import reread
 from workbench.data.reading import Reading
+from workbench.data.sheet import Sheet
+from workbench.data.writing import write_sheet
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FRAME = pd.DataFrame(
@@ -347,3 +350,80 @@ def test_baskets_and_models_work_from_any_format(tmp_path, capsys):
     assert "from 5 baskets (one basket a line)" in capsys.readouterr().out
     assert main(["score", str(model), str(book), "--out", str(tmp_path / "offers.parquet")]) == 0
     assert len(pd.read_parquet(tmp_path / "offers.parquet")) == 5
+
+
+def test_a_sheet_as_people_keep_it(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"default_date_format": "dd/mm/yy"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write(130, 1, "Report\nof May")
+        sheet.write_row(131, 1, ["area", "card", "amount", "when", "remark"])
+        sheet.merge_range(132, 1, 134, 1, "north")
+        sheet.write_row(132, 2, [1234567890123450, "9.125", datetime.date(2024, 3, 1), "1,2"])
+        sheet.write_row(133, 2, [1234567890123460, 7.5, "13/03/2024", "call"])
+        sheet.write_row(134, 2, [1234567890123470, 8, "02/03/2024", "mail"])
+    table = wb.load(tmp_path / "t.xlsx")
+    assert table.frame.iloc[:, :4].to_numpy().tolist() == [
+        ["north", "1234567890123450", 9.125, pd.Timestamp(2024, 3, 1)],
+        ["north", "1234567890123460", 7.5, pd.Timestamp(2024, 3, 13)],
+        ["north", "1234567890123470", 8, pd.Timestamp(2024, 3, 2)],
+    ]
+    assert "merged-cells" in kinds(table.notes)
+    assert table.source.read_as()["header"] == "line 132"
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.parquet"])
+def test_a_typed_export_changes_no_cell(write, tmp_path, name):
+    first = ["05", "+447928034063", "82E2", "61332890819660.4274", "31/01/2024 13:30:00 +0100"]
+    table = wb.load(
+        write(f"a,b,c,d,e / {','.join(first)} / 7,+447928034064,12,1.5,01/02/2024 08:00:00 +0100")
+    )
+    write_sheet(Sheet(table.columns), tmp_path / name)
+    is_book = name.endswith("xlsx")
+    back = (
+        pd.read_excel(tmp_path / name, engine="calamine", dtype=object)
+        if is_book
+        else pd.read_parquet(tmp_path / name)
+    )
+    assert back.iloc[0].tolist() == first
+
+
+def test_an_r_workspace_with_other_things_in_it():
+    frame = wb.load(FIXTURES / "workspace.RData").frame
+    assert list(frame) == ["a", "a_2", "scaled", "kind"]
+    assert frame.astype(object).fillna("").to_numpy().tolist() == [
+        [1, 5, -1, "x"],
+        [2, 7, 0, ""],
+        [3, 6, 1, "x"],
+    ]
+
+
+def test_labels_mean_the_same_in_the_next_wave(tmp_path):
+    labels = {"q": {1: "poor", 2: "fair", 3: "good"}, "mark": {1: "worst", 5: "best"}}
+    for name, odd, marks in (("a.sav", 2.0, [1.0, 2, 4, 5]), ("b.sav", 9.0, [1.0, 1, 5, 5])):
+        frame = pd.DataFrame({"q": [1.0, 2, 3] * 6 + [3, odd], "mark": marks * 5})
+        pyreadstat.write_sav(frame, tmp_path / name, variable_value_labels=labels)
+    later = wb.load(tmp_path / "b.sav")
+    assert later.frame.iloc[-2:].to_numpy().tolist() == [["good", 5], ["9", 5]]
+    assert (
+        wb.KPrototypes(2).fit(wb.load(tmp_path / "a.sav")).score(later)["kprototypes"].notna().all()
+    )
+
+
+def test_statas_months_are_dates(tmp_path):
+    pyreadstat.write_dta(
+        pd.DataFrame({"m": [720, 733, np.nan]}), tmp_path / "t.dta", variable_format={"m": "%tm"}
+    )
+    assert wb.load(tmp_path / "t.dta").frame.m.tolist() == [
+        pd.Timestamp(2020, 1, 1),
+        pd.Timestamp(2021, 2, 1),
+        pd.NaT,
+    ]
+
+
+def test_scoring_takes_the_sheet_that_has_the_inputs(tmp_path):
+    lookup = [["key", "value"], *([f"k{n}", n] for n in range(99))]
+    path = workbook(tmp_path / "t.xlsx", Lookup=lookup, Data=ROWS)
+    table = wb.KMeans(2).fit(FRAME).load_to_score(path)
+    assert note(table.notes, "sheet").text.startswith('"Data" was read')
+    with pytest.raises(wb.WorkbenchError, match=r"t.xlsx \(Lookup\) has no columns"):
+        wb.KMeans(2).fit(FRAME).score(wb.load(path))

@@ -176,9 +176,10 @@ def test_dates_take_one_order_a_column(write):
         write("a,b,c / 01/02/2024,01/02/2024,3 Feb 2024 / 01/13/2024,03/04/2024,4 Mar 2024")
     )
     assert table.frame.iloc[0].tolist() == [
-        pd.Timestamp(2024, *day) for day in [(1, 2), (2, 1), (2, 3)]
+        pd.Timestamp(2024, *day) for day in [(1, 2), (1, 2), (2, 3)]
     ]
-    assert "in b;" in note(table.notes, "date-order").text
+    assert "in b; the month was taken" in note(table.notes, "date-order").text
+    assert wb.load(table.source.path, dates="day-first").frame["b"][0] == pd.Timestamp(2024, 2, 1)
 
 
 def test_a_dataframe_is_copied_and_keeps_its_index():
@@ -265,6 +266,9 @@ def test_months_and_midnights(write):
         ),
         ("Name,Age,Sales,,Cost / ,,new,used,", "Name,Age,Sales new,Sales used,Cost"),
         (",Food,,Other, / Name,Milk,Jam,Soap,Tape", "Name,Milk,Jam,Soap,Tape"),
+        (",a,a,b,b / ,x,y,x,y / Name,,,,", "Name,a x,a y,b x,b y"),
+        ("ID,Uses,,,Age / ,Tea,Jam,Fig,Response", "ID,Uses Tea,Uses Jam,Uses Fig,Age Response"),
+        ("Sales report,,,2024-05-01, / ,Q1,Q2,Q3,Q4", "V1,Q1,Q2,Q3,Q4"),
         ("Report,,,, / Name,x,x,y,z", "Name,x,x_2,y,z"),
     ],
 )
@@ -453,3 +457,69 @@ def test_a_spreadsheets_day_numbers_are_dates_under_a_dates_heading(write):
     frame = wb.load(write("OrderDate,updates / 44201,44201 / 45292.5,45292")).frame
     assert frame["OrderDate"].tolist() == [pd.Timestamp(2021, 1, 5), pd.Timestamp(2024, 1, 1, 12)]
     assert frame["updates"].tolist() == [44201, 45292]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*ROWS, "All,28,190"],
+        [*ROWS, "TOTAL (6 stores),28,190"],
+        [*ROWS, "Shops,28,190"],
+        [*ROWS, "Total,28,190", "Prepared by Finance,,"],
+        [*ROWS, "Mean,4.67,31.7"],
+        ["Total,28,190", *ROWS],
+        [
+            *ROWS[:3],
+            "North total,6.75,25",
+            *ROWS[3:],
+            "South total,21.25,165",
+            "Gesamtergebnis,28,190",
+        ],
+        [*ROWS[:3], "Subtotal,7,20", *ROWS[3:]],
+    ],
+)
+def test_totals_are_known_by_their_sums_and_can_be_kept(write, rows):
+    path = write(" / ".join(["name,x,y", *rows]))
+    table = wb.load(path)
+    assert table.frame["x"].tolist() == [1.5, 2.25, 3, 4.5, 7, 9.75]
+    assert len(wb.load(path, **note(table.notes, "footer").remedy.changes)) == len(rows)
+
+
+@pytest.mark.parametrize("odd", ["Average,12,13", "Total Wine,30,200", "All Saints,1,2"])
+def test_a_row_that_is_only_named_like_a_total_is_kept(write, odd):
+    assert len(wb.load(write(CLEAN + odd))) == 7
+
+
+def test_a_gap_between_spaces_is_placed_or_refused(write):
+    frame = wb.load(
+        write("Name Age Score / Al   13   92 / Bo        84 / Cy   7   " + " / Di   40   11" * 9)
+    ).frame
+    assert frame.fillna(0).to_numpy()[1:3].tolist() == [["Bo", 0, 84], ["Cy", 7, 0]]
+    with pytest.raises(wb.WorkbenchError, match=r"Line 3 .* 2 cells for 3 columns"):
+        wb.load(write("a b c / 1.5 13 92 / 2.5 84 / 3.5 7 1 / 4.5 40 11 / 5.5 9 3"))
+
+
+def test_short_years_are_noted_and_go_out_as_typed(write, tmp_path):
+    path = write("x,born / 1.5,25/03/50 / 2.5,24/03/05")
+    table = wb.load(path)
+    assert table.frame.born.dt.year.tolist() == [1950, 2005]
+    assert '"25/03/50" was read as 25 March 1950' in note(table.notes, "short-years").text
+    write_sheet(Sheet(table.columns), tmp_path / "out.parquet")
+    assert pd.read_parquet(tmp_path / "out.parquet").born.tolist() == ["25/03/50", "24/03/05"]
+    other = wb.load(write("x,day / 1.5,24-03-05 / 2.5,24-03-16"), dates="year-first")
+    assert other.frame.day.tolist() == [pd.Timestamp(2024, 3, 5), pd.Timestamp(2024, 3, 16)]
+
+
+def test_an_amount_to_date_is_no_date(write):
+    table = wb.load(
+        write("Sales to date,YearToDate,Date sold / 43209,43209,45116 / 35428,35428,45010")
+    )
+    assert [column.type for column in table.columns] == ["numeric", "numeric", "date"]
+    assert "Date sold" in note(table.notes, "day-numbers").text
+
+
+def test_doubtful_numbers_are_noted(write):
+    table = wb.load(write("a,b,c / 49%,$66,$1 / 27,€61,2 / 0,$3,$-"))
+    assert [each.text[:11] for each in table.notes] == ["a mixes % a", "b mixes $ a"]
+    ticked = wb.load(write('ticks,pay / "4,7","32,885" / "1,2","43,917"'))
+    assert note(ticked.notes, "decimal").remedy.changes == {"decimal": "."}

@@ -121,6 +121,7 @@ def test_a_workbook_offers_its_sheets_and_only_the_options_that_apply(app, tmp_p
     app.click("Choose another")
     assert sheet.view().isVisible()
     sheet.hidePopup()
+    app.choose("Header", "Line 2")
     app.choose("Sheet", "Less")
     assert (shown(app.find("Rows")), app.notes) == ([["1.5", "2"], ["2.5", "9"]], [])
     app.open(SAMPLES / "penguins.csv")

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.columns import Column, Role, Type, Values, as_text
+from workbench.data.dates import LAST_SHORT_YEAR, Doubt
 from workbench.data.reading import Spelling
 from workbench.data.spellings import look_alikes
 
@@ -111,13 +112,37 @@ def _likely_code_notes(columns: Sequence[Column], spelling: Spelling) -> Iterato
 
 
 def _date_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
-    if names := [column.name for column in columns if column.values.order_is_a_guess]:
-        taken, other = ("day", "month") if spelling.day_first else ("month", "day")
+    def having(doubt: Doubt) -> list[Column]:
+        return [column for column in columns if doubt in column.values.doubt]
+
+    def example(column: Column) -> str:
+        row = int(column.values.missing().argmin())
+        day = column.values.array[row].astype("datetime64[D]").item()
+        return f"{quoted(column.shown(row))} was read as {day.day} {day:%B %Y}"
+
+    if found := having(Doubt.ORDER):
+        taken = spelling.dates.removesuffix("-first")
+        other = "month" if taken == "day" else "day"
         yield Note(
             "date-order",
-            f"Day and month can't be told apart in {listed(names)}; the {taken} was taken to "
-            "come first.",
+            f"Day and month can't be told apart in {listed(each.name for each in found)}; "
+            f"the {taken} was taken to come first.",
             Remedy(f"Read the {other} first", "reading", {"dates": f"{other}-first"}),
+        )
+    if found := having(Doubt.CENTURY):
+        yield Note(
+            "short-years",
+            f"Years have two digits in {listed(each.name for each in found)}, and were taken as "
+            f"{LAST_SHORT_YEAR - 99} to {LAST_SHORT_YEAR}; {example(found[0])}.",
+            Remedy("Choose another order", "choice", {"dates": "ORDER"}),
+        )
+    if found := [each for each in having(Doubt.DAY_NUMBERS) if not each.type_is_set]:
+        names = [each.name for each in found]
+        yield Note(
+            "day-numbers",
+            f"The numbers in {listed(names)} were taken for a spreadsheet's days; "
+            f"{example(found[0])}.",
+            Remedy("Read as numbers", "types", dict.fromkeys(names, Type.NUMERIC)),
         )
 
 

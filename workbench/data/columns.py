@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
+from workbench.data.dates import Doubt
 from workbench.data.spellings import places_among
 from workbench.data.summary import Summary, summary_of
 
@@ -43,7 +44,7 @@ class Values:
     array: Array
     levels: pa.Array | None = None
     strays: Rows = field(default_factory=lambda: np.arange(0))  # cells that the type can't read
-    order_is_a_guess: bool = False
+    doubt: Doubt = Doubt.NONE
     order: tuple[str, ...] = ()  # of a category's values, lowest first, where it has one
     merged: int = 0  # how many spellings were joined to others
 

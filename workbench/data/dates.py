@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from enum import Flag, auto
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:\d\d){1,2}"
 _LOOKS_LIKE_A_DATE = re.compile(
     rf"(?:{_WEEKDAY})?(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d|\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?"
     rf"|\d\d?(?:[-/]|\. ?)\d\d?(?:[-/]|\. ?){_YEAR}|{_DAY}[-/ .]*{_MONTH}[-/ ,]*{_YEAR}"
-    rf"|{_MONTH}[- ]{_DAY}[-, ]+\d{{4}}|{_MONTH}[- ](?:19|20)\d\d|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
+    rf"|{_MONTH}[- ]{_DAY}[-, ]+\d{{4}}|{_MONTH}(?:[- ](?:19|20)|-)\d\d"
+    r"|(?:19|20)\d\d-(?:0[1-9]|1[0-2]))"
     r"(?:,?[ T:] ?\d\d?:.*)?",
     re.IGNORECASE,
 )
@@ -28,24 +30,38 @@ _PLAINER = (
     (r"(?i)[-/ .]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ .,]*", r" \1 "),
     (r"^ *(\w+)(?:[-/.,年] ?| )(\w+)(?:[-/.,月] ?| )(\d+)(?:,?[ T:] ?)?", r"\1 \2 \3 "),
     (r"(?i) ?([ap])\.?m\.?$", r" \1M"),
-    (r"(:\d\d:\d\d)[.,]\d+", r"\1"),
     (r"( \d\d?:\d\d)($| )", r"\1:00\2"),
     (r"^(\w+ \w+ \d+) $", r"\1 0:00:00"),
+    (r"(:\d\d:\d\d),", r"\1."),
+    (r"(:\d\d:\d\d)($| )", r"\1.0\2"),
     (r"^ +| +(UTC|GMT)?$", ""),
 )
 _EXCEL_DAY = r"[2-5]\d{4}(?:\.\d+)?"  # 1954 to 2064
-_NAMES_A_DATE = re.compile(r"(?<![A-Za-z])(?i:date|dob|joined|born)|[a-z]Date")
-_TIMES = (" %H:%M:%S", " %I:%M:%S %p", " %H:%M:%S %z", "")
-_UNMISTAKABLE = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y")
+_NAMES_A_DATE = re.compile(
+    r"(?<![A-Za-z])(?<![Tt]o[-_ ])(?i:date|dob|joined|born)|(?<!To)(?<=[a-z])Date"
+)
+_TIMES = (" %H:%M:%S.%f", " %I:%M:%S.%f %p", " %H:%M:%S.%f %z", "")
+_UNMISTAKABLE = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y", "%b %y")
+LAST_SHORT_YEAR = 2039
 _ENOUGH = 0.9
 # pandas holds the GIL while it parses; this many cells take it a few milliseconds.
 _CELLS_AT_ONCE = 5_000
 
 
+class Doubt(Flag):
+    """What was guessed in reading a column of dates, or is not kept in its values."""
+
+    NONE = 0
+    ORDER = auto()
+    CENTURY = auto()
+    DAY_NUMBERS = auto()
+    ZONE = auto()
+
+
 @dataclass(frozen=True)
 class Dates:
     values: Array
-    order_is_a_guess: bool
+    doubt: Doubt = Doubt.NONE
 
 
 def looks_like_dates(cells: list[str]) -> bool:
@@ -59,27 +75,45 @@ def looks_like_excel_days(name: str, cells: list[str]) -> bool:
     )
 
 
-def parse_dates(cells: "pd.Series[str]", day_first: bool) -> Dates:
-    """Parse distinct cells by the one format that reads the most of them."""
+def parse_dates(cells: "pd.Series[str]", order: str) -> Dates:
+    """Parse distinct cells by the one format that reads the most, beside any in ISO form."""
     if len(cells) and cells[:100].str.fullmatch(_EXCEL_DAY).all():
         days = pd.to_numeric(cells.where(cells.str.fullmatch(_EXCEL_DAY)))
-        return Dates(
-            pd.to_datetime(days, unit="D", origin="1899-12-30").to_numpy("datetime64[us]"), False
-        )
-    example = next((cell for cell in cells[:100] if _LOOKS_LIKE_A_DATE.fullmatch(cell)), "")
-    if re.match(r"\d{4}-[^ ]*( [0-9:.]+)?(Z|[-+][0-9:]+)?$", example):
-        return Dates(_parsed(cells, "ISO8601"), False)
-    cells = _plainer(cells)
-    readings = [_parsed(cells, form) for form in _formats_of(example, day_first)]
-    if not readings:
-        return Dates(np.full(len(cells), "NaT", "datetime64[us]"), False)
-    best, *others = sorted(readings, key=lambda dates: int(np.isnat(dates).sum()))
+        moments = pd.to_datetime(days, unit="D", origin="1899-12-30")
+        return Dates(moments.to_numpy("datetime64[us]"), Doubt.DAY_NUMBERS)
+    zoned = (
+        Doubt.ZONE
+        if cells[:100].str.contains(r":\d\d\S* ?(?:Z|UTC|GMT|[-+]\d[\d:]+)$").any()
+        else Doubt.NONE
+    )
+    iso = cells.str.fullmatch(r"\d{4}-\d[^ ]*( [0-9:.]+)?(Z|[-+][0-9:]+)?").to_numpy()
+    values = np.full(len(cells), "NaT", "datetime64[us]")
+    values[iso] = _parsed(cells[iso], "ISO8601")
+    example = next(filter(_LOOKS_LIKE_A_DATE.fullmatch, cells[~iso][:100]), "")
+    if not (forms := _formats_of(example, order)):
+        return Dates(values, zoned)
+    plain = _plainer(cells[~iso])
+    readings = {form: _parsed(plain, form) for form in forms}
+    form = min(forms, key=lambda each: int(np.isnat(readings[each]).sum()))
+    best, two_digits = readings[form], "%y" in form
     tied = any(
         np.isnat(other).sum() == np.isnat(best).sum()
         and not np.array_equal(other, best, equal_nan=True)
-        for other in others
+        for each, other in readings.items()
+        if order == "year-first" or not each.startswith("%y")
     )
-    return Dates(best, tied)
+    if two_digits:  # pandas turns the century at 1969, which puts most birthdays in the future
+        late = best >= np.datetime64(str(LAST_SHORT_YEAR + 1))
+        best[late] = (pd.DatetimeIndex(best[late]) - pd.DateOffset(years=100)).to_numpy()
+    values[~iso] = best
+    none = Doubt.NONE
+    return Dates(
+        values, zoned | (Doubt.ORDER if tied else none) | (Doubt.CENTURY if two_digits else none)
+    )
+
+
+def proves_month_first(cells: list[str]) -> bool:
+    return any(re.match(r"(0?[1-9]|1[0-2])[-/.](1[3-9]|[23]\d)[-/.]\d", cell) for cell in cells)
 
 
 def _plainer(cells: "pd.Series[str]") -> "pd.Series[str]":
@@ -90,9 +124,12 @@ def _plainer(cells: "pd.Series[str]") -> "pd.Series[str]":
     return pd.Series(texts, dtype="str")
 
 
-def _formats_of(example: str, day_first: bool) -> list[str]:
-    orders = ["%d %m", "%m %d"][:: 1 if day_first else -1]
-    dates = [*(f"{order} {year}" for year in ("%Y", "%y") for order in orders), *_UNMISTAKABLE]
+def _formats_of(example: str, order: str) -> list[str]:
+    """The likelier first."""
+    pairs = ["%d %m", "%m %d"][:: -1 if order == "month-first" else 1]
+    dates = [f"{pair} {year}" for year in ("%Y", "%y") for pair in pairs]
+    dates.insert(0 if order == "year-first" else len(dates), "%y %m %d")
+    dates += _UNMISTAKABLE
     plain = _plainer(pd.Series([example]))
     forms = [date + time for date in dates for time in _TIMES] if example else []
     return [form for form in forms if pd.to_datetime(plain, "coerce", format=form).notna().all()]
@@ -105,4 +142,4 @@ def _parsed(cells: "pd.Series[str]", form: str) -> Array:
         .to_numpy("datetime64[us]")
         for rows in chunks(len(cells), _CELLS_AT_ONCE)
     ]
-    return np.concatenate(pieces)
+    return np.concatenate([np.zeros(0, "datetime64[us]"), *pieces])

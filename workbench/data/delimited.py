@@ -1,8 +1,10 @@
 """The second step of reading: parse a text file's rows in batches, every cell as text."""
 
 import io
+import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -13,7 +15,7 @@ import pyarrow.csv
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.words import count, shorten
-from workbench.data.numbers import holds_any
+from workbench.data.numbers import holds_any, is_number
 from workbench.data.reading import SPACES, Layout
 from workbench.data.records import LONGEST_LINE, Record, records
 from workbench.data.stored import Stored
@@ -48,9 +50,44 @@ def records_of(stored: Stored, layout: Layout) -> Iterator[Record]:
 
 
 def _split_in_python(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:
-    rows = records_of(stored, layout)
+    rows = _aligned(stored, layout) if layout.separator == SPACES else records_of(stored, layout)
     while batch := list(islice(rows, _ROWS_A_BATCH)):
         yield _fitted_to_width([row.cells for row in batch], layout)
+
+
+def _aligned(stored: Stored, layout: Layout) -> Iterator[Record]:
+    """Between spaces a blank cell leaves no trace, except in a file that is lined up in columns."""
+    width, full = len(layout.headings), ""
+    with stored.text(layout.encoding, newline="") as file:
+        lines = enumerate(file, 1)
+        for row in records_of(stored, layout):
+            line = next(text for number, text in lines if number == row.first_line)
+            if len(row.cells) >= width:
+                full = line
+            elif 2 * sum(map(is_number, row.cells)) >= len(row.cells):  # and so it is no remark
+                places = _places(line, full)
+                if len(set(places)) < len(row.cells):
+                    raise WorkbenchError(
+                        f"Line {row.first_line:,} of {stored.name} has "
+                        f"{count(len(row.cells), 'cell')} for "
+                        f"{count(width, 'column')}, and spaces don't show which is missing. "
+                        "Write NA in its place."
+                    )
+                cells = dict(zip(places, row.cells, strict=False))
+                row = replace(row, cells=[cells.get(place, "") for place in range(width)])
+            yield row
+
+
+def _places(line: str, full: str) -> list[int]:
+    """For each cell of a line that has a gap, the cell of a full line that it stands below."""
+    above, own = (
+        [each.span() for each in re.finditer(r'"[^"]*"|\S+', text.expandtabs())]
+        for text in (full, line)
+    )
+    found = (
+        [place for place, (a, b) in enumerate(above) if a < end and start < b] for start, end in own
+    )
+    return [each[0] for each in found if len(each) == 1] if re.search(r"  |\t", full + line) else []
 
 
 def _split_in_arrow(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:

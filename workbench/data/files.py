@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, part, still
-from workbench.data import formats, statistical, workbooks
+from workbench.data import formats, r_data, statistical, workbooks
 from workbench.data.frames import Frame
 from workbench.data.libraries import read_apart
 from workbench.data.limits import check_memory
@@ -69,7 +69,7 @@ def _read_frame(stored: Stored, source: Source, wanted: str | None, progress: Pr
         return read_parquet(stored, progress)
     if source.format is formats.R_DATA:
         stored = decompressed(stored, still(progress, 0))
-        return read_apart(statistical.read_r_data, stored, wanted, encoding, progress=progress)
+        return read_apart(r_data.read_r_data, stored, wanted, encoding, progress=progress)
     if source.format is not formats.ARFF:
         return read_apart(statistical.read_labeled, stored, encoding, progress=progress)
     guessed = encoding or stored.encoding(still(progress, 0))

@@ -10,25 +10,24 @@ import pyarrow as pa
 from workbench.core.arrays import spread_rows
 from workbench.core.notes import Note
 from workbench.data.columns import Column, Role, Type, Values, holds_dates
-from workbench.data.dates import looks_like_dates, looks_like_excel_days
+from workbench.data.dates import looks_like_dates, looks_like_excel_days, proves_month_first
 from workbench.data.numbers import (
     LOSES_DIGITS,
+    STRAY_SHARE,
     guess_decimal,
     is_missing_word,
-    is_number,
     loses_digits,
     marked_cells,
+    mostly_numbers,
 )
 from workbench.data.reading import Reading, Spelling
 from workbench.data.ticks import are_ticks
 from workbench.data.values import holds_numbers, read_values
 
 _SAMPLED_CELLS, _ALL_SAMPLED = 300, 30_000
-_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?\n)+")
 _LOSES_DIGITS = re.compile(LOSES_DIGITS)
 _ROWS_TO_SEE_CODES = 50
 _MOST_CODES = 3
-_STRAY_SHARE = 0.1
 _ID_WORDS = {"id", "ident", "identifier", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "number", "code", "key", "#", "zip", "postcode", "phone"}
 _EARLIER_SCORES = re.compile(
@@ -62,18 +61,19 @@ def guess_spelling(
     separator: str,
 ) -> tuple[Spelling, list[Note]]:
     numeric = [
-        place for place, cells in enumerate(samples) if _mostly_numbers(cells, reading.missing)
+        place for place, cells in enumerate(samples) if mostly_numbers(cells, reading.missing)
     ]
     distinct = dict.fromkeys(cell for place in numeric for cell in samples[place])
     words = tuple(filter(is_missing_word, distinct))
-    customary = "," if separator == ";" else "."
-    decimal, is_a_guess, notes = guess_decimal(distinct, reading.decimal, customary)
+    customary = "," if separator == ";" and len(columns) > 1 else "."
+    evidence = [samples[place] for place in numeric]
+    decimal, is_a_guess, notes = guess_decimal(evidence, reading.decimal, customary)
     if is_a_guess:  # the one cell that settles it may be anywhere
-        marked = (cell for place in numeric for cell in marked_cells(columns[place]))
-        decimal, is_a_guess, notes = guess_decimal([*distinct, *marked], None, customary)
-    return Spelling(
-        decimal, is_a_guess, reading.dates == "day-first", reading.missing, words
-    ), notes
+        evidence = [samples[place] + marked_cells(columns[place]) for place in numeric]
+        decimal, is_a_guess, notes = guess_decimal(evidence, None, customary)
+    dated = (samples[place] for place in set(range(len(samples))).difference(numeric))
+    order = reading.dates or ("month-first" if any(map(proves_month_first, dated)) else "day-first")
+    return Spelling(decimal, is_a_guess, order, reading.missing, words), notes
 
 
 def guess_values(
@@ -82,19 +82,20 @@ def guess_values(
     if holds_dates(cells) or (sample and looks_like_excel_days(name, sample)):
         return read_values(cells, Type.DATE, spelling)
     if holds_numbers(cells) or (
-        _mostly_numbers(sample, spelling.missing)
+        mostly_numbers(sample, spelling.missing)
         and not looks_like_dates(sample)
         and not (all(map(str.isdecimal, sample)) and loses_digits(cells))
         and not any(map(_LOSES_DIGITS.match, sample))
     ):
         numbers = read_values(cells, Type.NUMERIC, spelling)
         named_as_id = _id_word(name) is not None
-        if not (named_as_id and (len(numbers.strays) or (np.abs(numbers.array) >= 1e15).any())):
+        is_code = named_as_id or pa.types.is_integer(cells.type)
+        if not (is_code and (len(numbers.strays) or (np.abs(numbers.array) >= 1e15).any())):
             return numbers
     filled = [cell for cell in sample if not is_missing_word(cell)]
     if looks_like_dates(filled):
         dates = read_values(cells, Type.DATE, spelling)
-        if len(dates.strays) <= _STRAY_SHARE * len(cells):
+        if len(dates.strays) <= STRAY_SHARE * len(cells):
             return dates
     labels = read_values(cells, Type.CATEGORICAL, spelling)
     distinct, present = labels.summary.distinct, len(cells) - labels.summary.missing
@@ -147,14 +148,6 @@ def _holds_ticks(column: Column) -> bool:
     )
 
 
-def _mostly_numbers(sample: list[str], codes: tuple[str, ...]) -> bool:
-    if _PLAIN_NUMBERS.fullmatch("\n".join([*sample, ""])) and not codes:
-        return True
-    filled = [cell for cell in sample if not is_missing_word(cell) and cell not in codes]
-    strays = sum(not is_number(cell) for cell in filled)
-    return bool(filled) and strays <= max(_STRAY_SHARE * len(filled), len(filled) >= 4)
-
-
 def _id_word(name: str) -> str | None:
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][a-z]*|#", name)]
     if words and (words[0] in _ID_WORDS or words[-1] in _ID_WORDS):
@@ -183,7 +176,10 @@ def _with_role(column: Column) -> Column:
             serial and all_distinct and bool(_NUMBERING_END.search(column.name))
         )
     if summary.distinct == 0:
-        role, reason = Role.IGNORE, "is empty"
+        role, reason = (
+            Role.IGNORE,
+            "has its numbers in another style" if len(values.strays) else "is empty",
+        )
     elif (
         whole
         and column.type is not Type.DATE

@@ -36,6 +36,9 @@ def locate_headings(
                 f"Use only line {lower.first_line}", "reading", {"header": lower.first_line}
             )
             notes = [*_title_notes(rows[:upper]), Note("two-rows", text, remedy)]
+            # pandas gives the name of its index a third row.
+            if not joined[0] and rows[upper + 2].filled == rows[upper + 2].cells[:1]:
+                joined, lower = (*rows[upper + 2].filled, *joined[1:]), rows[upper + 2]
             return Layout(
                 encoding, separator, rows[upper].first_line, lower.last_line, joined
             ), notes
@@ -81,12 +84,15 @@ def _two_row_header(
     # A blank corner above the rows' names is usual, and no sign of a second row.
     alone, joined = (lower.cells, headings) if lower_leads else (upper.cells[1:], headings[1:])
     gains = len({*joined} - {""}) > len({*map(str.strip, alone)} - {""})
-    spans = len(upper.filled) > 1 or not upper.cells[0].strip()
+    is_dated_title = len(upper.filled) == 2 and looks_like_dates(upper.filled[1:])
+    spans = (len(upper.filled) > 1 or not upper.cells[0].strip()) and not is_dated_title
     return tuple(headings) if spans and gains and _is_subheading(lower, below) else None
 
 
 def _is_subheading(row: Record, below: list[Record]) -> bool:
     """Different words or years above numbers, and nothing that comes again further down."""
+    if {"Response", "Open-Ended Response"} & {*row.filled}:  # as SurveyMonkey writes
+        return True
     names = {cell for cell in _cells_above_numbers(row, below) if not is_missing_word(cell)}
     values = list(filter(_is_value, names))
     following = filter(None, _cells_above_numbers(below[0], below))
@@ -100,7 +106,7 @@ def _first_table_row(rows: list[Record]) -> int:
     """Step over titles, comments and a row of group names."""
     width = usual_width(rows)[0]
     filled = sorted(len(row.filled) for row in rows)[len(rows) // 2]
-    for index, (row, following) in enumerate(pairwise(rows[:30])):
+    for index, (row, following) in enumerate(pairwise(rows[:60])):
         words = not any(map(is_number, row.filled))
         sparse = len(row.filled) <= filled / 2 and len(row.filled) < len(following.filled)
         lacks_a_corner = not row.cells[0].strip() and len(set(row.filled)) == width - 1 > 1
@@ -111,7 +117,16 @@ def _first_table_row(rows: list[Record]) -> int:
         )
         lone = len(row.cells) == 1 < width and not is_number(row.cells[0])
         comment = row.cells[0].startswith("#") and len(row.cells) != width
-        if not (lone or comment or above_a_header or (sparse and words and filled > 2)):
+        set_off = following.first_line > row.last_line + 1 and len(row.filled) < min(
+            filled, len(following.filled)
+        )
+        if not (
+            lone
+            or (set_off and words)
+            or comment
+            or above_a_header
+            or (sparse and words and filled > 2)
+        ):
             return index
     return len(rows) - 1 if len(rows) == 2 and len(rows[0].cells) == 1 < width else 0
 
@@ -166,7 +181,7 @@ def _is_header(first: Record, body: list[Record]) -> bool:
     if not all(map(_is_value, cells)):
         return True
     # Years, dates or pandas's 0, 1, 2 can be headings too.
-    if len(cells) > 2 and looks_like_dates(cells):
+    if len(cells) > 1 and looks_like_dates(cells):
         return not looks_like_dates([cell.strip() for cell in body[0].cells[1:4]])
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 9 for cell in cells):
         return False

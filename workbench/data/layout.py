@@ -32,7 +32,13 @@ def read_opening(stored: Stored, reading: Reading, progress: Progress) -> Openin
     encoding = reading.encoding or stored.encoding(progress)
     with stored.text(encoding, errors="replace", newline="") as file:
         sample = iter(lambda: file.readline(LONGEST_LINE), "")
-        lines = list(islice(sample, min(_SAMPLE_LINES + (reading.header or 0), 100_000)))
+        # Blank lines above the table don't use up the sample.
+        lines = []
+        for line in islice(sample, 100_000):
+            lines.append(line)
+            if line.strip():
+                break
+        lines += islice(sample, min(_SAMPLE_LINES + (reading.header or 0), 100_000))
     if any(len(line) == LONGEST_LINE for line in lines):
         raise WorkbenchError(f"{stored.name} has a line of over 4 MB, so it can't be a CSV table.")
     lines[:1] = [line.lstrip("\ufeff") for line in lines[:1]]

@@ -32,7 +32,8 @@ def unreadable(stored: Stored, error: BaseException) -> WorkbenchError:
     kind = format_named(stored.suffix)
     way_out = "choose another Encoding, or " * ("encoding" in kind.options)
     return WorkbenchError(
-        f"{stored.name} can't be read as {kind.title} ({shorten(str(error), 120).rstrip('.')}). "
+        f"{stored.name} can't be read as {kind.title} "
+        f"({shorten(str(error) or type(error).__name__, 120).rstrip('.')}). "
         f"If its own program opens it, {way_out}save it from there as CSV."
     )
 

@@ -10,8 +10,9 @@ from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress
 from workbench.core.words import agree, listed
-from workbench.data.columns import Column, unused_name
+from workbench.data.columns import Column, Type, unused_name
 from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
+from workbench.data.numbers import mixed_units
 from workbench.data.reading import Reading
 from workbench.data.table import Source, Table
 
@@ -25,7 +26,7 @@ def typed_table(
 ) -> Table:
     if not cells or not len(cells[0]):
         raise WorkbenchError(
-            f"{source.name} has {'headings but no rows' if cells else 'no columns'}."
+            f"{source.title} has {'headings but no rows' if cells else 'no columns'}."
         )
     names, naming_notes = _column_names(headings)
     samples = [sample_cells(column, len(cells)) for column in cells]
@@ -39,6 +40,12 @@ def typed_table(
 
     with on_one_thread(len(cells[0]) < 10_000):
         columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
+    for each, sample in zip(columns, samples, strict=True):
+        if each.type is Type.NUMERIC and (units := mixed_units(sample)):
+            fate = "45% was read as 0.45" if "%" in units else "nothing was converted"
+            notes.append(
+                Note("mixed-units", f"{listed([each.name])} mixes {listed(units)}; {fate}.")
+            )
     notes = [*source.notes, *naming_notes, *notes]
     return Table(replace(source, spelling=spelling, notes=tuple(notes)), tuple(columns))
 

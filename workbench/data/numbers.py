@@ -18,7 +18,11 @@ MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "none", "?", ".", "-", "--", "\u2013", "\u2014"}
     | {"<na>", "\\n", "inf", "-inf", "+inf", "infinity", "-infinity", *_ERRORS}
 )
-LOSES_DIGITS = r"^(0[0-9]{2,}|[0-9]{16,})$"
+LOSES_DIGITS = r"^(0[0-9]{2,}|[0-9]{16,}|\+[0-9]{10,})$"
+# What a column of numbers may hold, but no typed file would give back.
+NO_PLAIN_NUMBER = r"^\s*(0[0-9]|[0-9]{16,}\s*$|\+[0-9]{10}|[0-9]+[eE][0-9]|-?[1-9][0-9.,]{18})"
+STRAY_SHARE = 0.1
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?\n)+")
 _DECISIVE_CELLS = 1000
 _CURRENCY = "[$€£¥₹₩₽₺₪]|US\\$|R\\$|USD|EUR|GBP|CHF"
 _DECORATION = f"{_CURRENCY}|[%\\s\u00a0\u202f]"
@@ -49,30 +53,49 @@ def is_missing_word(cell: str) -> bool:
     return cell.strip().lower() in MISSING_WORDS
 
 
+def mostly_numbers(sample: list[str], codes: tuple[str, ...] = ()) -> bool:
+    if _PLAIN_NUMBERS.fullmatch("\n".join([*sample, ""])) and not codes:
+        return True
+    filled = [cell for cell in sample if not is_missing_word(cell) and cell not in codes]
+    strays = sum(not is_number(cell) for cell in filled)
+    return bool(filled) and strays <= max(STRAY_SHARE * len(filled), len(filled) >= 4)
+
+
 def guess_decimal(
-    cells: Iterable[str], given: str | None, customary: str
+    columns: Iterable[Iterable[str]], given: str | None, customary: str
 ) -> tuple[str, bool, list[Note]]:
     """The mark that more cells need, whether none settles it, and a note where that matters."""
     points = commas = 0
-    ambiguous = None
-    for cell in () if given else cells:
-        if "." in cell or "," in cell:
-            point, comma = is_number(cell, "."), is_number(cell, ",")
-            points += point and not comma
-            commas += comma and not point
-            ambiguous = ambiguous or (cell if point and comma else None)
-            if abs(points - commas) >= _DECISIVE_CELLS:
-                break
-    if given or points or commas:
-        return given or ("," if commas > points else "."), False, []
-    if not ambiguous:
-        return customary, True, []
-    other = "." if customary == "," else ","
-    meaning = "the decimal mark" if customary in ambiguous else "a thousands mark"
+    ambiguous = None  # in a column that has no other evidence
+    for cells in () if given else columns:
+        marked = [cell for cell in dict.fromkeys(cells) if "." in cell or "," in cell]
+        reads = [(is_number(cell, "."), is_number(cell, ",")) for cell in marked]
+        own = reads.count((True, False)), reads.count((False, True))
+        points, commas = points + own[0], commas + own[1]
+        if not any(own) and (True, True) in reads:
+            ambiguous = ambiguous or marked[reads.index((True, True))]
+        if abs(points - commas) >= _DECISIVE_CELLS:
+            break
+    decimal = given or ("," if commas > points else "." if points else customary)
+    is_a_guess = not (given or points or commas)
+    # A column such as "4,7" of ticked answers can pass for decimal commas.
+    if not ambiguous or not (is_a_guess or decimal == "," != customary):
+        return decimal, is_a_guess, []
+    other = "." if decimal == "," else ","
+    meaning = "the decimal mark" if decimal in ambiguous else "a thousands mark"
     mark = DECIMALS["," if "," in ambiguous else "."].lower()
     text = f"In numbers such as {quoted(ambiguous)}, the {mark} was read as {meaning}."
     remedy = Remedy(f"Use a decimal {DECIMALS[other].lower()}", "reading", {"decimal": other})
-    return customary, True, [Note("decimal", text, remedy)]
+    return decimal, is_a_guess, [Note("decimal", text, remedy)]
+
+
+def mixed_units(cells: list[str]) -> list[str]:
+    """The currencies of a column that has several, or a percent sign that only some cells have."""
+    joined = "\n".join(cells)
+    currencies = list(dict.fromkeys(re.findall(_CURRENCY, joined)))
+    if "%" in joined and any("%" not in cell and re.search("[1-9]", cell) for cell in cells):
+        return ["%", "plain numbers"]
+    return currencies if currencies[1:] else []
 
 
 def marked_cells(cells: pa.ChunkedArray) -> list[str]:
@@ -87,7 +110,7 @@ def marked_cells(cells: pa.ChunkedArray) -> list[str]:
 
 def loses_digits(cells: pa.ChunkedArray) -> bool:
     """Whether a cell is a code that no number would give back, as 00420 or one of 20 digits."""
-    suspects = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15))
+    suspects = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 10))
     return bool(pc.any(pc.match_substring_regex(cells.filter(suspects), LOSES_DIGITS)).as_py())
 
 

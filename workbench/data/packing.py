@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
 }
+_IS_PROSE = re.compile(r"read.?me|licen[cs]e|codebook|description", re.IGNORECASE)
 _BLOCK = 4 * 2**20
 # The bytes themselves, and the table that is read from them.
 _MEMORY_A_BYTE = 3
@@ -59,7 +61,7 @@ def unzipped(stored: Stored, wanted: str | None, progress: Progress) -> tuple[St
             stored.name,
             names,
             wanted if names[1:] else None,
-            lambda name: tables[names.index(name)].file_size,
+            lambda name: (not _IS_PROSE.search(name), tables[names.index(name)].file_size),
         )
         member = tables[names.index(sheets.chosen)]
         if member.flag_bits & 1:

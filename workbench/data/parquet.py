@@ -14,7 +14,7 @@ from workbench.data.columns import Column, Type, is_text
 from workbench.data.frames import Frame
 from workbench.data.libraries import unreadable
 from workbench.data.limits import check_size
-from workbench.data.numbers import loses_digits, parse_numbers
+from workbench.data.numbers import NO_PLAIN_NUMBER, parse_numbers
 from workbench.data.sheet import Sheet
 from workbench.data.stored import Stored
 
@@ -96,10 +96,10 @@ def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
     cells, values = column.cells, column.values
     if not is_text(cells) or pa.types.is_dictionary(cells.type):
         return cells
-    if column.type is Type.DATE and not len(values.strays) and not values.order_is_a_guess:
+    if column.type is Type.DATE and not len(values.strays) and not values.doubt:
         return pa.array(values.array, from_pandas=True)
     is_number = column.type is Type.NUMERIC or column.looks_like_code
-    if is_number and not loses_digits(cells):
+    if is_number and not pc.any(pc.match_substring_regex(cells, NO_PLAIN_NUMBER)).as_py():
         numbers, words = values.array, len(values.strays)
         if column.looks_like_code or values.summary.missing:
             # Parsed again, since a declared missing code is still a number in the file.

@@ -80,7 +80,7 @@ class Reading(Settings):
         None,
         "Header",
         "The line that holds the headings, counted from 1, or none.",
-        choices={None: "Auto", 0: "None", **{line: f"Line {line}" for line in range(1, 21)}},
+        choices={None: "Auto", 0: "None", **{line: f"Line {line}" for line in range(1, 201)}},
         parse=_header_line,
     )
     encoding: str | None = option(
@@ -90,16 +90,24 @@ class Reading(Settings):
         choices={None: "Auto", **ENCODINGS},
         parse=_encoding,
     )
-    dates: str = option(
-        "day-first",
+    dates: str | None = option(
+        None,
         "Dates",
-        "How to read dates such as 01/02/2024 when nothing in their column settles the order.",
-        choices={"day-first": "Day first", "month-first": "Month first"},
+        "How to read dates such as 01/02/24 when nothing in their column settles the order.",
+        choices={
+            None: "Auto",
+            "day-first": "Day first",
+            "month-first": "Month first",
+            "year-first": "Year first",
+        },
     )
     missing: tuple[str, ...] = names_option(
         "Missing",
         "Codes that stand for a missing value, such as -200 or 9999.",
         example="such as -200; 9999",
+    )
+    keep_totals: bool = option(
+        False, "Keep rows of totals", "Reads rows that look like totals or remarks as data."
     )
 
 
@@ -121,6 +129,6 @@ class Spelling:
 
     decimal: str = "."
     decimal_is_a_guess: bool = False  # no number in the table settles it
-    day_first: bool = True
+    dates: str = "day-first"  # where a column doesn't settle its own order
     missing: tuple[str, ...] = ()  # declared by the user, for every column
     missing_words: tuple[str, ...] = ()  # such as NA, where the number columns use them so

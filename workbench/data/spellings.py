@@ -46,7 +46,9 @@ def _keys(names: pa.Array) -> Rows:
 
 
 def _as_plain_numbers(names: pa.Array) -> pa.Array:
-    """Without zeros at either end, and with a decimal point. Words stay as they are."""
+    """Without zeros at either end, and with a decimal point. Words stay, but for true and false."""
+    for word, digit in (("true", "1"), ("false", "0")):
+        names = pc.replace_substring_regex(names, f"(?i)^{word}$", digit)
     pointed = pc.replace_substring_regex(names, r"^(-?[0-9]+),([0-9]{1,2})$", r"\1.\2")
     trimmed = pc.replace_substring_regex(
         pointed, r"^(-?[0-9]+)(?:\.0+|(\.[0-9]*[1-9])0*)$", r"\1\2"

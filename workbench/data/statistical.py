@@ -1,4 +1,4 @@
-"""The files of Weka, R, SPSS, SAS and Stata. Each reader runs in a process of its own."""
+"""The files of Weka, SPSS, SAS and Stata. Each reader runs in a process of its own."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.words import agree, listed
 from workbench.data.frames import Frame
 from workbench.data.limits import check_size
-from workbench.data.sheets import Sheets
 from workbench.data.stored import Stored
 
 _ARFF_REMARK = re.compile(r"""^((?:[^%'"]|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")*+)%.*""")
@@ -43,53 +41,6 @@ def _plain_arff(line: str) -> str:
     )
 
 
-def read_r_data(stored: Stored, wanted: str | None, encoding: str | None) -> Frame:
-    import rdata
-
-    classes = {
-        **rdata.conversion.DEFAULT_CLASS_MAP,
-        "Date": lambda days, _: pd.to_datetime(pd.array(days, "Float64"), unit="D"),
-        "POSIXct": _r_times,
-        "integer64": lambda bits, _: pd.arrays.IntegerArray(
-            bits.view(np.int64), bits.view(np.int64) == np.iinfo(np.int64).min
-        ),
-        "haven_labelled": _r_labeled,
-    }
-    with stored.open() as file:
-        parsed = rdata.parser.parse_data(
-            file.read(), extension=stored.suffix.replace("rdata", "rda")
-        )
-    found = rdata.conversion.convert(
-        parsed, classes, default_encoding=encoding or "utf-8", force_default_encoding=bool(encoding)
-    )
-    objects = found if isinstance(found, dict) else {Path(stored.name).stem: found}
-    tables = {str(name): each for name, each in objects.items() if getattr(each, "ndim", 0) == 2}
-    if not tables:
-        raise WorkbenchError(f"{stored.name} holds no data frame or matrix.")
-    sheets = Sheets.of(stored.name, list(tables), wanted, lambda name: tables[name].size)
-    table = tables[sheets.chosen]
-    frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table)
-    check_size(stored.name, *frame.shape)
-    if pd.api.types.is_integer_dtype(frame.columns):
-        frame.columns = [""] * frame.shape[1]
-    if not pd.api.types.is_integer_dtype(frame.index):
-        frame.insert(0, "", frame.index, allow_duplicates=True)
-    return Frame.of(frame, sheets=sheets)
-
-
-def _r_times(seconds: Any, attributes: Mapping[str, Any]) -> Any:
-    zone = str(next(iter(attributes.get("tzone", ())), "")) or "UTC"
-    moments = pd.to_datetime(pd.array(seconds, "Float64"), unit="s", utc=True)
-    return moments.round("us").tz_convert(zone).tz_localize(None)
-
-
-def _r_labeled(values: Any, attributes: Mapping[str, Any]) -> Any:
-    codes = attributes["labels"]
-    labels = dict(zip(codes.values.tolist(), map(str, codes[codes.dims[0]].values), strict=True))
-    labeled = _labeled(pd.Series(values), labels, ordered=False)
-    return values if labeled is None else labeled
-
-
 def read_labeled(stored: Stored, encoding: str | None) -> Frame:
     """SPSS, SAS and Stata. SAS keeps its value labels in a catalog beside the file."""
     import pyreadstat
@@ -116,15 +67,15 @@ def read_labeled(stored: Stored, encoding: str | None) -> Frame:
         labels = facts.variable_value_labels.get(name) or catalog.get(
             facts.variable_to_label.get(name)
         )
-        labeled = (
-            _labeled(frame[name], labels, facts.variable_measure.get(name) == "ordinal")
-            if labels
-            else None
-        )
-        if labeled is not None:
-            frame[name] = labeled
+        if (
+            labels
+            and (found := labeled(frame[name], labels, facts.variable_measure[name])) is not None
+        ):
+            frame[name] = found
         elif labels and frame[name].isin(labels).any():
             partly.append(name)
+        else:
+            frame[name] = _stata_periods(frame[name], facts.original_variable_types[name] or "")
     notes = []
     if declared := list(facts.missing_ranges):
         text = (
@@ -150,15 +101,37 @@ def _sas_catalog(stored: Stored, read: Callable[[Path], Any]) -> dict[str | None
     return {}
 
 
-def _labeled(values: "pd.Series[Any]", labels: Mapping[Any, str], ordered: bool) -> Any:
-    """None unless every value has a label. Two values need no order to be told apart."""
+def labeled(values: "pd.Series[Any]", labels: Mapping[Any, str], measure: str = "") -> Any:
+    """The labels as a category, or None where they only remark on some numbers of a scale."""
     present = values.dropna()
     present = present[present != ""]
-    if present.empty or not present.isin(labels).all():
-        return None
     codes = sorted(
-        code for code in labels if isinstance(code, str) == isinstance(present.iloc[0], str)
+        code for code in labels if isinstance(code, str) == (values.dtype.kind not in "iuf")
     )
+    only_the_ends = len(codes) == 2 and values.dtype.kind in "iuf" and codes[1] - codes[0] > 1
+    if (
+        present.empty
+        or present.isin(codes).mean() < 0.9
+        or (only_the_ends and measure != "nominal")
+    ):
+        return None
+    names = {
+        code: f"{code:.15g}" if isinstance(code, float) else str(code) for code in present.unique()
+    }
     # A code beyond those in use, such as one for "refused", is no step of the scale.
-    levels = dict.fromkeys(labels[code] for code in codes if present.min() <= code <= present.max())
-    return pd.Categorical(values.map(labels), list(levels), ordered and len(levels) > 2)
+    names |= {code: labels[code] for code in codes if present.min() <= code <= present.max()}
+    levels = list(dict.fromkeys(names[code] for code in sorted(names)))
+    # Two values need no order to be told apart.
+    return pd.Categorical(values.map(names), levels, measure == "ordinal" and len(levels) > 2)
+
+
+def _stata_periods(values: "pd.Series[Any]", form: str) -> Any:
+    """The library leaves halves, quarters and months as numbers counted from 1960."""
+    months = {"%th": 6, "%tq": 3, "%tm": 1}.get(form[:3])
+    if months is None:
+        return values
+    return np.where(
+        values.isna(),
+        np.datetime64("NaT", "s"),
+        np.datetime64("1960-01") + (values.fillna(0) * months).to_numpy(int),
+    )

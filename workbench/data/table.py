@@ -12,7 +12,7 @@ import pandas as pd
 from workbench.core.arrays import Array, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
-from workbench.core.words import agree, listed, quoted
+from workbench.core.words import agree, listed, quoted, shorten
 from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
 from workbench.data.formats import TEXT, Format
@@ -46,6 +46,13 @@ class Source:
         return self.layout.separator if self.layout and own else "", self.spelling.decimal
 
     @property
+    def title(self) -> str:
+        """For a message, with the sheet if there are several."""
+        return (
+            f"{self.name} ({shorten(self.sheets.chosen)})" if self.sheets.names[1:] else self.name
+        )
+
+    @property
     def stem(self) -> str:
         """For naming the files that are made from it."""
         return Path(self.path.name.removesuffix(".gz")).stem if self.path else ""
@@ -58,7 +65,13 @@ class Source:
             if self.format
             else []
         )
-        return ["sheet"] * (len(self.sheets.names) > 1) + own + ["dates", "missing"]
+        has_totals = self.reading.keep_totals or any(note.kind == "footer" for note in self.notes)
+        return (
+            ["sheet"] * (len(self.sheets.names) > 1)
+            + own
+            + ["dates", "missing"]
+            + ["keep_totals"] * has_totals
+        )
 
     def read_as(self) -> dict[str, str]:
         """What the reading options came to, in words."""
@@ -149,7 +162,7 @@ class Table:
         found = [exact.get(name) or loose.pop(_loosely(name), None) for name in wanted]
         if absent := [name for name, column in zip(wanted, found, strict=True) if not column]:
             raise WorkbenchError(
-                f"{self.source.name} has no {agree(len(absent), 'column', 'columns')} "
+                f"{self.source.title} has no {agree(len(absent), 'column', 'columns')} "
                 f"{listed(map(quoted, absent))}. Its columns are {listed(exact, 12)}."
             )
         return [column for column in found if column]

@@ -47,8 +47,10 @@ def read_text(stored: Stored, source: Source, reading: Reading, progress: Progre
     if batches and layout.quoting and _ends_inside_quotes(batches[-1], stored, layout):
         raise unclosed_quote(stored, layout)
     if not batches:
-        raise WorkbenchError(f"{stored.name} has headings but no rows.")
-    cells, headings, left_out = tidy(pa.Table.from_batches(batches), layout.headings)
+        raise WorkbenchError(f"{source.title} has headings but no rows.")
+    cells, headings, left_out = tidy(
+        pa.Table.from_batches(batches), layout.headings, reading.keep_totals
+    )
     source = replace(source, layout=layout, notes=(*source.notes, *notes, *left_out))
     source = _with_encoding_note(source, [pa.array(headings, pa.string()), *cells.columns], reading)
     return typed_table(source, headings, cells.columns, reading, part(progress, 0.5, 1))

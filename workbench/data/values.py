@@ -92,7 +92,7 @@ def _labels(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
 
 def _dates(labels: Values, spelling: Spelling) -> Values:
     assert labels.levels is not None
-    dates = parse_dates(labels.levels.to_pandas(), spelling.day_first)
+    dates = parse_dates(labels.levels.to_pandas(), spelling.dates)
     values = np.append(dates.values, np.datetime64("NaT", "us"))[labels.array]
     strays = np.flatnonzero(np.isnat(values) & ~labels.missing())
-    return Values(Type.DATE, values, strays=strays, order_is_a_guess=dates.order_is_a_guess)
+    return Values(Type.DATE, values, strays=strays, doubt=dates.doubt)

@@ -1,5 +1,6 @@
 """Writing a sheet as xlsx, where text is stored as text and never as a formula."""
 
+import re
 from datetime import datetime, time
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.parallel import chunks
 from workbench.core.progress import Progress
 from workbench.data.columns import Column, Type, as_text, is_text
-from workbench.data.numbers import parse_numbers
+from workbench.data.numbers import NO_PLAIN_NUMBER, parse_numbers
 from workbench.data.sheet import Sheet
 
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -65,12 +66,12 @@ def write_xlsx(sheet: Sheet, path: Path, progress: Progress) -> None:
 def _xlsx_cells(
     column: Column, joined: pa.Array, rows: Rows, decimal: str
 ) -> list[str | float | datetime]:
-    """Numbers and dates as such, unless Excel would drop digits, or day and month are a guess."""
+    """Numbers and dates as such, unless Excel would drop digits, or a date is a guess."""
     cells: list[str] = as_text(joined.take(rows)).to_pylist()
     if max(map(len, cells)) > _XLSX_CHARACTERS:
         raise WorkbenchError("A cell is longer than xlsx allows. Save the table as CSV.")
     values = column.values
-    if column.type is Type.DATE and not values.order_is_a_guess:
+    if column.type is Type.DATE and not values.doubt:
         dates = zip(values.array[rows].tolist(), cells, strict=True)
         return [
             date if isinstance(date, datetime) and date.year > 1900 else cell
@@ -81,6 +82,8 @@ def _xlsx_cells(
     # Parsed again, since a declared missing code is still a number in the file.
     numbers, _ = parse_numbers(pa.array(cells), decimal if is_text(joined) else ".")
     return [
-        number if abs(number) < 1e15 and not (cell[:1] == "0" and cell[1:2].isdigit()) else cell
+        number
+        if abs(number) < 1e15 and not (is_text(joined) and re.match(NO_PLAIN_NUMBER, cell))
+        else cell
         for number, cell in zip(numbers.tolist(), cells, strict=True)
     ]

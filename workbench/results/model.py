@@ -1,18 +1,21 @@
 """A model: what a fit learned, without the rows that it learned from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, silent
 from workbench.core.words import count, decimals_for
 from workbench.data.inputs import Kind
+from workbench.data.loading import load
 from workbench.data.preparation import Preparation
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, ScoringRule
@@ -144,6 +147,24 @@ class Model(Scorer):
                 else f"{mean:.{min(decimals_for(mean), 8)}f}"
             )
         return {name: example[name] for name in self.preparation.sources}
+
+    def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
+        """Of several sheets, the first that has the inputs."""
+        first = super().load_to_score(path, progress, **keywords)
+        sheets = first.source.sheets
+        for sheet in (None, *sheets.rivals):
+            with suppress(WorkbenchError):
+                table = (
+                    first
+                    if sheet is None
+                    else load(path, progress=progress, **dict[str, Any](keywords, sheet=sheet))
+                )
+                table.named(self.preparation.sources)
+                told = replace(sheets, chosen=sheet, rivals=(sheets.chosen,)).notes if sheet else []
+                return replace(
+                    table, source=replace(table.source, notes=(*told, *table.source.notes))
+                )
+        return first
 
     def reading_notes(self, table: Table) -> list[Note]:
         settled = self.preparation.settles_decimal(table)

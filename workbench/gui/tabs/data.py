@@ -172,6 +172,8 @@ class DataTab(Tab):
         table = self.project.data
         if self._unread or (table is not None and self.reading.chosen() != table.source.reading):
             self.execute()
+        else:
+            self.error.hide()
 
     def _partition_changed(self) -> None:
         self._show_partition()

@@ -12,6 +12,11 @@ class ReadingForm(Form):
     def __init__(self) -> None:
         super().__init__(Reading.options())
         self.show_unread(Reading(), "")
+        self.edited.connect(self._forget_the_old_sheet)
+
+    def _forget_the_old_sheet(self, edited: str) -> None:
+        if edited == "sheet":
+            self.set_values({"header": None, "shape": None})
 
     def chosen(self) -> Reading:
         return Reading(**self.values())
