@@ -21,6 +21,7 @@ from sklearn.mixture import GaussianMixture
 
 import workbench as wb
 from workbench.algorithms import ewkm
+from workbench.algorithms.fuzzy import step as fuzzy_step
 from workbench.core.progress import silent
 
 
@@ -62,13 +63,14 @@ def kprototypes():
 def fuzzy():
     heading("Fuzzy", "scikit-fuzzy")
     frame = groups(100_000, 10, 10, 2)
-    data, turned = wb.load(frame), standardized(frame).T
+    points = standardized(frame)
     for fuzziness in (2, 1.7):
         race(
-            f"100,000 x 10, k = 10, fuzziness {fuzziness}, 20 iterations",
-            lambda m=fuzziness: wb.Fuzzy(10, runs=1, fuzziness=m, max_iterations=20).fit(data),
-            lambda m=fuzziness: cmeans(turned, 10, m, 0, 20, seed=0),
-            remark=lambda ours, _: "" if "unfinished" in str(ours.notes) else "ours ended early",
+            f"100,000 x 10, k = 10, fuzziness {fuzziness}, 30 iterations",
+            lambda m=fuzziness: fuzzy_iterations(points, m, 30),
+            lambda m=fuzziness: cmeans(points.T, 10, m, 0, 30, seed=0),
+            5,
+            lambda _, theirs: f"theirs made {theirs[5]}",
         )
     for name, frame, k in (
         ("Flights", flights(), 5),
@@ -82,6 +84,13 @@ def fuzzy():
             1,
             lambda ours, theirs: f"objective {ours.figures['objective'] / theirs[4][-1] - 1:+.2%}",
         )
+
+
+def fuzzy_iterations(points, fuzziness, number):
+    """A fit would stop sooner than the peer's, since it starts from a sample's centers."""
+    centers, ones = points[:10].copy(), np.ones(len(points))
+    for _ in range(number):
+        centers = fuzzy_step(fuzziness, points, ones, centers, silent).state
 
 
 def ewkm_iteration():

@@ -37,14 +37,14 @@ def customers(rows):
     return frame
 
 
-def opening(name, path, peer=pd.read_csv, rounds=5, memory=False):
+def opening(name, path, peer=pd.read_csv, rounds=5, memory=False, counted=False):
     def peak(*_):
         used = subprocess.run([sys.executable, "-c", MEMORY, path], capture_output=True, check=True)
         return f"memory {int(used.stdout) / path.stat().st_size:.1f}x the file"
 
     race(
         name,
-        lambda: wb.load(path).summarized(),
+        lambda: wb.load(path).summarized() if counted else wb.load(path).notes,
         lambda: peer(path),
         rounds,
         peak if memory else None,
@@ -68,6 +68,7 @@ def main(folder):
         plain,
         lambda path: pd.read_csv(path, engine="pyarrow"),
     )
+    opening("The first, with the Data tab's distinct counts and histograms", plain, counted=True)
     header, rows = plain.read_bytes().split(b"\n", 1)
     other.write_bytes(header + b"\n" + rows * 10)
     opening("CSV, 10,000,000 x 12", other, rounds=1, memory=True)

@@ -18,7 +18,8 @@ from workbench.core.progress import Progress, part, still
 from workbench.evaluation.metrics import PLAIN, Formula
 
 # A descent ends when a step gains less than this share of the objective.
-_ROUGH, _FINAL = 1e-4, 1e-10
+_ROUGH = 1e-4
+_FINAL = 1e-13  # for each row: in a long table, the last steps move next to nothing
 _SWAPS_AT_ONCE = 2
 
 _objective = attrgetter("objective")
@@ -48,21 +49,29 @@ class Alternation:
     def best(
         self, points: Floats, clusters: int, runs: int, swaps: int, seed: int, progress: Progress
     ) -> Descended:
+        found = self.search(points, clusters, runs, swaps, seed, part(progress, 0, 0.6))
+        return self.finish(points, found.state, part(progress, 0.6, 1))
+
+    def search(
+        self, points: Floats, clusters: int, runs: int, swaps: int, seed: int, progress: Progress
+    ) -> Descended:
+        """The best on the sample, to the end of its descent there."""
         random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
         importance = self._squared(points, rough_middle(points), still(progress, 0))
         sample, weights = weighted_sample(points, importance, 1_500 + 75 * clusters, random)
 
         def run(index: int) -> Descended:
-            alive = still(progress, 0.3 * index / runs)
+            alive = still(progress, 0.5 * index / runs)
             return self.run(sample, weights, clusters, randoms[index], alive)
 
         best = min(in_parallel(run, range(runs)), key=_objective)
-        swapping, rounds = part(progress, 0.3, 0.6), swaps // _SWAPS_AT_ONCE * (clusters > 1)
+        swapping, rounds = part(progress, 0.5, 1), swaps // _SWAPS_AT_ONCE * (clusters > 1)
         for done in range(rounds):
             best = self._swapped(sample, weights, best, random, still(swapping, done / rounds))
-        return self.descend(
-            points, np.ones(len(points)), best.state, part(progress, 0.6, 1), _FINAL
-        )
+        return self.descend(sample, weights, best.state, still(progress, 1), _FINAL * len(sample))
+
+    def finish(self, points: Floats, state: Floats, progress: Progress) -> Descended:
+        return self.descend(points, np.ones(len(points)), state, progress, _FINAL * len(points))
 
     def run(
         self,

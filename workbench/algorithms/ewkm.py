@@ -97,7 +97,7 @@ def step(
         _tally_rows(points, masses, np.arange(start, stop), centers, weights, tally)
 
     shape = (len(centers), 2 * columns + 1)
-    tally = tallied(add, len(points), rows_a_chunk(centers), shape, progress)
+    tally = tallied(add, len(points), rows_a_chunk(centers) // 4, shape, progress)
     sums, squares, mass = tally[:, :columns], tally[:, columns:-1], tally[:, -1]
     shifts = sums / np.maximum(mass, 1e-300)[:, None]
     squares = np.maximum(squares - sums * shifts, 0)

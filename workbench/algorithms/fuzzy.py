@@ -15,14 +15,14 @@ from workbench.algorithms.method import (
     seed_option,
     unfinished_notes,
 )
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Codes, Floats, Mask, spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import number_option
 from workbench.core.parallel import tallied
-from workbench.core.progress import Progress, part, still
+from workbench.core.progress import Progress, part
 from workbench.core.words import agree, listed
 from workbench.data.preparation import blanks_option, rescale_option
-from workbench.evaluation.distances import rows_a_chunk
+from workbench.evaluation.distances import nearest, rows_a_chunk
 from workbench.evaluation.metrics import PLAIN
 from workbench.evaluation.shares import CELLS_A_CHUNK, nearness, raised
 from workbench.results.clustering import Clustering
@@ -63,15 +63,17 @@ class Fuzzy(Method):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         ladder, points = (self.fuzziness,) if self.fuzziness else _LADDER, task.points
+        some = points[spread_rows(len(points), 5000)]
         for rung, fuzziness in enumerate(ladder):
-            searching = part(progress, 0.85 * (1 - 0.4**rung), 0.85 * (1 - 0.4 ** (rung + 1)))
+            searching = part(progress, 0.3 * rung / len(ladder), 0.3 * (rung + 1) / len(ladder))
             alternation = Alternation(partial(step, fuzziness), self.max_iterations)
-            found = alternation.best(points, self.clusters, self.runs, 0, self.seed, searching)
-            rule = FuzzyCenters(found.state, fuzziness=fuzziness)
-            labels, distances = rule.nearest(points, still(searching, 1))
-            close = PLAIN.between(found.state, found.state) < _COLLAPSED * np.median(distances)
-            if not (collapsed := close.sum(axis=1) > 1).any():
-                break
+            found = alternation.search(points, self.clusters, self.runs, 0, self.seed, searching)
+            if fuzziness == ladder[-1] or not _collapsed(found.state, some).any():
+                found = alternation.finish(points, found.state, part(progress, 0.3, 0.85))
+                if not (collapsed := _collapsed(found.state, some)).any():
+                    break
+        rule = FuzzyCenters(found.state, fuzziness=fuzziness)
+        labels, _ = rule.nearest(points, part(progress, 0.85, 0.9))
         notes = unfinished_notes(found.converged, self.max_iterations)
         if rung and not collapsed.any():
             text = (
@@ -91,6 +93,11 @@ class Fuzzy(Method):
         return replace(
             result, notes=(_collapse_note(int(collapsed.sum()), numbers, fuzziness), *others)
         )
+
+
+def _collapsed(centers: Floats, points: Floats) -> Mask:
+    reach = np.sqrt(np.median(nearest(points, centers).squared))
+    return np.asarray((PLAIN.between(centers, centers) < _COLLAPSED * reach).sum(axis=1) > 1)
 
 
 def _collapse_note(centers: int, numbers: Codes, fuzziness: float) -> Note:

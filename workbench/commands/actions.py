@@ -50,7 +50,7 @@ VALUE_FLAGS = {
 
 def describe(arguments: Namespace) -> None:
     """Show how a file is read, and its columns."""
-    table = _load(arguments)
+    table = _load(arguments).summarized()
     style = table.source.read_as()
     print_notes(table.notes)
     if arguments.json:

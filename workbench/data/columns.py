@@ -14,7 +14,7 @@ from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
 from workbench.data.dates import Doubt
 from workbench.data.spellings import places_among
-from workbench.data.summary import Summary, summary_of
+from workbench.data.summary import Summary
 
 _BAND = (
     r"(?i)^(?:(?P<under>under|below|less than|up to|[<≤]=?)|(?P<over>over|above|more than|[>≥]=?))?"
@@ -102,10 +102,7 @@ class Values:
 
     @cached_property
     def summary(self) -> Summary:
-        missing = self.missing()
-        return summary_of(
-            self.array[~missing] if missing.any() else self.array, len(self.array), self.levels
-        )
+        return Summary(self.array, self.missing(), self.levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +131,7 @@ class Column:
     @cached_property
     def decimals(self) -> int:
         """Enough to show the size of the numbers, and to tell them apart."""
-        if not pa.types.is_floating(self.cells.type) or not self.values.summary.distinct:
+        if not pa.types.is_floating(self.cells.type) or not self.values.summary.few:
             return 0
         summary = self.values.summary
         size = max(abs(summary.lowest), abs(summary.highest))
@@ -162,7 +159,7 @@ class Column:
     def overview(self) -> str:
         """The range and the mean, the order, or the commonest value."""
         summary = self.values.summary
-        if not summary.distinct:
+        if not summary.few:
             return ""
         if self.values.order:
             return shorten(" < ".join(self.values.order), 120)

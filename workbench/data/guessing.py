@@ -143,7 +143,7 @@ def _holds_ticks(column: Column) -> bool:
         return are_ticks([each for each in levels[:20].to_pylist() if each != column.name])
     return (
         column.type is Type.NUMERIC
-        and summary.distinct <= 2
+        and summary.few <= 2
         and {summary.lowest, summary.highest} <= {0, 1}
     )
 
@@ -164,18 +164,17 @@ def _with_role(column: Column) -> Column:
     values, summary = column.values, column.values.summary
     rows = len(values.array)
     whole = column.type is not Type.NUMERIC or _all_whole(values)
-    all_distinct = summary.distinct == rows - summary.missing
     word = _id_word(column.name)
     # "Month Number" is a quantity, and "Invoice No" is not.
-    numbered = word == "numbering" and summary.distinct > 2
+    numbered = word == "numbering" and summary.few > 2
     if column.type is Type.NUMERIC:
         digits = len(f"{summary.lowest or 0:.0f}")
         may_be_an_amount = re.search("number|phone", column.name, re.IGNORECASE)
         serial = digits == len(f"{summary.highest or 0:.0f}") > (4 if may_be_an_amount else 3)
         numbered = (numbered and serial) or (
-            serial and all_distinct and bool(_NUMBERING_END.search(column.name))
+            serial and bool(_NUMBERING_END.search(column.name)) and _all_differ(values)
         )
-    if summary.distinct == 0:
+    if summary.few == 0:
         role, reason = (
             Role.IGNORE,
             "has its numbers in another style" if len(values.strays) else "is empty",
@@ -190,14 +189,14 @@ def _with_role(column: Column) -> Column:
     elif _holds_scores(column):
         role, reason = Role.IGNORE, "holds earlier scores"
     elif (
-        summary.distinct == 1
+        summary.few == 1
         and rows > 1
         and not (summary.missing and (column.type is Type.NUMERIC or _holds_ticks(column)))
     ):
         role, reason = Role.IGNORE, "has one value"
     elif column.type is Type.NUMERIC and whole and rows >= 10 and _counts_rows(values):
         role, reason = Role.IDENT, "counts the rows"
-    elif column.type is Type.TEXT and all_distinct:
+    elif column.type is Type.TEXT and _all_differ(values):
         role, reason = Role.IDENT, "differs in every row"
     else:
         return column
@@ -216,6 +215,10 @@ def _holds_scores(column: Column) -> bool:
         and summary.highest == summary.lowest + summary.distinct - 1
         and _all_whole(column.values)
     )
+
+
+def _all_differ(values: Values) -> bool:
+    return values.summary.distinct == len(values.array) - values.summary.missing
 
 
 def _all_whole(values: Values) -> bool:
@@ -237,7 +240,7 @@ def _is_numeric_input(column: Column) -> bool:
 def _is_code(column: Column) -> bool:
     return (
         len(column.cells) >= _ROWS_TO_SEE_CODES
-        and column.values.summary.distinct <= _MOST_CODES
+        and column.values.summary.few <= _MOST_CODES
         and not len(column.values.strays)
         and _all_whole(column.values)
     )

@@ -274,7 +274,7 @@ def _varying(inputs: Mapping[Column, Input], rows: Rows, or_constant: bool) -> d
 def _refuse_huge(columns: Collection[Column]) -> None:
     for column in columns:
         summary = column.values.summary
-        if summary.distinct and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
+        if summary.few and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
             raise WorkbenchError(
                 f"{column.name} holds a number of size {extreme:g}, too large to measure distances "
                 "with. If it stands for a missing value, add it to the file's Missing codes."

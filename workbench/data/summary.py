@@ -1,12 +1,12 @@
 """What a column holds, at a glance."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.arrays import Array, Floats, Rows
+from workbench.core.arrays import Array, Floats, Mask, Rows
 
 _BARS = 24
 _USUAL_CODES = frozenset({-9, -99, -200, -999, -9999, -99999, 999, 9999, 99999, 999999})
@@ -14,36 +14,54 @@ _ROWS_TO_SORT = 5_000
 _GOLDEN = 0x9E3779B97F4A7C15  # Knuth's multiplier
 
 
-@dataclass(frozen=True)
 class Summary:
-    missing: int
-    distinct: int
-    bars: Rows  # a histogram, or the counts of the commonest categories
-    lowest: Any = None
-    highest: Any = None
-    mean: float | None = None
-    commonest: str | None = None
-    likely_code: int | None = None  # such as -999, far from the other values
+    """Of numbers, dates, or codes into `levels`. What is slow to count waits to be asked for."""
 
+    def __init__(self, values: Array, missing: Mask, levels: pa.Array | None) -> None:
+        self._values, self._are_codes = values, levels is not None
+        self.missing = int(np.count_nonzero(missing))
+        self.lowest: Any = None
+        self.highest: Any = None
+        self.mean: float | None = None
+        self.commonest: str | None = None
+        self.likely_code: int | None = None  # such as -999, far from the other values
+        present = values[~missing] if self.missing else values
+        if levels is not None:
+            self._counts = np.bincount(present)
+            self.commonest = levels[int(self._counts.argmax())].as_py() if len(present) else None
+        elif len(present):
+            self.lowest, self.highest = present.min(), present.max()
+            if present.dtype.kind == "f":
+                with np.errstate(all="ignore"):
+                    self.mean = float(present.mean())
+                self.likely_code = _likely_code(present, self.lowest) or _likely_code(
+                    present, self.highest
+                )
 
-def summary_of(present: Array, rows: int, levels: pa.Array | None) -> Summary:
-    """Of the numbers, dates or codes into `levels` that aren't missing."""
-    missing = rows - len(present)
-    if not len(present):
-        return Summary(missing, 0, np.arange(0))
-    if levels is not None:
-        counts = np.bincount(present)
-        bars = np.sort(counts[counts > 0])[::-1]
-        commonest = levels[int(counts.argmax())].as_py()
-        return Summary(missing, len(bars), bars[:_BARS].copy(), commonest=commonest)
-    numbers = np.asarray(present, float)
-    distinct, first, last = _count_distinct(numbers), numbers.argmin(), numbers.argmax()
-    low, high = numbers[first], numbers[last]
-    with np.errstate(all="ignore"):
-        mean = float(numbers.mean()) if present.dtype.kind == "f" else None
-        bars = _bars(numbers, low, high, min(_BARS, distinct))
-    code = _likely_code(numbers, low) or _likely_code(numbers, high)
-    return Summary(missing, distinct, bars, present[first], present[last], mean, None, code)
+    @cached_property
+    def distinct(self) -> int:
+        return (
+            int(np.count_nonzero(self._counts))
+            if self._are_codes
+            else _count_distinct(self._numbers())
+        )
+
+    @cached_property
+    def few(self) -> int:
+        """The distinct values, counted only as far as 24."""
+        many = not self._are_codes and _count_distinct(self._numbers(500)) >= _BARS
+        return _BARS if many else min(self.distinct, _BARS)
+
+    @cached_property
+    def bars(self) -> Rows:
+        """A histogram, or the counts of the commonest categories."""
+        if self._are_codes:
+            return np.sort(self._counts)[::-1][: self.few].copy()
+        return _bars(self._numbers(), self.few) if self.few else np.arange(0)
+
+    def _numbers(self, first: int | None = None) -> Floats:
+        values = self._values[:first]
+        return np.asarray(values[~np.isnan(values)] if self.missing else values, float)
 
 
 def _count_distinct(numbers: Floats) -> int:
@@ -64,7 +82,8 @@ def _count_distinct(numbers: Floats) -> int:
     return found + min(len(left), 1) + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
 
 
-def _bars(numbers: Floats, low: float, high: float, bars: int) -> Rows:
+def _bars(numbers: Floats, bars: int) -> Rows:
+    low, high = numbers.min(), numbers.max()
     counts, stretch = np.zeros(bars + 1, np.int64), bars / max(high / 2 - low / 2, 1e-300)
     for start in range(0, len(numbers), 2**16):
         places = (numbers[start : start + 2**16] / 2 - low / 2) * stretch

@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.core.arrays import Array, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
+from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.words import agree, listed, quoted, shorten
 from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
@@ -123,11 +124,16 @@ class Table:
 
     def summarized(self) -> "Table":
         """This table, with its caches filled now and not on the thread that shows it."""
-        _ = (
-            self.notes,
-            self.part_sizes,
-            [(each.values.summary, each.summary) for each in self.columns],
-        )
+        with on_one_thread(len(self) < 10_000):
+            in_parallel(
+                lambda each: (
+                    each.values.summary.distinct,
+                    each.summary.distinct,
+                    each.summary.bars,
+                ),
+                self.columns,
+            )
+        _ = self.notes, self.part_sizes
         return self
 
     def rows_in(self, part: Part) -> Rows:

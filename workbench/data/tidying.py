@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import count, listed, quoted
+from workbench.data.numbers import holds_any
 from workbench.data.ticks import BOUGHT
 from workbench.data.totals import total_rows
 
@@ -62,7 +63,9 @@ def _rows_equal_to(cells: pa.Table, wanted: list[str]) -> Rows:
     rows = None
     for column, text in zip(cells.columns, wanted, strict=True):
         candidates = column if rows is None else column.take(rows)
-        found = np.flatnonzero(pc.equal(pc.ascii_trim_whitespace(candidates), text).to_numpy())
+        padded = any(holds_any(each, b" \t\r\n") for each in candidates.chunks)
+        trimmed = pc.ascii_trim_whitespace(candidates) if padded else candidates
+        found = np.flatnonzero(pc.equal(trimmed, text).to_numpy())
         rows = found if rows is None else rows[found]
         if not len(rows):
             break

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, Qt
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
@@ -39,8 +39,11 @@ class HeatMap(MovableCanvas):
         self.view.invertY()
         self.view.setMouseEnabled(True, False)
         self.set_titles("", "Cluster")
-        self.view.sigXRangeChanged.connect(self._label)
-        self.view.sigResized.connect(self._label)
+        # One change of picture moves the view several times, and the labels follow just once.
+        self._settled = QTimer(self, singleShot=True, interval=0)
+        self._settled.timeout.connect(self._label)
+        for moved in (self.view.sigXRangeChanged, self.view.sigResized):
+            moved.connect(lambda *_: self._settled.start())
 
     def show_heat(self, heat: Heat) -> None:
         self.heat, self._texts, (rows, columns) = heat, [], heat.shades.shape
@@ -63,7 +66,7 @@ class HeatMap(MovableCanvas):
 
     def go_home(self) -> None:
         self.view.setXRange(-1e6, 1e6, padding=0)
-        self._label()
+        self._settled.start()
 
     def restyle(self) -> None:
         super().restyle()
