@@ -69,9 +69,13 @@ def _count_distinct(numbers: Floats) -> int:
 
     That takes half the time of sorting, or of Arrow's own count.
     """
-    found, left, factor = 0, numbers + 0.0, 1  # the sum makes -0 a 0
+    if (numbers[1:] > numbers[:-1]).all():  # as a row counter does
+        return len(numbers)
+    # Values mostly repeat, and a first table that fits the cache then holds nearly all.
+    found, left, factor, most_bits = 0, numbers + 0.0, 1, 19  # the sum makes -0 a 0
     while len(left) > _ROWS_TO_SORT:
-        bits, factor = len(left).bit_length() - 1, factor * _GOLDEN % 2**64
+        bits, most_bits = min(len(left).bit_length() - 1, most_bits), 63
+        factor = factor * _GOLDEN % 2**64
         slots = left.view(np.uint64) * np.uint64(factor)
         slots = np.right_shift(slots, np.uint64(64 - bits), out=slots).view(np.int64)
         table = np.full(2**bits, np.nan)
