@@ -427,3 +427,25 @@ def test_scoring_takes_the_sheet_that_has_the_inputs(tmp_path):
     assert note(table.notes, "sheet").text.startswith('"Data" was read')
     with pytest.raises(wb.WorkbenchError, match=r"t.xlsx \(Lookup\) has no columns"):
         wb.KMeans(2).fit(FRAME).score(wb.load(path))
+
+
+def test_a_sas_data_set():
+    frame = wb.load(FIXTURES / "shop.sas7bdat").frame
+    assert frame.loc[0].tolist() == ["Zürich", 1.375, pd.Timestamp(2024, 1, 31)]
+    assert frame.isna().sum().tolist() == [0, 1, 1]
+
+
+def test_statas_short_floats_go_out_as_they_read(tmp_path):
+    pd.DataFrame({"x": np.float32([5.1, 0.2])}).to_stata(tmp_path / "t.dta", write_index=False)
+    write_sheet(Sheet(wb.load(tmp_path / "t.dta").columns), tmp_path / "out.csv")
+    assert cells(tmp_path / "out.csv") == [["x"], ["5.1"], ["0.2"]]
+
+
+def test_a_hidden_sheet_is_not_the_first_choice(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        for name, rows in (("Shown", ROWS[:4]), ("Helper", ROWS)):
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        sheet.hide()
+    assert wb.load(tmp_path / "t.xlsx").source.sheets.chosen == "Shown"

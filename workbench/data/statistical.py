@@ -64,6 +64,7 @@ def read_labeled(stored: Stored, encoding: str | None) -> Frame:
     frame, _ = read(dates_as_pandas_datetime=True)
     catalog, partly = _sas_catalog(stored, partial(pyreadstat.read_sas7bcat, encoding=encoding)), []
     for name in frame:
+        form = facts.original_variable_types[name] or ""
         labels = facts.variable_value_labels.get(name) or catalog.get(
             facts.variable_to_label.get(name)
         )
@@ -74,8 +75,14 @@ def read_labeled(stored: Stored, encoding: str | None) -> Frame:
             frame[name] = found
         elif labels and frame[name].isin(labels).any():
             partly.append(name)
+        elif (
+            facts.readstat_variable_types[name] == "float"
+            and frame[name].dtype.kind == "f"
+            and not form.startswith("%t")
+        ):
+            frame[name] = frame[name].astype(np.float32)  # or 5.1 would go out as 5.099999904632568
         else:
-            frame[name] = _stata_periods(frame[name], facts.original_variable_types[name] or "")
+            frame[name] = _stata_periods(frame[name], form)
     notes = []
     if declared := list(facts.missing_ranges):
         text = (
