@@ -76,7 +76,7 @@ class BiCluster(Method):
             labels[left[rows]] = len(chosen)
             chosen.append(columns)
             residues.append(residue)
-            doubtful.append(_could_be_chance(points, rows, columns))
+            doubtful.append(_could_be_chance(points, block, columns))
             points, left = points.compress(~rows, axis=0), left[~rows]
         looser = float(f"{2 * delta or _DELTA_SHARE * _residue(task.points):.2g}")
         remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})
@@ -101,14 +101,14 @@ class BiCluster(Method):
         return result
 
 
-def _could_be_chance(offered: Floats, rows: Mask, columns: Mask) -> bool:
+def _could_be_chance(offered: Floats, block: Floats, columns: Mask) -> bool:
     """Whether some columns of noise would have as many rows that fit as well.
 
     The noise is the worse of two kinds: normal, and the block's columns each shuffled on its own.
     """
     from scipy.special import bdtrc, comb, gammainc
 
-    block, inputs, random = offered[rows][:, columns], len(columns), np.random.default_rng(0)
+    inputs, random = len(columns), np.random.default_rng(0)
     height, width = block.shape
     shuffled = offered[random.integers(len(offered), size=(_NOISE_ROWS, inputs)), np.arange(inputs)]
     noise = _residue(shuffled) * inputs / (inputs - 1)

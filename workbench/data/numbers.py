@@ -143,6 +143,12 @@ def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
     return values if finite.all() else np.where(finite, values, np.nan), strays
 
 
+def parse_column(cells: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask]:
+    """`parse_numbers` a chunk at a time, so that one odd cell slows down only its own."""
+    values, strays = zip(*(parse_numbers(each, decimal) for each in cells.chunks), strict=True)
+    return np.concatenate(values), np.concatenate(strays)
+
+
 def _plain_numbers(cells: pa.Array, decimal: str) -> Floats:
     if decimal == ",":
         # The cast must fail on a point, which marks thousands here.

@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 from workbench.core.memory import free_memory
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, part
-from workbench.data.columns import Column, Type, is_text
+from workbench.data.columns import Column, Type, as_text, is_text
 from workbench.data.frames import Frame
 from workbench.data.libraries import unreadable
 from workbench.data.limits import check_size
-from workbench.data.numbers import NO_PLAIN_NUMBER, parse_numbers
+from workbench.data.numbers import NO_PLAIN_NUMBER, parse_column
 from workbench.data.sheet import Sheet
 from workbench.data.stored import Stored
 
@@ -103,11 +103,8 @@ def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
         numbers, words = values.array, len(values.strays)
         if column.looks_like_code or values.summary.missing:
             # Parsed again, since a declared missing code is still a number in the file.
-            parsed = [parse_numbers(each.fill_null(""), decimal) for each in cells.chunks]
-            numbers, words = (
-                np.concatenate([each[0] for each in parsed]),
-                sum(each[1].sum() for each in parsed),
-            )
+            numbers, strays = parse_column(as_text(cells), decimal)
+            words = int(strays.sum())
         if not words:
             whole = not ((np.abs(numbers - np.rint(numbers)) > 0) | (np.abs(numbers) > 1e15)).any()
             return pa.array(numbers, from_pandas=True).cast(pa.int64() if whole else pa.float64())

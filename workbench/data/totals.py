@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Floats, Mask
-from workbench.data.numbers import is_missing_word, is_number, parse_numbers
+from workbench.data.numbers import is_missing_word, is_number, parse_column, parse_numbers
 
 _TOTAL = re.compile(
     r"(grand |sub)?totals?|summe|gesamt(summe|ergebnis)?|totale|"
@@ -92,7 +92,7 @@ def _rows_that_add_up(cells: pa.Table, last: list[list[str]]) -> list[int]:
     if suspects.sum() > min(len(cells) / 2 + 1, 5000):  # it is a value, and no label
         return []
     for decimal in ".,":
-        values = np.column_stack([_numbers(cells[place], decimal) for place in numeric])
+        values = np.column_stack([parse_column(cells[place], decimal)[0] for place in numeric])
         if found := _sums_among(values, np.flatnonzero(suspects).tolist(), named):
             return found
     return []
@@ -106,10 +106,6 @@ def _towers(rows: list[list[str]], numeric: list[int]) -> bool:
         return bool(np.count_nonzero(tail[:-1]) > 2 and tail[-1] >= 0.999 * tail[:-1].sum() > 0)
 
     return len(rows) > 5 and any(sum(towers(place, mark) for place in numeric) > 1 for mark in ".,")
-
-
-def _numbers(cells: pa.ChunkedArray, decimal: str) -> Floats:
-    return np.concatenate([parse_numbers(each, decimal)[0] for each in cells.chunks])
 
 
 def _sums_among(values: Floats, suspects: list[int], named: Mask) -> list[int]:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.data.columns import Type, Values, as_text, holds_dates
 from workbench.data.dates import parse_dates
-from workbench.data.numbers import parse_numbers
+from workbench.data.numbers import parse_column, parse_numbers
 from workbench.data.reading import Spelling
 from workbench.data.spellings import commonest_spellings, places_among
 
@@ -59,9 +59,8 @@ def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:
         strays = np.arange(0)
     else:
         text = as_text(cells)
-        pieces = [parse_numbers(chunk, spelling.decimal) for chunk in text.chunks]
-        numbers = np.concatenate([values for values, _ in pieces])
-        strays = np.flatnonzero(np.concatenate([words for _, words in pieces]))
+        numbers, words = parse_column(text, spelling.decimal)
+        strays = np.flatnonzero(words)
         if len(codes) and len(strays):
             declared = pc.is_in(pc.utf8_trim(text.take(strays), _PADDING), codes)
             strays = strays[~declared.to_numpy()]
