@@ -16,23 +16,59 @@ if TYPE_CHECKING:
     from workbench.core.errors import WorkbenchError
     from workbench.data.loading import load, load_baskets
     from workbench.data.samples import load_sample
+    from workbench.exploring.exploration import explore
+    from workbench.results.labeling import ClustersOf
     from workbench.results.model_file import load_model
+    from workbench.results.steps_file import load_steps, save_steps
+    from workbench.steps.customers import Customers
+    from workbench.steps.filling import Fill
+    from workbench.steps.formulas import Filter, Formula
+    from workbench.steps.grouping import Group
+    from workbench.steps.joining import Join
+    from workbench.steps.keeping import Keep
+    from workbench.steps.recoding import Bin, DaysSince, Indicators, MergeRare
+    from workbench.steps.reducing import PrincipalComponents
+    from workbench.steps.shaping import Log, MostNormal, Rank, Rescale, SquareRoot
+    from workbench.steps.tails import Trim, Winsorize
 
 __all__ = [
     "Associate",
     "BiCluster",
+    "Bin",
+    "ClustersOf",
+    "Customers",
+    "DaysSince",
     "Density",
     "EwKm",
+    "Fill",
+    "Filter",
+    "Formula",
     "Fuzzy",
+    "Group",
     "Hierarchical",
+    "Indicators",
+    "Join",
     "KMeans",
     "KPrototypes",
+    "Keep",
+    "Log",
+    "MergeRare",
     "Mixture",
+    "MostNormal",
+    "PrincipalComponents",
+    "Rank",
+    "Rescale",
+    "SquareRoot",
+    "Trim",
+    "Winsorize",
     "WorkbenchError",
+    "explore",
     "load",
     "load_baskets",
     "load_model",
     "load_sample",
+    "load_steps",
+    "save_steps",
 ]
 
 _HOMES = {
@@ -50,6 +86,29 @@ _HOMES = {
     "load_baskets": "data.loading",
     "load_model": "results.model_file",
     "load_sample": "data.samples",
+    "Formula": "steps.formulas",
+    "Filter": "steps.formulas",
+    "Log": "steps.shaping",
+    "SquareRoot": "steps.shaping",
+    "MostNormal": "steps.shaping",
+    "Rank": "steps.shaping",
+    "Rescale": "steps.shaping",
+    "Winsorize": "steps.tails",
+    "Trim": "steps.tails",
+    "Fill": "steps.filling",
+    "Bin": "steps.recoding",
+    "Indicators": "steps.recoding",
+    "MergeRare": "steps.recoding",
+    "DaysSince": "steps.recoding",
+    "PrincipalComponents": "steps.reducing",
+    "Group": "steps.grouping",
+    "Customers": "steps.customers",
+    "Join": "steps.joining",
+    "Keep": "steps.keeping",
+    "ClustersOf": "results.labeling",
+    "explore": "exploring.exploration",
+    "load_steps": "results.steps_file",
+    "save_steps": "results.steps_file",
 }
 
 

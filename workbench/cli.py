@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-COMMANDS = ("describe", "cluster", "associate", "score")
+COMMANDS = ("describe", "explore", "transform", "cluster", "associate", "score")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

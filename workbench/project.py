@@ -1,9 +1,12 @@
 """What is open: the data, the results and the selected rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.core.arrays import Mask
-from workbench.data.table import Source, Table
+from workbench.core.progress import Progress
+from workbench.data.plans import Plan, plan_of, replanned
+from workbench.data.source import Source
+from workbench.data.table import Table
 from workbench.results.scorer import Scorer
 from workbench.results.sweep import Sweep
 
@@ -21,12 +24,45 @@ class Selection:
     rows: Mask
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A table, with the lists of steps that Undo and Redo lead to, the nearest last."""
+
+    table: Table
+    past: tuple[Plan, ...] = ()
+    future: tuple[Plan, ...] = ()
+
+    def edited(self, table: Table) -> "Draft":
+        if table.steps == self.table.steps:
+            return replace(self, table=table)
+        return Draft(table, (*self.past, plan_of(self.table)))
+
+    def undone(self, progress: Progress) -> "Draft":
+        if not self.past:
+            return self
+        table = replanned(self.table, self._as_marked_now(self.past[-1]), progress)
+        return Draft(table, self.past[:-1], (*self.future, plan_of(self.table)))
+
+    def redone(self, progress: Progress) -> "Draft":
+        back = Draft(self.table, self.future, self.past).undone(progress)
+        return Draft(back.table, back.future, back.past)
+
+    def _as_marked_now(self, plan: Plan) -> Plan:
+        """Undo is for steps: the roles that were set since stay."""
+        now = {id(entry.step): entry for entry in plan_of(self.table)}
+        return tuple(now.get(id(entry.step), entry) for entry in plan)
+
+
 @dataclass
 class Project:
-    data: Table | None = None
+    draft: Draft | None = None
     results: list[Result] = field(default_factory=list)
     _by_last_use: list[Result] = field(default_factory=list)
     selection: Selection | None = None
+
+    @property
+    def data(self) -> Table | None:
+        return self.draft.table if self.draft else None
 
     @property
     def current(self) -> Result | None:

@@ -134,6 +134,7 @@ class Associate(Basketing):
             len(made.rules),
             (*notes, *read.notes),
             read,
+            read.table.pipeline,
         )
         return ranked_rules(rules, still(progress, 0.9))
 

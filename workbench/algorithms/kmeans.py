@@ -1,8 +1,7 @@
 """K-means."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -17,10 +16,11 @@ from workbench.algorithms.method import (
     unfinished_notes,
 )
 from workbench.algorithms.search import Arena, best_centers
+from workbench.algorithms.starts import Start, start_in_inputs
 from workbench.core.arrays import Floats
 from workbench.core.errors import SettingError
 from workbench.core.progress import Progress, part, silent, still
-from workbench.core.words import agree, count, listed
+from workbench.core.words import count
 from workbench.data.preparation import Prepared, blanks_option, rescale_option
 from workbench.data.table import Table
 from workbench.evaluation.reference import Fit, compare_with_noise
@@ -51,7 +51,7 @@ class KMeans(Iterating):
     rescale: str = rescale_option()
     blanks: str = blanks_option()
     max_iterations: int = max_iterations_option()
-    start: Model | pd.DataFrame | Floats | Sequence[Any] | None = field(default=None, compare=False)
+    start: Start | None = field(default=None, compare=False)
 
     def iterate(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Sweep:
         if self.start is not None:
@@ -90,24 +90,8 @@ class KMeans(Iterating):
         return method._result(task, rule, labels, part(progress, 0.9, 1), notes)
 
     def _scaled_start(self, prepared: Prepared) -> Floats:
-        inputs = prepared.preparation.inputs
-        start = self.start.centers if isinstance(self.start, Model) else self.start
-        try:
-            given = np.array(
-                start[list(inputs)] if isinstance(start, pd.DataFrame) else start, float
-            )
-            centers = given[:, None] if given.ndim == 1 else given
-            if (
-                centers.shape[1:] != (len(inputs),)
-                or not len(centers)
-                or not np.isfinite(centers).all()
-            ):
-                raise ValueError
-        except (KeyError, TypeError, ValueError):
-            raise SettingError(
-                f"Each center of the start needs a number for {agree(len(inputs), 'the', 'each')} "
-                f"input: {listed(inputs)}."
-            ) from None
+        assert self.start is not None
+        centers = start_in_inputs(self.start, prepared.preparation)
         if self.clusters not in (len(centers), self.options()["clusters"].default):
             raise SettingError(
                 f"The start has {count(len(centers), 'center')}, but Clusters is {self.clusters}."

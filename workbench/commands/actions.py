@@ -16,7 +16,7 @@ from workbench.commands.printing import print_json, print_notes, print_sheet, pr
 from workbench.core.errors import SettingError
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note
-from workbench.core.words import count, listed
+from workbench.core.words import count, figure, listed
 from workbench.data.basketing import LAYOUTS
 from workbench.data.columns import Column
 from workbench.data.loading import load
@@ -24,11 +24,13 @@ from workbench.data.partition import Partition
 from workbench.data.reading import Reading
 from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
+from workbench.exploring.exploration import Exploration
 from workbench.results.basket_scores import Recommending
 from workbench.results.model_file import load_model
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores, Scoring
+from workbench.results.steps_file import load_steps
 from workbench.results.sweep import Sweep
 
 _RULES_PRINTED = 20
@@ -60,6 +62,35 @@ def describe(arguments: Namespace) -> None:
     print(f"{count(len(table), 'row')}, {count(len(table.columns), 'column')}")
     print("; ".join(f"{name}: {value}" for name, value in style.items()), end="\n\n")
     print_sheet(columns_sheet(table))
+
+
+def explore(arguments: Namespace) -> None:
+    """Sum up each column, and say what will harm a clustering."""
+    exploration = Exploration(table := _load(arguments))
+    with progress_line("Exploring") as progress:
+        notes = [*table.notes, *exploration.notes(progress)]
+        print_notes(notes)
+        if arguments.json:
+            print_json(
+                {"columns": exploration.summary(progress).reset_index().to_dict("records")}, notes
+            )
+        else:
+            print_sheet(exploration.summary_sheet(progress), figure)
+
+
+def transform(arguments: Namespace) -> None:
+    """Save a table as the methods would see it after a list of steps."""
+    table = _load(arguments)
+    print_notes(table.notes)
+    print_notes(later := table.write(arguments.out, "exact_text" in arguments))
+    if arguments.json:
+        print_json(
+            {"rows": len(table.kept), "columns": list(table.by_name)}, [*table.notes, *later]
+        )
+        return
+    for number, stage in enumerate(table.stages, 1):
+        print(f"{number}. {stage.step.title}: {stage.summary}")
+    print(f"{count(len(table.kept), 'row')} and {count(len(table.columns), 'column')} saved.")
 
 
 def cluster(arguments: Namespace) -> None:
@@ -112,7 +143,7 @@ def associate(arguments: Namespace) -> None:
     if arguments.out:
         later += rules.write(arguments.out, arguments.measure, "exact_text" in arguments)
     if arguments.model:
-        rules.save(arguments.model)
+        later += rules.save(arguments.model)
     print_notes(later)
     if arguments.json:
         facts = {"baskets": rules.sets.baskets, "support": rules.support, "count": len(rules)}
@@ -166,6 +197,14 @@ def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:
         keywords |= {
             name: dict(pairs) for name, pairs in given(arguments, also=VALUE_FLAGS).items()
         }
+        keywords["steps"] = steps = load_steps(arguments.steps) if arguments.steps else []
+        inputs = [
+            Path(arguments.steps or arguments.file),
+            *(path for step in steps for path in step.paths),
+        ]
+        for name in ("out", "model") if arguments.action is not score else ("out",):
+            if output := getattr(arguments, name, None):
+                refuse_to_replace(output, *inputs)
         return read(arguments.file, progress=progress, **keywords)
 
 

@@ -75,6 +75,9 @@ def _parser() -> ArgumentParser:
         for name in (*first, "file"):
             made.add_argument(name, metavar=name.upper())
         made.add_argument("--json", action="store_true", help="Print the result for a program.")
+        made.add_argument(
+            "--steps", metavar="FILE", help="Prepare the table by a saved list of steps."
+        )
         columns = made.add_argument_group("columns (repeat a flag for more)")
         for name, help in actions.COLUMN_FLAGS.items():
             columns.add_argument(
@@ -93,6 +96,12 @@ def _parser() -> ArgumentParser:
         return made
 
     command(actions.describe)
+    command(actions.explore)
+    transform = command(actions.transform)
+    transform.add_argument(
+        "--out", metavar="FILE", required=True, help="Save the rows as .csv, .xlsx or .parquet."
+    )
+    add_flags(transform, {"exact_text": Scoring.options()["exact_text"]})
     cluster = command(actions.cluster)
     method = cluster.add_argument_group("method")
     advice = " ".join(f"{name}: {kind.when_to_choose}" for name, kind in METHODS.items())

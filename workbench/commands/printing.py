@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,10 +15,14 @@ from workbench.data.columns import Type
 from workbench.data.sheet import Sheet
 
 
-def print_sheet(sheet: Sheet) -> None:
+def print_sheet(sheet: Sheet, write: Callable[[float], str] | None = None) -> None:
+    """`write` is for numbers of many sizes in one column."""
     columns = []
     for column in sheet.columns:
-        cells = [shorten(text, 60) for text in (column.name, *map(column.shown, range(len(sheet))))]
+        texts = map(column.shown, range(len(sheet)))
+        if write and column.type is Type.NUMERIC:
+            texts = map(write, column.values.array.tolist())
+        cells = [shorten(text, 60) for text in (column.name, *texts)]
         pad = str.rjust if column.type is Type.NUMERIC else str.ljust
         width = max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])
@@ -41,6 +45,10 @@ def print_notes(notes: Iterable[Note]) -> None:
 def remedy_flags(remedy: Remedy | None) -> str:
     if remedy is None or remedy.target == "roles" or len(remedy.changes) > 6:
         return ""
+    if remedy.target == "steps":
+        step = remedy.changes["step"]
+        entry = json.dumps({"step": type(step).__name__, **step.values()}, ensure_ascii=False)
+        return f" ({remedy.label}: {entry} in --steps)" if len(entry) < 300 else ""
     words = []
     for name, value in remedy.changes.items():
         if remedy.target == "types":

@@ -11,12 +11,12 @@ class Remedy:
 
     `changes` maps option names to values for the method's `settings` or the file's `reading`,
     and column names to values for the other targets. A `choice` names a reading option whose
-    list the user is to choose from.
+    list the user is to choose from. For `steps`, see `data.staging.adding`.
     """
 
     label: str
     target: Literal[
-        "settings", "reading", "roles", "types", "orders", "weights", "merges", "choice"
+        "settings", "reading", "roles", "types", "orders", "weights", "merges", "choice", "steps"
     ]
     changes: Mapping[str, Any]
 

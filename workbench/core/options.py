@@ -20,9 +20,10 @@ class Option:
     parse: Callable[[Any], Any] | None = None  # takes values beyond the choices, or raises
     off: str | None = None  # the choice that a form shows as an unticked box
     example: str = ""  # for an option whose values are typed in and not picked
-    zero: str = ""  # what a form shows for 0
+    zero: str = ""  # what a form shows for 0, or for no names
     drawable: bool = False  # a form offers to draw it at random
     advanced: bool = False
+    column: bool = False  # its value is the name of one column
     legal: str = ""  # for an error, where the help doesn't say which values it takes
 
     def checked(self, value: Any) -> Any:
@@ -60,6 +61,12 @@ def names_option(label: str, help: str, **details: Any) -> tuple[str, ...]:
         return tuple(map(str, [value] if isinstance(value, str | int | float) else value))
 
     return option((), label, help, parse=parse, **details)
+
+
+def filled_in(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(value)
+    return value.strip()
 
 
 def number_between(least: float, most: float) -> Callable[[Any], float]:

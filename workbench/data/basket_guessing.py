@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from workbench.core.arrays import spread_rows
-from workbench.data.basket_recipes import numbers_of
 from workbench.data.columns import Column, Role, Type
+from workbench.data.keys import numbers_of
 from workbench.data.numbers import is_number
 from workbench.data.table import Table
 from workbench.data.ticks import are_ticks
@@ -16,14 +16,14 @@ def _named(words: str) -> re.Pattern[str]:
     return re.compile(rf"({words})s?[ _.]?(id|no|nr|num|number|code|key|name|#)?", re.IGNORECASE)
 
 
-_BASKET = _named("basket|invoice|order|transaction|receipt|ticket|cart|bill|session|tid|trans")
-_SHOPPER = _named("customer|cust|member|user|client|household|student|patient")
+BASKET = _named("basket|invoice|order|transaction|receipt|ticket|cart|bill|session|tid|trans")
+SHOPPER = _named("customer|cust|member|user|client|household|student|patient")
 # From the most readable name for an item to the least.
 _ITEMS = (
     re.compile(r"(item|product)s?([ _]?name)?|.*description", re.IGNORECASE),
     _named("item|product|article|sku|stock"),
 )
-_QUANTITY = re.compile(
+QUANTITY = re.compile(
     r"((order|item|line|sales?)[ _]?)?(quantity|qty|units)([ _]?(sold|ordered))?", re.IGNORECASE
 )
 
@@ -32,7 +32,7 @@ def guess_layout(table: Table) -> str:
     keys = guess_keys(table)
     repeats = bool(keys) and any(map(_repeats, keys))
     chosen = table.having(Role.IDENT) and table.having(Role.TARGET)
-    if table.source.is_lines or (repeats and (chosen or _BASKET.fullmatch(keys[0].name))):
+    if table.source.is_lines or (repeats and (chosen or BASKET.fullmatch(keys[0].name))):
         return "long"
     inputs = table.having(Role.INPUT)
     if sum(is_item_column(each, table, strictly=True) for each in inputs) > max(
@@ -51,9 +51,9 @@ def guess_keys(table: Table) -> list[Column]:
         return chosen
     usable = (*idents, *table.having(Role.INPUT))
     repeating = [each for each in usable if _repeats(each) and not _is_ticks(each, table)]
-    if baskets := [column for column in repeating if _BASKET.fullmatch(column.name)]:
+    if baskets := [column for column in repeating if BASKET.fullmatch(column.name)]:
         return [max(baskets, key=lambda column: column.values.summary.distinct)]
-    if shoppers := [column for column in repeating if _SHOPPER.fullmatch(column.name)]:
+    if shoppers := [column for column in repeating if SHOPPER.fullmatch(column.name)]:
         return [shoppers[0], *[column for column in repeating if column.type is Type.DATE][:1]]
     first = table.columns[0]
     numbered = len(table.columns) == 2 and is_counted(first) and not is_counted(table.columns[1])
@@ -83,7 +83,7 @@ def guess_item(table: Table, keys: list[Column], by_name: bool) -> Column | None
 
 def guess_quantity(table: Table) -> Column | None:
     unset = (each for each in table.columns if each.role is Role.INPUT or not each.role_is_set)
-    named = (each for each in unset if _QUANTITY.fullmatch(each.name))
+    named = (each for each in unset if QUANTITY.fullmatch(each.name))
     return next(filter(is_counted, named), None)
 
 

@@ -18,8 +18,9 @@ from workbench.data.layout import Opening
 from workbench.data.numbers import is_number
 from workbench.data.reading import SPACES, Layout, Reading, Spelling
 from workbench.data.records import Record, records
+from workbench.data.source import Source
 from workbench.data.stored import Stored
-from workbench.data.table import Source, Table
+from workbench.data.table import Table
 from workbench.data.values import read_values
 
 _FENCE = "```"

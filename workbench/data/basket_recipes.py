@@ -5,18 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Array, Codes, Mask, Rows, first_rows
+from workbench.core.arrays import Array, Codes, Mask, first_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.baskets import Baskets, text_column
 from workbench.data.binning import Bins
-from workbench.data.columns import Column, Role, Type, Values, computed_column
+from workbench.data.columns import Column, Role, Type, computed_column
+from workbench.data.keys import key_of, labels_of, numbered_by, numbers_of
+from workbench.data.preparation import left_out_notes
 from workbench.data.sheet import Sheet
 from workbench.data.spellings import look_alikes
 from workbench.data.table import Table
@@ -56,7 +57,12 @@ class TableBaskets:
         `with_facts` adds those that never change within a basket, such as its customer.
         """
         if self.recipe.layout != "long":
-            return self.table.having(Role.IDENT)
+            idents = self.table.having(Role.IDENT)
+            return (
+                idents
+                if self.table.left_out is None
+                else [each.taken(self.table.kept) for each in idents]
+            )
         rows = np.flatnonzero(self.basket_of_row >= 0)
         basket_of = self.basket_of_row[rows]
         first = rows[first_rows(basket_of, len(self.baskets))]
@@ -77,7 +83,7 @@ class TableBaskets:
 
     def sheet(self) -> Sheet:
         """A row for each basket."""
-        keys = self.keys() or [computed_column("Row", np.arange(1, len(self.baskets) + 1))]
+        keys = self.keys() or [computed_column("Row", self.table.kept + 1)]
         sizes = computed_column("Size", self.baskets.contents.sizes)
         return Sheet(
             [*keys, sizes, self.baskets.text_column("Items")], source=replace(self.table.source)
@@ -119,11 +125,19 @@ class Recipe:
     merge_case: bool = False
     leave_out: tuple[str, ...] = ()
 
+    @property
+    def names(self) -> list[str]:
+        """The columns that it reads."""
+        return [*self.basket, *self.columns, *filter(None, [self.quantity])]
+
     def read(self, table: Table, progress: Progress) -> TableBaskets:
         read = {"long": _long, "wide": _wide, "list": _listed, "off": _rows}[self.layout]
-        lines = read(self, table, progress)
+        lines = read(self, as_items(table), progress)
         progress(0.5)
-        places, notes = np.arange(len(lines.names), dtype=np.int32), lines.notes
+        places, notes = (
+            np.arange(len(lines.names), dtype=np.int32),
+            [*left_out_notes(table), *lines.notes],
+        )
         if alike := look_alikes(lines.names):
             if self.merge_case:
                 places = _merged(lines, alike)
@@ -138,36 +152,29 @@ class Recipe:
         return TableBaskets(table, self, baskets, lines.basket_of_row, all_names, tuple(notes))
 
 
-def labels_of(column: Column, table: Table) -> Values:
-    if column.values.levels is not None:
-        return column.values
-    return read_values(column.cells, Type.CATEGORICAL, table.source.spelling)
-
-
-def numbers_of(column: Column, table: Table) -> Values:
-    if column.type is Type.NUMERIC:
-        return column.values
-    return read_values(column.cells, Type.NUMERIC, table.source.spelling)
+def as_items(table: Table) -> Table:
+    """Categories as steps left them, and numbers in the file's units, by which rules name them."""
+    if not any(column.change for column in table.columns):
+        return table
+    columns = (
+        replace(each.holding(each.natural if each.seen.levels is None else each.seen), change=None)
+        for each in table.columns
+    )
+    return replace(table, columns=tuple(columns))
 
 
 def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     (item,) = table.named(recipe.columns)
     items, key_columns = labels_of(item, table), table.named(recipe.basket)
-    keys = [
-        column.values if _is_whole(column) else labels_of(column, table) for column in key_columns
-    ]
+    keys = [key_of(column, table) for column in key_columns]
     unkeyed = np.any([key.missing() for key in keys], axis=0)
     returned = np.zeros(len(table), bool)
     if recipe.quantity:
         returned = (numbers_of(table.named([recipe.quantity])[0], table).array <= 0) & ~unkeyed
-    kept = ~(unkeyed | returned)
-    rows = slice(None) if kept.all() else kept
-    codes, total = _numbered(keys[0].array[rows])
-    for key in keys[1:]:
-        more, others = _numbered(key.array[rows])
-        codes, total = _numbered(codes * others + more)
-    baskets = np.full(len(table), -1, np.int32)
-    baskets[rows] = codes
+    if table.left_out is not None:
+        unkeyed, returned = unkeyed & ~table.left_out, returned & ~table.left_out
+    kept = ~(unkeyed | returned | (False if table.left_out is None else table.left_out))
+    baskets, total = numbered_by(keys, kept)
     reasons = (
         ("returns", returned, f"as returns, with {recipe.quantity} of 0 or less"),
         ("no-key", unkeyed, f"for a blank {listed(recipe.basket)}"),
@@ -179,20 +186,6 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         if (number := int(np.count_nonzero(lines)))
     ]
     return Lines(baskets, items.array, items.levels, baskets, total, notes)
-
-
-def _is_whole(column: Column) -> bool:
-    """Other keys are compared as text: invoice C536379 is no number, and 7.1 is not 7.10."""
-    numbers = column.values.array
-    exact = column.type is Type.NUMERIC and not len(column.values.strays)
-    return exact and not (np.abs(numbers - np.rint(numbers)) > 0).any()
-
-
-def _numbered(keys: Array) -> tuple[Rows, int]:
-    """Codes in order of first sight, and their number. Each run of a key is looked up once."""
-    starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
-    codes, distinct = pd.factorize(keys[starts])
-    return np.repeat(codes, np.diff(starts, append=len(keys))), len(distinct)
 
 
 def bought(column: Column, table: Table) -> Mask:
@@ -252,7 +245,11 @@ def row_codes(recipe: Recipe, table: Table) -> Iterator[tuple[Codes, list[str]]]
 
 
 def _by_row(table: Table, rows: Codes, items: Codes, names: pa.Array) -> Lines:
-    return Lines(rows, items, names, np.arange(len(table), dtype=np.int32), len(table))
+    baskets = np.full(len(table), -1, np.int32)
+    baskets[table.kept] = np.arange(len(table.kept))
+    return Lines(
+        rows if table.left_out is None else baskets[rows], items, names, baskets, len(table.kept)
+    )
 
 
 def _merged(lines: Lines, alike: list[list[str]]) -> Codes:

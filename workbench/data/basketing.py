@@ -17,7 +17,7 @@ from workbench.data.basket_guessing import (
     list_separator,
     text_columns,
 )
-from workbench.data.basket_recipes import Recipe, TableBaskets
+from workbench.data.basket_recipes import Recipe, TableBaskets, as_items
 from workbench.data.binning import equal_count_bins
 from workbench.data.columns import Column, Role, Type
 from workbench.data.restating import restating_notes
@@ -62,9 +62,10 @@ class Basketing(Settings):
     merge_case: bool = option(False, "Ignore case and spacing", "Counts Milk and MILK as one item.")
 
     def read_baskets(self, table: Table, progress: Progress = silent) -> TableBaskets:
-        layout = self._layout(table) if self.baskets == "auto" else self.baskets
+        items = as_items(table)
+        layout = self._layout(items) if self.baskets == "auto" else self.baskets
         plan = {"long": self._long, "wide": self._wide, "list": self._list, "off": self._off}
-        recipe, notes = plan[layout](table)
+        recipe, notes = plan[layout](items)
         recipe = replace(recipe, merge_case=self.merge_case, leave_out=self.leave_out)
         read = recipe.read(table, progress)
         if unknown := set(self.leave_out) - set(
@@ -157,7 +158,11 @@ class Basketing(Settings):
         return Recipe("list", (column.name,), separator=separator), notes
 
     def _off(self, table: Table) -> tuple[Recipe, list[Note]]:
-        inputs = [each for each in table.columns if each.role in (Role.INPUT, Role.TARGET)]
+        inputs = [
+            each
+            for each in table.columns
+            if each.role in (Role.INPUT, Role.TARGET) and not each.stands_aside
+        ]
         columns = [each for each in inputs if each.type in (Type.NUMERIC, Type.CATEGORICAL)]
         if not columns:
             raise WorkbenchError(
@@ -165,7 +170,7 @@ class Basketing(Settings):
                 "or set some columns to Input."
             )
         bins = {
-            column.name: equal_count_bins(column.values.array, self.bins)
+            column.name: equal_count_bins(column.values.array[table.kept], self.bins)
             for column in columns
             if column.type is Type.NUMERIC
         }

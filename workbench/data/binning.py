@@ -1,11 +1,19 @@
-"""Cutting numbers into bins of about equal counts, with names that people can read."""
+"""Cutting numbers into bins, with names that people can read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.words import decimals_for
+
+Shown = Callable[[Floats], Floats]
+"""Turns numbers into those that name the bins."""
+
+MOST_BINS = 100
+_PLACES = 200
 
 
 @dataclass(frozen=True)
@@ -13,12 +21,19 @@ class Bins:
     starts: tuple[float, ...]  # where each bin after the first begins
     names: tuple[str, ...]
 
+    def __post_init__(self) -> None:
+        if len(self.names) not in (0, len(self.starts) + 1) or len(self.names) > MOST_BINS:
+            raise ValueError(self)
+
     def codes(self, values: Floats) -> Codes:
-        found = np.searchsorted(self.starts, values, side="right")
-        return np.where(np.isnan(values), -1, found).astype(np.int32)
+        found = np.zeros(len(values), np.int8)
+        for start in self.starts:  # for so few, quicker than a search
+            found += values >= start
+        found[np.isnan(values)] = -1
+        return found.astype(np.int32)
 
 
-def equal_count_bins(values: Floats, wanted: int) -> Bins:
+def equal_count_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
     """Equal values stay together, and one that would fill a bin by itself gets its own."""
     levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(levels) <= wanted:
@@ -31,8 +46,49 @@ def equal_count_bins(values: Floats, wanted: int) -> Bins:
         share = round((wanted - 1) * below.sum() / (below.sum() + above.sum()))
         later = [peak + 1 + first for first in _cuts(above, wanted - 1 - share)]
         firsts = [*_cuts(below, share), peak, *later]
+    return _bins_from(levels, firsts, shown)
+
+
+def equal_width_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
+    low, high = np.nanmin(values), np.nanmax(values)
+    edges = np.unique(np.linspace(low / 2, high / 2, wanted + 1) * 2)
+    if len(edges) < 2:
+        return _bins_from(edges, [0], shown)
+    ends = _told_apart(edges, shown)
+    names = (f"{ends[start]} to {ends[end]}" for start, end in pairwise(edges.tolist()))
+    return Bins(tuple(edges[1:-1].tolist()), tuple(names))
+
+
+def kmeans_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
+    """The cuts with the least within SS (Fisher, 1958), among some hundreds of places."""
+    levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(levels) <= wanted:
+        return _bins_from(levels, list(range(len(levels))), shown)
+    places = np.arange(len(levels) + 1)
+    if len(levels) > 3 * _PLACES:
+        by_width = np.searchsorted(levels, np.linspace(levels[0], levels[-1], _PLACES))
+        by_count = np.searchsorted(counts.cumsum(), np.linspace(0, counts.sum(), _PLACES))
+        by_gap = np.argpartition(np.diff(levels), -_PLACES)[-_PLACES:] + 1
+        places = np.unique(np.concatenate([by_width, by_count, by_gap, [0, len(levels)]]))
+    centered = (levels / 2 - levels[len(levels) // 2] / 2) / (levels[-1] / 2 - levels[0] / 2)
+    rows, sums = (np.append(0, each.cumsum())[places] for each in (counts, counts * centered))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        between = (sums - sums[:, None]) ** 2 / (rows - rows[:, None])
+    between[np.tril_indices(len(places))] = -np.inf
+    best, choices = between[0], []
+    for _ in range(wanted - 1):
+        totals = best[:, None] + between
+        best = totals.max(axis=0)
+        choices.append(totals.argmax(axis=0))
+    firsts = [len(places) - 1]
+    for choice in reversed(choices):
+        firsts.append(int(choice[firsts[-1]]))
+    return _bins_from(levels, [0, *places[firsts[:0:-1]].tolist()], shown)
+
+
+def _bins_from(levels: Floats, firsts: list[int], shown: Shown) -> Bins:
     lasts = [first - 1 for first in firsts[1:]] + [len(levels) - 1] * bool(firsts)
-    ends = _told_apart(levels[sorted({*firsts, *lasts})])
+    ends = _told_apart(levels[sorted({*firsts, *lasts})], shown)
     names = (
         ends[levels[first]] if first == last else f"{ends[levels[first]]} to {ends[levels[last]]}"
         for first, last in zip(firsts, lasts, strict=True)
@@ -52,13 +108,18 @@ def _cuts(counts: Rows, bins: int) -> list[int]:
         return []
     before = np.cumsum(counts) - counts
     goals = np.arange(max(bins, 1)) * counts.sum() / max(bins, 1)
-    return sorted({int(np.abs(before - goal).argmin()) for goal in goals})
+    above = np.minimum(np.searchsorted(before, goals), len(before) - 1)
+    below = np.maximum(above - 1, 0)
+    return sorted(
+        set(np.where(goals - before[below] <= before[above] - goals, below, above).tolist())
+    )
 
 
-def _told_apart(values: Floats) -> dict[float, str]:
+def _told_apart(values: Floats, shown: Shown) -> dict[float, str]:
     """Each value with the fewest digits, from four, that keep it apart from the others."""
+    pairs = list(zip(values.tolist(), shown(values).tolist(), strict=True))
     for digits in range(4, 18):
-        texts = {value: _rounded(value, digits) for value in values.tolist()}
+        texts = {value: _rounded(number, digits) for value, number in pairs}
         if len(set(texts.values())) == len(values):
             break
     return texts

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Array, Floats, Mask, Rows
 from workbench.core.words import decimals_for, figure, shorten
 from workbench.data.dates import Doubt
+from workbench.data.powers import Power
 from workbench.data.spellings import places_among
 from workbench.data.summary import Summary
 
@@ -58,7 +59,7 @@ class Values:
         """Numbers in the values' order, with NaN for missing."""
         if self.levels is None:
             return np.where(self.missing(), np.nan, self.array.astype(float))
-        ranks = np.argsort(self._level_order()).astype(float)
+        ranks = np.argsort(self.level_order()).astype(float)
         return np.asarray(np.append(ranks, np.nan)[self.array])
 
     def series(self) -> "pd.Series[Any]":
@@ -71,6 +72,21 @@ class Values:
         categories = pd.Categorical.from_codes(self.array, pd.Index(self.levels.to_pandas()))
         return pd.Series(categories.reorder_categories(self.ordered_levels(), bool(self.order)))
 
+    def as_cells(self) -> pa.ChunkedArray:
+        if self.levels is None:
+            return pa.chunked_array([pa.array(self.array, from_pandas=True)])
+        codes = pa.array(self.array, pa.int32(), mask=self.missing())
+        return pa.chunked_array([pa.DictionaryArray.from_arrays(codes, self.levels, safe=False)])
+
+    @property
+    def numbers(self) -> Floats:
+        """Its numbers, or else its ranks."""
+        return (self.ranks if self.order else self).array
+
+    @property
+    def is_measured(self) -> bool:
+        return self.type is Type.NUMERIC or bool(self.order)
+
     @cached_property
     def ranks(self) -> "Values":
         """Places in the order, from 1. A value that it lacks is a stray."""
@@ -82,9 +98,9 @@ class Values:
         return np.asarray(places.cast(pa.float64()).to_numpy(zero_copy_only=False) + 1)
 
     def ordered_levels(self) -> list[str]:
-        return [] if self.levels is None else self.levels.take(self._level_order()).to_pylist()
+        return [] if self.levels is None else self.levels.take(self.level_order()).to_pylist()
 
-    def _level_order(self) -> Rows:
+    def level_order(self) -> Rows:
         """By the order, then numbers and bands by their values, then words in any case."""
         assert self.levels is not None
         parts = pc.extract_regex(self.levels, _BAND)
@@ -106,6 +122,16 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
+class Change:
+    """What steps have made of a column."""
+
+    seen: Values  # by the methods
+    natural: Values  # in original units: at most, blanks were filled and rare values merged
+    words: tuple[str, ...]  # for each step that took it out of those units
+    power: Power | None = None  # the first of those, if it was a power
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     cells: pa.ChunkedArray  # a file's text, or the typed values of a DataFrame
@@ -118,6 +144,38 @@ class Column:
     role_guess: str = ""  # the reason for guessing a role other than Input
     weight: float = 1  # how many columns it counts as in a distance
     is_computed: bool = False
+    change: Change | None = None
+    stands_aside: bool = False  # other columns, made from it, are the inputs in its place
+    stands_for: tuple[str, ...] = ()  # the columns that describe a cluster in its place
+    scale: str = ""  # set by a step, and shared by the columns that have the same word here
+
+    @classmethod
+    def of(cls, name: str, values: Values, **details: Any) -> "Column":
+        return cls(name, values.as_cells(), values, is_computed=True, **details)
+
+    @property
+    def seen(self) -> Values:
+        return self.change.seen if self.change else self.values
+
+    @property
+    def natural(self) -> Values:
+        return self.change.natural if self.change else self.values
+
+    @property
+    def label(self) -> str:
+        """For its values as the methods see them."""
+        words = self.change.words if self.change else ()
+        return f"{self.name} ({', '.join(words)})" if words else self.name
+
+    @cached_property
+    def prepared(self) -> "Column":
+        """With cells and values as the methods see them."""
+        return self.holding(self.seen)
+
+    def holding(self, values: Values) -> "Column":
+        if values is self.values:
+            return self
+        return replace(self, cells=values.as_cells(), values=values, is_computed=True)
 
     @property
     def type(self) -> Type:
@@ -141,7 +199,7 @@ class Column:
     def taken(self, rows: Rows) -> "Column":
         strays = np.flatnonzero(np.isin(rows, self.values.strays))
         values = replace(self.values, array=self.values.array[rows], strays=strays)
-        return replace(self, cells=self.cells.take(rows), values=values)
+        return replace(self, cells=self.cells.take(rows), values=values, change=None)
 
     def shown(self, row: int) -> str:
         """A cell for reading: a file's own, or a computed number rounded."""

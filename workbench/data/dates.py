@@ -42,6 +42,8 @@ _NAMES_A_DATE = re.compile(
 )
 _TIMES = (" %H:%M:%S.%f", " %I:%M:%S.%f %p", " %H:%M:%S.%f %z", "")
 _UNMISTAKABLE = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y", "%b %y")
+MICROSECONDS_A_DAY = 86_400e6
+MICROSECONDS_A_YEAR = 365.2425 * MICROSECONDS_A_DAY
 LAST_SHORT_YEAR = 2039
 _ENOUGH = 0.9
 # pandas holds the GIL while it parses; this many cells take it a few milliseconds.

@@ -15,8 +15,9 @@ from workbench.data.naming import typed_table
 from workbench.data.packing import check_unzipped_size, decompressed, unzipped
 from workbench.data.parquet import read_parquet
 from workbench.data.sheets import Sheets
+from workbench.data.source import Source
 from workbench.data.stored import Stored
-from workbench.data.table import Source, Table
+from workbench.data.table import Table
 from workbench.data.text_tables import encoding_notes, read_text
 
 

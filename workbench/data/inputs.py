@@ -50,7 +50,7 @@ class Input:
         return self.levels[round(value) - 1 if self.kind is Kind.RANK else round(value)]
 
     def rank_in_words(self, mean: float) -> str:
-        return f"{shorten(self.level_near(mean), 20)} ({mean:.2f})"
+        return "" if np.isnan(mean) else f"{shorten(self.level_near(mean), 20)} ({mean:.2f})"
 
     def of(self, column: Column, values: Values) -> Column:
         """It keeps the column's name, so that notes on its blanks name what the user knows."""
@@ -96,7 +96,7 @@ def inputs_of(
     """Columns of numbers, each with what it stands for. `remedy` is for skipped categories."""
     found: dict[Column, Input] = {}
     skipped = []
-    for column in table.having(Role.INPUT):
+    for column in (each.prepared for each in table.having(Role.INPUT)):
         order = column.values.order
         if column.type is Type.NUMERIC or order:
             inputs = [Input(column.name, Kind.RANK if order else Kind.NUMBER, order, column.weight)]

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,16 +11,19 @@ import pandas as pd
 
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike, reading_errors
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, silent, still
 from workbench.data.columns import Role, Type
 from workbench.data.files import read_file
 from workbench.data.formats import TEXT
 from workbench.data.frames import Frame
 from workbench.data.naming import typed_table
 from workbench.data.partition import Partition
+from workbench.data.plans import followed, marked, marks_of, plan_of
 from workbench.data.reading import Reading
+from workbench.data.source import Source
+from workbench.data.staging import Step
 from workbench.data.stored import Stored
-from workbench.data.table import Source, Table
+from workbench.data.table import Table
 from workbench.data.text_tables import read_text
 
 Names = str | Iterable[str]
@@ -40,6 +43,7 @@ def load(
     weights: Mapping[str, float] | None = None,
     partition: Sequence[int] | str | None = None,
     partition_seed: int = 42,
+    steps: Iterable[Step] = (),
     progress: Progress = silent,
     **reading: Any,
 ) -> Table:
@@ -47,8 +51,8 @@ def load(
 
     `inputs` makes only those columns inputs. `order` gives categories their values from the lowest
     up, and `weights` says how many columns an input counts as.
-    `merge` joins the
-    spellings of a category that differ only in case or spacing.
+    `merge` joins the spellings of a category that differ only in case or spacing. With `steps`,
+    the other keywords may name the columns that those make.
     `reading` takes the fields of `Reading`.
     """
     split = Partition(partition, partition_seed)  # type: ignore[arg-type]
@@ -69,15 +73,21 @@ def load(
         table = _read(Source(path.name, path.absolute(), style), progress)
     else:
         raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
-    types = _by_column(table, {Type.NUMERIC: numeric, Type.CATEGORICAL: categorical})
-    roles = _by_column(
-        table, {Role.INPUT: inputs, Role.IDENT: ident, Role.TARGET: target, Role.IGNORE: ignore}
-    )
-    if Role.INPUT in roles.values():
-        roles = {column.name: Role.IGNORE for column in table.having(Role.INPUT)} | roles
-    table = table.with_types(types).with_merges(_by_column(table, {True: merge}))
-    table = table.with_orders(order or {}).with_weights(weights or {})
-    return replace(table.with_roles(roles), partition=split)
+    named = {Type.NUMERIC: numeric, Type.CATEGORICAL: categorical, "merge": merge}
+    named |= {Role.INPUT: inputs, Role.IDENT: ident, Role.TARGET: target, Role.IGNORE: ignore}
+    asked: dict[str, Any] = {
+        key: [names] if isinstance(names, str) else list(names) for key, names in named.items()
+    }
+    asked |= {"order": order or {}, "weights": weights or {}}
+    first = replace(table, partition=split)
+    if not (steps := list(steps)):
+        return _as_asked(first, asked)
+    now = {key: _among(names, lambda name: first.has([name])) for key, names in asked.items()}
+    later = {key: _among(names, lambda name: not first.has([name])) for key, names in asked.items()}
+    table = _as_asked(first, now).transform(*steps, progress=still(progress, 1))
+    if later[Role.INPUT]:
+        later[Role.INPUT] += _among(now[Role.INPUT], lambda name: table.has([name]))
+    return _as_asked(table, later)
 
 
 def load_baskets(path: PathLike, **keywords: Any) -> Table:
@@ -90,30 +100,42 @@ def as_table(data: Table | PathLike | pd.DataFrame) -> Table:
 
 
 def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table:
-    """Read a table's file again, keeping what the user set for the columns that are still there."""
-    old = table.source
+    """Read a table's file again, keeping its steps and what the user set for its columns."""
+    first = table.history[0]
+    old = first.source
     if old.format is None:
         raise WorkbenchError("This table came from no file, so it can't be read again.")
     fresh = _read(
         Source(old.name, old.path, reading, format=old.format, pasted=old.pasted), progress
     )
-    names = {column.name for column in fresh.columns}
-    kept = [column for column in table.columns if column.name in names]
-    fresh = fresh.with_types({each.name: each.type for each in kept if each.type_is_set})
-    fresh = fresh.with_roles({each.name: each.role for each in kept if each.role_is_set})
-    fresh = fresh.with_merges({each.name: True for each in kept if each.values.merged})
-    fresh = fresh.with_orders({each.name: each.values.order for each in kept if each.values.order})
-    fresh = fresh.with_weights({each.name: each.weight for each in kept if each.weight != 1})
-    unchanged = reading == table.source.reading and [
-        (each.name, each.cells) for each in fresh.columns
-    ] == [(each.name, each.cells) for each in table.columns]
-    return table if unchanged else replace(fresh, partition=table.partition)
+    unchanged = reading == old.reading and [(each.name, each.cells) for each in fresh.columns] == [
+        (each.name, each.cells) for each in first.columns
+    ]
+    if unchanged:
+        return table
+    fresh = replace(marked(fresh, marks_of(first.columns)), partition=table.partition)
+    return followed(fresh, plan_of(table), still(progress, 1))
 
 
-def _by_column(table: Table, choices: dict[Any, Names]) -> dict[str, Any]:
+def _as_asked(table: Table, asked: Mapping[str, Any]) -> Table:
+    types = _by_column(table, {each: asked[each] for each in (Type.NUMERIC, Type.CATEGORICAL)})
+    roles = _by_column(table, {role: asked[role] for role in Role})
+    if Role.INPUT in roles.values():
+        roles = {column.name: Role.IGNORE for column in table.having(Role.INPUT)} | roles
+    table = table.with_types(types).with_merges(_by_column(table, {True: asked["merge"]}))
+    return table.with_orders(asked["order"]).with_weights(asked["weights"]).with_roles(roles)
+
+
+def _among(names: Any, wanted: Callable[[str], bool]) -> Any:
+    if isinstance(names, Mapping):
+        return {name: value for name, value in names.items() if wanted(str(name))}
+    return [name for name in names if wanted(str(name))]
+
+
+def _by_column(table: Table, choices: dict[Any, list[str]]) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
     for choice, names in choices.items():
-        for column in table.named([names] if isinstance(names, str) else dict.fromkeys(names)):
+        for column in table.named(dict.fromkeys(names)):
             if chosen.setdefault(column.name, choice) != choice:
                 raise SettingError(
                     f"{column.name} can't be both {chosen[column.name]} and {choice}."

@@ -14,7 +14,8 @@ from workbench.data.columns import Column, Type, unused_name
 from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
 from workbench.data.numbers import mixed_units
 from workbench.data.reading import Reading
-from workbench.data.table import Source, Table
+from workbench.data.source import Source
+from workbench.data.table import Table
 
 
 def typed_table(

@@ -1,4 +1,4 @@
-"""From a table's inputs to the matrix that a method sees: blanks, then scaling."""
+"""From a table's inputs to the matrix that a method sees: steps, blanks, then scaling."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,10 +14,11 @@ from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
 from workbench.data.columns import Column, Type, Values
+from workbench.data.habits import Habits
 from workbench.data.inputs import Categories, Input, Kind, inputs_of
-from workbench.data.partition import Part
+from workbench.data.pipeline import Pipeline
+from workbench.data.scaling import SCALINGS, offset_and_scale
 from workbench.data.table import Table
-from workbench.data.values import read_values, respelled
 
 # Squares of larger numbers overflow, and squares of smaller spreads vanish.
 _LARGEST, _SMALLEST_SPREAD = 1e100, 1e-100
@@ -29,12 +30,7 @@ def rescale_option() -> str:
         "standard",
         "Re-Scale",
         "Puts the inputs on one scale, so that the largest numbers don't decide alone.",
-        choices={
-            "standard": "Standard scores",
-            "range": "Range 0 to 1",
-            "robust": "Robust (median)",
-            "none": "None",
-        },
+        choices=SCALINGS | {"none": "None"},
         off="none",
     )
 
@@ -56,9 +52,8 @@ class Preparation:
     offsets: Floats
     scales: Floats  # with the inputs' weights in them
     fills: Floats | None  # None leaves incomplete rows out
-    missing_codes: tuple[str, ...]
-    missing_words: tuple[str, ...]  # such as NA, where the fit's categories took them as missing
-    marks: tuple[str, str]  # the separator and the decimal mark of the fit's file
+    habits: Habits
+    steps: Pipeline
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -78,36 +73,20 @@ class Preparation:
     def unscaled(self, points: Floats) -> Floats:
         return points * self.scales + self.offsets
 
-    def settles_decimal(self, table: Table) -> bool:
-        """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
-        return (
-            table.source.spelling.decimal_is_a_guess
-            and table.source.marks[0] == self.marks[0] != ""
-        )
-
     def columns_of(self, table: Table) -> list[Column]:
-        """The inputs in `table`, as numbers whatever their type, with the fit's missing codes."""
-        own = table.source.spelling
-        spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
-        if self.settles_decimal(table):
-            spelling = replace(spelling, decimal=self.marks[1])
+        """The inputs, as numbers, in a table that has been through the steps."""
         columns = dict(zip(self.sources, table.named(self.sources), strict=True))
 
         @cache
         def values(name: str, wanted: Type) -> Values:
-            column = columns[name]
-            if wanted is Type.CATEGORICAL:
-                known = [
-                    level for each in self.origins if each.column == name for level in each.levels
-                ]
-                words = tuple({*own.missing_words, *self.missing_words}.difference(known))
-                labels = read_values(column.cells, wanted, replace(spelling, missing_words=words))
-                return respelled(labels, known)
-            as_it_is = column.type is wanted and spelling == own
-            return column.values if as_it_is else read_values(column.cells, wanted, spelling)
+            if change := columns[name].change:
+                return change.seen
+            known = [level for each in self.origins if each.column == name for level in each.levels]
+            return self.habits.values(columns[name], table.source, wanted, known)
 
         return [
-            each.of(columns[each.column], values(each.column, each.reads)) for each in self.origins
+            each.of(columns[each.column].prepared, values(each.column, each.reads))
+            for each in self.origins
         ]
 
     def apply(self, columns: Sequence[Column], rows: Rows, progress: Progress) -> "Prepared":
@@ -122,7 +101,7 @@ class Preparation:
                 np.copyto(block, self.fills, where=np.isnan(block))
             self.scaled(block, out=block)
 
-        _refuse_huge(columns)
+        refuse_huge(columns)
         over_chunks(fill, len(rows), max(256, _CELLS_A_CHUNK // len(columns)), progress)
         return prepared
 
@@ -158,11 +137,13 @@ def prepare(
     """Learn a preparation from the training rows, and apply it to them.
 
     An indicator is scaled to 0 or 1/2, so that a mismatch adds up to 1, and a code stays as it is.
+    What a step has scaled keeps its scale, or its share of a range, so components keep their say.
     If `weighted`, a number is stretched so that its squares count as often as its weight says.
     """
-    training = table.rows_in(Part.TRAIN)
+    training = table.training
     offered, notes = inputs_of(table, training, categories, remedy)
-    _refuse_huge(offered)
+    notes = [*left_out_notes(table), *notes]
+    refuse_huge(offered)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
     inputs = _varying(offered, training, keep_constants)
     notes += blank_notes(inputs, training, blanks == "fill", "left out")
@@ -191,6 +172,13 @@ def prepare(
         column: each if weighted else replace(each, weight=1) for column, each in inputs.items()
     }
 
+    widest: dict[str, float] = {}
+    for column in inputs if rescale == "range" else ():
+        if column.scale:
+            values = _taken(column, rows, None)
+            reach = float(np.nanmax(values) - np.nanmin(values))
+            widest[column.scale] = max(widest.get(column.scale, 0), reach)
+
     def constants(column: Column) -> tuple[float, float, float]:
         origin, values = origins[column], _taken(column, rows, None)
         if origin.kind is Kind.INDICATOR:
@@ -198,9 +186,11 @@ def prepare(
         if origin.kind is Kind.CODE:
             return 0.0, 1.0, float(np.bincount(values[values >= 0].astype(np.intp)).argmax())
         fill = float(np.nanmedian(values)) if blanks == "fill" else None
-        offset, scale = _offset_and_scale(
-            values if fill is None else _taken(column, rows, fill), rescale
+        offset, scale = offset_and_scale(
+            values if fill is None else _taken(column, rows, fill),
+            "none" if column.scale and rescale != "range" else rescale,
         )
+        scale = widest.get(column.scale, scale)
         return offset, scale / origin.weight**0.5, fill or 0.0
 
     columns = list(inputs)
@@ -212,11 +202,23 @@ def prepare(
         offsets,
         scales,
         fills if blanks == "fill" else None,
-        table.source.spelling.missing,
-        table.source.spelling.missing_words,
-        table.source.marks,
+        Habits.of(table.source),
+        table.pipeline,
     )
     return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
+
+
+def left_out_notes(table: Table) -> list[Note]:
+    if table.left_out is None:
+        return []
+    filtered = 0 if table.filtered is None else int(np.count_nonzero(table.filtered))
+    fates = {"filtered out": filtered, "trimmed": len(table) - len(table.kept) - filtered}
+    told = (
+        f"{number:,} {agree(number, 'is', 'are')} {fate}"
+        for fate, number in fates.items()
+        if number
+    )
+    return [Note("steps", f"Of {count(len(table), 'row')}, {listed(told)} by the steps.")]
 
 
 def blank_notes(inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: str) -> list[Note]:
@@ -271,7 +273,7 @@ def _varying(inputs: Mapping[Column, Input], rows: Rows, or_constant: bool) -> d
     }
 
 
-def _refuse_huge(columns: Collection[Column]) -> None:
+def refuse_huge(columns: Collection[Column]) -> None:
     for column in columns:
         summary = column.values.summary
         if summary.few and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
@@ -279,14 +281,3 @@ def _refuse_huge(columns: Collection[Column]) -> None:
                 f"{column.name} holds a number of size {extreme:g}, too large to measure distances "
                 "with. If it stands for a missing value, add it to the file's Missing codes."
             )
-
-
-def _offset_and_scale(values: Floats, rescale: str) -> tuple[float, float]:
-    if rescale == "none":
-        return 0.0, 1.0
-    if rescale == "range":
-        return float(values.min()), float(np.ptp(values))
-    if rescale == "standard":
-        return float(values.mean()), float(values.std(ddof=1))
-    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75])
-    return float(median), float(upper - lower or values.std(ddof=1))

@@ -7,7 +7,8 @@ import numpy as np
 
 from workbench.core.arrays import Rows
 from workbench.data.columns import Column, computed_column
-from workbench.data.table import Source, Table
+from workbench.data.source import Source
+from workbench.data.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,12 @@ class Sheet:
         return Sheet(self.columns, rows[order], self.source)
 
 
+def prepared_sheet(table: Table) -> Sheet:
+    """The rows and values that the methods see."""
+    rows = None if table.left_out is None else table.kept
+    return Sheet([column.prepared for column in table.columns], rows, table.source)
+
+
 def columns_sheet(table: Table) -> Sheet:
     """A row for each column of a table."""
     columns = table.columns
@@ -51,7 +58,13 @@ def columns_sheet(table: Table) -> Sheet:
         "Weight": [column.weight for column in columns],
         "Missing": [column.summary.missing for column in columns],
         "Distinct": [column.summary.distinct for column in columns],
-        "Values": [column.overview() for column in columns],
+        "Values": [_overview(column) for column in columns],
     }
     made = [computed_column(name, np.array(values)) for name, values in facts.items()]
     return Sheet(made, source=table.source)
+
+
+def _overview(column: Column) -> str:
+    used = ", ".join(column.change.words) if column.change else ""
+    used = "through the columns made from it" if column.stands_aside else used
+    return column.overview() + f" · used {'' if column.stands_aside else 'as '}{used}" * bool(used)

@@ -1,99 +1,62 @@
-"""A loaded table. It never changes: each change of role or type makes a new one."""
+"""A loaded table. It never changes: each step, and each change of role or type, makes a new one."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import TypeVar
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Array, Rows
+from workbench.core.arrays import Array, Mask, Rows
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.progress import Progress, silent
 from workbench.core.words import agree, listed, quoted, shorten
 from workbench.data.column_notes import column_notes
 from workbench.data.columns import Column, Role, Type
-from workbench.data.formats import TEXT, Format
 from workbench.data.partition import Part, Partition
-from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
-from workbench.data.sheets import Sheets
+from workbench.data.pipeline import Pipeline
+from workbench.data.plans import Entry, followed, plan_of, replanned
+from workbench.data.source import Source
+from workbench.data.staging import Stage, Step
 from workbench.data.surveys import WEIGHT, checked_order
 from workbench.data.values import merged, read_values
 
+_CELLS_TOLD = 12
+T = TypeVar("T")
+Edit = Callable[["Table", Mapping[str, T]], "Table"]
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    """Where the rows came from. Tables that share one have the same rows."""
 
-    name: str
-    path: Path | None = None
-    reading: Reading = field(default_factory=Reading)
-    layout: Layout | None = None
-    spelling: Spelling = field(default_factory=Spelling)
-    notes: tuple[Note, ...] = ()
-    index: "pd.Index[int] | None" = None  # a DataFrame's own, so that results line up with it
-    is_lines: bool = False  # one basket a line
-    format: Format | None = None  # a DataFrame has none
-    sheets: Sheets = field(default_factory=Sheets)
-    pasted: str | None = field(default=None, repr=False)
+def _where_columns_begin(edit: Edit[T]) -> Edit[T]:
+    """Make an edit at each column's origin, and take the steps after that again."""
 
-    @property
-    def marks(self) -> tuple[str, str]:
-        """The separator, if it was a file's own, and the decimal mark."""
-        own = self.layout and self.path and self.format is TEXT
-        return self.layout.separator if self.layout and own else "", self.spelling.decimal
+    @wraps(edit)
+    def edited(table: "Table", changes: Mapping[str, T]) -> "Table":
+        if (stage := table.stage) is None or not changes:
+            return edit(table, changes) if changes else table
+        names = (column.name for column in table.named(changes))
+        older = dict(zip(names, changes.values(), strict=True))
+        own = {name: older.pop(name) for name in stage.made if name in older}
+        return edit(Entry.of(table).repeated(edited(stage.before, older)) if older else table, own)
 
-    @property
-    def title(self) -> str:
-        """For a message, with the sheet if there are several."""
-        return (
-            f"{self.name} ({shorten(self.sheets.chosen)})" if self.sheets.names[1:] else self.name
-        )
-
-    @property
-    def stem(self) -> str:
-        """For naming the files that are made from it."""
-        return Path(self.path.name.removesuffix(".gz")).stem if self.path else ""
-
-    @property
-    def options(self) -> list[str]:
-        """The reading options that have a bearing on it."""
-        own = (
-            [each for each in self.format.options if self.path or each != "encoding"]
-            if self.format
-            else []
-        )
-        has_totals = self.reading.keep_totals or any(note.kind == "footer" for note in self.notes)
-        return (
-            ["sheet"] * (len(self.sheets.names) > 1)
-            + own
-            + ["dates", "missing"]
-            + ["keep_totals"] * has_totals
-        )
-
-    def read_as(self) -> dict[str, str]:
-        """What the reading options came to, in words."""
-        found = {"sheet": self.sheets.chosen}
-        if (layout := self.layout) is None:
-            return found if "sheet" in self.options else {}
-        found |= {
-            "shape": "one basket a line" if self.is_lines else "table",
-            "separator": SEPARATORS.get(layout.separator, layout.separator).lower(),
-            "decimal": DECIMALS[self.spelling.decimal].lower(),
-            "header": f"line {layout.header_line}" if layout.header_line else "none",
-            "encoding": layout.encoding.removesuffix("-sig"),
-        }
-        return {name: told for name, told in found.items() if name in self.options}
+    return edited
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
+    """Its columns hold the cells and values that came in, and what steps made of them."""
+
     source: Source
     columns: tuple[Column, ...]
     partition: Partition = field(default_factory=Partition)
+    stage: Stage | None = None  # its last step
+    filtered: Mask | None = None
+    trimmed: Mask | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
@@ -103,15 +66,25 @@ class Table:
 
     @property
     def frame(self) -> pd.DataFrame:
-        typed = pd.DataFrame({column.name: column.values.series() for column in self.columns})
-        return typed.set_axis(self.index)
+        """The typed values after any steps, in the rows that those keep."""
+        typed = pd.DataFrame({column.name: column.seen.series() for column in self.columns})
+        typed = typed.set_axis(self.index)
+        return typed if self.left_out is None else typed.iloc[self.kept]
 
     @property
     def index(self) -> "pd.Index[int]":
         return pd.RangeIndex(len(self)) if self.source.index is None else self.source.index
 
     @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
     def notes(self) -> tuple[Note, ...]:
+        return (*self.reading_notes, *(note for stage in self.stages for note in stage.notes))
+
+    @cached_property
+    def reading_notes(self) -> tuple[Note, ...]:
         return (*self.source.notes, *column_notes(self.columns, self.source.spelling))
 
     @cached_property
@@ -121,6 +94,70 @@ class Table:
     @cached_property
     def part_sizes(self) -> list[int]:
         return [int(np.count_nonzero(self.parts == part)) for part in Part]
+
+    @cached_property
+    def left_out(self) -> Mask | None:
+        """The rows that are filtered out or trimmed."""
+        if self.filtered is None or self.trimmed is None:
+            return self.trimmed if self.filtered is None else self.filtered
+        return self.filtered | self.trimmed
+
+    @cached_property
+    def kept(self) -> Rows:
+        return np.arange(len(self)) if self.left_out is None else np.flatnonzero(~self.left_out)
+
+    @cached_property
+    def training(self) -> Rows:
+        return (
+            self.kept[self.parts[self.kept] == Part.TRAIN]
+            if self.partition.partition
+            else self.kept
+        )
+
+    @property
+    def history(self) -> list["Table"]:
+        """The table as it was read, and then after each step."""
+        tables = [self]
+        while stage := tables[-1].stage:
+            tables.append(stage.before)
+        return tables[::-1]
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [table.stage for table in self.history if table.stage]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(stage.step for stage in self.stages)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        return Pipeline.of(self)
+
+    @property
+    def paths(self) -> list[Path | None]:
+        """The files that it was read from."""
+        return [self.source.path, *(path for step in self.steps for path in step.paths)]
+
+    @property
+    def unchanged(self) -> "Table":
+        """With the columns that steps added and the rows that they filtered, but nothing else."""
+        columns = (replace(each, change=None, stands_aside=False) for each in self.columns)
+        return replace(self, columns=tuple(columns), stage=None, trimmed=None)
+
+    def transform(self, *steps: Step, progress: Progress = silent) -> "Table":
+        """A table with more steps, each of which learns its constants from the training rows."""
+        if others := [each for each in steps if not isinstance(each, Step)]:
+            raise WorkbenchError(f'{shorten(repr(others[0]))} is not a step, such as Log("Fresh").')
+        return replanned(self, (*plan_of(self), *map(Entry, steps)), progress)
+
+    def write(self, path: PathLike, exact_text: bool = False) -> list[Note]:
+        """Save the rows and values that the methods see. Returns the notes."""
+        from workbench.data.sheet import prepared_sheet
+        from workbench.data.writing import write_sheet
+
+        refuse_to_replace(path, *self.paths)
+        return write_sheet(prepared_sheet(self), path, exact_text)
 
     def summarized(self) -> "Table":
         """This table, with its caches filled now and not on the thread that shows it."""
@@ -133,19 +170,32 @@ class Table:
                 ),
                 self.columns,
             )
-        _ = self.notes, self.part_sizes
+        _ = self.notes, self.part_sizes, self.pipeline, self.training
         return self
-
-    def rows_in(self, part: Part) -> Rows:
-        return np.flatnonzero(self.parts == part)
 
     def name_row(self, row: int) -> str:
         """Its Ident, or else its number."""
         idents = self.having(Role.IDENT)
         return idents[0].shown(row).strip() if idents else str(row + 1)
 
+    def describe_row(self, row: int) -> str:
+        """Its first cells, a line each."""
+        ranked = sorted(
+            self.columns, key=lambda each: (each.role is not Role.IDENT, each.role is Role.IGNORE)
+        )
+        cells = [
+            f"{shorten(each.name)}: {shorten(each.shown(row))}" for each in ranked[:_CELLS_TOLD]
+        ]
+        return "\n".join(
+            cells + [f"and {len(ranked) - len(cells):,} more"] * (len(ranked) > len(cells))
+        )
+
     def having(self, role: Role) -> list[Column]:
-        return [column for column in self.columns if column.role is role]
+        return [
+            column
+            for column in self.columns
+            if column.role is role and not (column.stands_aside and role is Role.INPUT)
+        ]
 
     def fingerprint(self) -> Hashable:
         """Equal for two tables when a method would see the same rows and inputs in both."""
@@ -153,16 +203,24 @@ class Table:
             (each.name, each.type, each.values.order, each.values.merged, each.weight)
             for each in self.having(Role.INPUT)
         )
-        return self.source, inputs, self.partition if self.partition.partition else None
+        steps = self.pipeline.key(name for name, *_ in inputs)
+        return self.source, inputs, steps, self.partition if self.partition.partition else None
+
+    def has(self, names: Iterable[str], exactly: bool = False) -> bool:
+        absent = [name for name in names if name not in self.by_name]
+        if exactly or not absent:
+            return not absent
+        return set(map(_loosely, absent)) <= set(map(_loosely, self.by_name))
 
     def named(self, names: Iterable[str]) -> list[Column]:
         """Columns by name, in any case and spacing where that leaves one match."""
-        exact = {column.name: column for column in self.columns}
+        exact, wanted = self.by_name, [str(name) for name in names]
+        if self.has(wanted, exactly=True):
+            return [exact[name] for name in wanted]
         loose: dict[str, Column | None] = {}
         for column in self.columns:
             key = _loosely(column.name)
             loose[key] = None if key in loose else column
-        wanted = [str(name) for name in names]
         taken = {exact[name] for name in wanted if name in exact}
         loose = {key: column for key, column in loose.items() if column not in taken}
         found = [exact.get(name) or loose.pop(_loosely(name), None) for name in wanted]
@@ -173,14 +231,21 @@ class Table:
             )
         return [column for column in found if column]
 
+    def with_partition(self, partition: Partition, progress: Progress = silent) -> "Table":
+        if partition == self.partition:
+            return self
+        return followed(replace(self.history[0], partition=partition), plan_of(self), progress)
+
+    @_where_columns_begin
     def with_roles(self, roles: Mapping[str, Role | str]) -> "Table":
-        return self._with(
+        return self.with_columns(
             replace(column, role=Role(role), role_is_set=True)
             for column, role in zip(self.named(roles), roles.values(), strict=True)
         )
 
+    @_where_columns_begin
     def with_types(self, types: Mapping[str, Type | str]) -> "Table":
-        return self._with(
+        return self.with_columns(
             replace(column, type_is_set=True)
             if column.type == wanted
             else replace(
@@ -191,14 +256,16 @@ class Table:
             for column, wanted in zip(self.named(types), types.values(), strict=True)
         )
 
+    @_where_columns_begin
     def with_orders(self, orders: Mapping[str, Iterable[object]]) -> "Table":
         """Read columns as categories with these values, lowest first. No values undo an order."""
         table = self.with_types(dict.fromkeys(orders, Type.CATEGORICAL))
-        return table._with(
+        return table.with_columns(
             replace(column, values=replace(column.values, order=checked_order(column, order)))
             for column, order in zip(table.named(orders), orders.values(), strict=True)
         )
 
+    @_where_columns_begin
     def with_merges(self, merges: Mapping[str, bool]) -> "Table":
         """Join the spellings of a category that differ very little, or part them again."""
 
@@ -207,15 +274,16 @@ class Table:
             values = replace(merged(values) if joins else values, order=column.values.order)
             return replace(column, values=values, type_is_set=True)
 
-        return self._with(map(changed, self.named(merges), merges.values()))
+        return self.with_columns(map(changed, self.named(merges), merges.values()))
 
+    @_where_columns_begin
     def with_weights(self, weights: Mapping[str, float | str]) -> "Table":
-        return self._with(
+        return self.with_columns(
             replace(column, weight=WEIGHT.checked(weight))
             for column, weight in zip(self.named(weights), weights.values(), strict=True)
         )
 
-    def _with(self, changed: Iterable[Column]) -> "Table":
+    def with_columns(self, changed: Iterable[Column]) -> "Table":
         by_name = {column.name: column for column in changed}
         return replace(self, columns=tuple(by_name.get(each.name, each) for each in self.columns))
 

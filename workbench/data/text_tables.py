@@ -17,8 +17,9 @@ from workbench.data.delimited import read_batches, records_of, swallows_rows, un
 from workbench.data.layout import find_layout, read_opening
 from workbench.data.naming import typed_table
 from workbench.data.reading import ENCODINGS, Layout, Reading
+from workbench.data.source import Source
 from workbench.data.stored import Stored
-from workbench.data.table import Source, Table
+from workbench.data.table import Table
 from workbench.data.tidying import tidy
 
 _ROWS_A_BATCH, _MOST_JOINED = 20_000, 100

@@ -1,6 +1,6 @@
 """Signs that a clustering says less than it seems to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def specks(sizes: Rows) -> Mask:
     return np.asarray((sizes <= max(5, rows / 2000)) & (sizes < 0.1 * rows / len(sizes)))
 
 
-def speck_notes(sizes: Rows) -> list[Note]:
+def speck_notes(sizes: Rows, remedy: Callable[[], Remedy | None]) -> list[Note]:
     if not len(small := np.flatnonzero(specks(sizes))):
         return []
     if len(small) == 1:
@@ -30,7 +30,7 @@ def speck_notes(sizes: Rows) -> list[Note]:
     verdict = agree(
         len(small), "more likely outliers than a segment", "more likely outliers than segments"
     )
-    return [Note("specks", f"{subject}: {verdict}.")]
+    return [Note("specks", f"{subject}: {verdict}.", remedy())]
 
 
 def say_notes(inputs: Sequence[str], sums_of_squares: Floats) -> list[Note]:

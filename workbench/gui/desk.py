@@ -10,19 +10,24 @@ from PySide6.QtWidgets import QStackedWidget
 from workbench.core.words import count, shorten
 from workbench.data.columns import Role
 from workbench.data.sheet import Sheet
-from workbench.gui.dialogs import MODELS, ask_to_open
+from workbench.gui.dialogs import MODELS, STEP_LISTS, ask_to_open
 from workbench.gui.manual import Manual
 from workbench.gui.tabs.associate import AssociateTab
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.cluster import ClusterTab
 from workbench.gui.tabs.data import DataTab
 from workbench.gui.tabs.evaluate import EvaluateTab
+from workbench.gui.tabs.explore import ExploreTab
+from workbench.gui.tabs.transform import TransformTab
 from workbench.gui.views.base import View
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
 from workbench.project import Result
 from workbench.results.clustering import Clustering
+from workbench.results.labeling import ClustersOf
 from workbench.results.model_file import load_model
+from workbench.results.steps_file import holds_steps, load_steps
+from workbench.steps.keeping import Keep
 
 
 class Desk(QStackedWidget):
@@ -34,15 +39,25 @@ class Desk(QStackedWidget):
         super().__init__()
         self.workspace = Workspace(self)
         self.data_tab = DataTab(self.workspace)
+        self.explore_tab = ExploreTab(self.workspace)
+        self.transform_tab = TransformTab(self.workspace)
         self.cluster_tab = ClusterTab(self.workspace)
         self.associate_tab = AssociateTab(self.workspace)
         self.evaluate_tab = EvaluateTab(self.workspace)
-        for tab in (self.data_tab, self.cluster_tab, self.associate_tab, self.evaluate_tab):
+        for tab in (
+            self.data_tab,
+            self.explore_tab,
+            self.transform_tab,
+            self.cluster_tab,
+            self.associate_tab,
+            self.evaluate_tab,
+        ):
             self.addWidget(tab)
         self.manual: Manual | None = None
         self.workspace.data_changed.connect(self._summarize)
         self.workspace.selection_changed.connect(self._tell_selection)
         self.workspace.failed.connect(lambda sentence: self.tab.show_error(sentence))
+        self.workspace.loader.failed.connect(self._show_failed_edit)
         self.workspace.saved.connect(lambda notes: self.tab.show_saved(notes))
 
     @property
@@ -53,7 +68,7 @@ class Desk(QStackedWidget):
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
-            self.open_model(path)
+            self.open_steps(path) if holds_steps(path) else self.open_model(path)
         else:
             self.data_tab.open_path(path)
             self._go_to(self.data_tab)
@@ -85,16 +100,36 @@ class Desk(QStackedWidget):
             lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
         )
 
+    def browse_for_steps(self) -> None:
+        if path := ask_to_open(self, "Open a list of steps", STEP_LISTS):
+            self.open_steps(path)
+
+    def open_steps(self, path: Path) -> None:
+        """They go after the steps that are there."""
+        self._go_to(self.transform_tab)
+        if self.workspace.project.data is None:
+            self.tab.show_error("Steps need a table. Open one first.")
+        self.workspace.edit_data(
+            lambda table, progress: table.transform(*load_steps(path), progress=progress)
+        )
+
+    def keep_selected(self) -> None:
+        self._go_to(self.transform_tab)
+        self.transform_tab.take(Keep)
+
+    def add_clusters(self) -> None:
+        self._go_to(self.transform_tab)
+        self.transform_tab.take(ClustersOf)
+
     def stop(self) -> None:
         """Esc stops what is running, or else clears the selection."""
-        running = [each for each in (self.workspace.saver, self.tab.runner) if each.busy]
-        if not running:
-            self.workspace.select(None, None)
-        elif running[0] is self.tab.runner:
+        if self.workspace.saver.busy:
+            self.workspace.saver.stop()
+            self.workspace.told.emit("Stopped.")
+        elif self.tab.is_busy:
             self.tab.stop()
         else:
-            running[0].stop()
-            self.workspace.told.emit("Stopped.")
+            self.workspace.select(None, None)
 
     def export_selected(self) -> None:
         project = self.workspace.project
@@ -130,11 +165,23 @@ class Desk(QStackedWidget):
     def _go_to(self, tab: Tab) -> None:
         self.tab_wanted.emit(self.indexOf(tab))
 
+    def _show_failed_edit(self, sentence: str) -> None:
+        """Any tab can change the data, and the one that is showing tells why that failed."""
+        for tab in {self.data_tab, self.transform_tab} - {self.tab}:
+            if not (tab is self.data_tab and self.data_tab.is_opening):
+                tab.error.hide()
+        if self.tab.runner is not self.workspace.loader:
+            self.tab.show_error(sentence)
+
     def _summarize(self) -> None:
         if (table := self.workspace.project.data) is not None:
             facts = [shorten(table.source.name), count(len(table), "row")]
+            if table.left_out is not None:
+                facts[1] = f"{len(table.kept):,} of {facts[1]}"
             if inputs := table.having(Role.INPUT):
                 facts.append(count(len(inputs), "input"))
+            if table.stage:
+                facts.append(count(len(table.steps), "step"))
             self.summary_changed.emit(" · ".join(facts))
 
     def _tell_selection(self) -> None:

@@ -12,6 +12,7 @@ _ENDINGS = [*(suffix for each in FORMATS for suffix in each.suffixes), ".RData"]
 TABLES_IN = [f"Tables ({' '.join(f'*{each}' for each in _ENDINGS)})", "All files (*)"]
 TABLES_OUT = ["CSV (*.csv)", "Excel workbook (*.xlsx)", "Parquet (*.parquet)"]
 PICTURES = ["PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"]
+STEP_LISTS = ["Steps (*.json)"]
 MODELS = ["Models (*.json)"]
 
 

@@ -153,7 +153,7 @@ def _field(option: Option, changed: Callable[..., None]) -> Field:
     if option.range:
         return _whole_number(option, changed, option.range, caption)
     if option.default == () and not option.example:
-        chooser = ChecklistButton(option.label, option.help)
+        chooser = ChecklistButton(option.label, option.help, option.zero or "None")
         chooser.checklist.changed.connect(changed)
         return Field(
             caption,

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from workbench.data.samples import SAMPLES
 from workbench.gui.recent import recent_files
 from workbench.gui.style import LOOKS
-from workbench.gui.widgets import action, without_shortcuts
+from workbench.gui.widgets import Shortcut, action, without_shortcuts
 
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
@@ -22,7 +22,7 @@ _Key = QKeySequence.StandardKey
 
 def add_menus(window: "Window") -> None:
     def on_desk(
-        menu: QMenu, text: str, act: Callable[["Desk"], object], shortcut: str = ""
+        menu: QMenu, text: str, act: Callable[["Desk"], object], shortcut: Shortcut = ""
     ) -> None:
         action(menu, text, partial(window.with_desk, act), shortcut)
 
@@ -43,10 +43,20 @@ def add_menus(window: "Window") -> None:
     on_desk(file, "Open &Model…", lambda desk: desk.browse_for_model())
     on_desk(file, "&Save Model…", lambda desk: desk.workspace.save_model(window, desk.tab.result))
     file.addSeparator()
+    on_desk(file, "Open S&teps…", lambda desk: desk.browse_for_steps())
+    on_desk(file, "Sa&ve Steps…", lambda desk: desk.workspace.save_steps(window))
+    file.addSeparator()
     on_desk(file, "&Export…", lambda desk: desk.tab.export(), "Ctrl+E")
     on_desk(file, "Export Se&lected Rows…", lambda desk: desk.export_selected(), "Ctrl+Shift+E")
     file.addSeparator()
     action(file, "&Quit", window.close, "Ctrl+Q")
+
+    edit = bar.addMenu("&Edit")
+    on_desk(edit, "&Undo Step", lambda desk: desk.workspace.undo(), _Key.Undo)
+    on_desk(edit, "&Redo Step", lambda desk: desk.workspace.redo(), _Key.Redo)
+    edit.addSeparator()
+    on_desk(edit, "&Keep Selected Rows", lambda desk: desk.keep_selected())
+    on_desk(edit, "Add &Clusters as a Column", lambda desk: desk.add_clusters())
 
     run = bar.addMenu("&Run")
     on_desk(run, "&Execute", lambda desk: desk.tab.execute(), "F2")

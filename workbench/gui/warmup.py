@@ -19,6 +19,8 @@ def load_kernels(progress: Progress) -> None:
     from workbench.algorithms.kmeans import KMeans
     from workbench.algorithms.kprototypes import KPrototypes
     from workbench.data.samples import load_sample
+    from workbench.exploring.distributions import Distribution, Grouping
+    from workbench.exploring.exploration import Exploration
     from workbench.plots.scatter import Scene
     from workbench.results.axes import component_axes
     from workbench.results.rule_query import RuleQuery
@@ -32,5 +34,8 @@ def load_kernels(progress: Progress) -> None:
     rules = Associate().fit(load_sample("faceplate"), progress)
     RuleQuery("e", hide_redundant=True, fold=True).answer(rules, progress)
     rules.recommend("Red")
+    exploration = Exploration(model.data)
+    exploration.correlations("spearman", progress)
+    Distribution.of(exploration.drawn[0], Grouping.whole(model.data.kept))
     for method in (KPrototypes, EwKm, Fuzzy, BiCluster):
         method(clusters=2).fit(model.data, progress)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QLineEdit,
     QMainWindow,
+    QPlainTextEdit,
     QProgressBar,
     QStackedWidget,
     QTabBar,
@@ -39,7 +40,7 @@ from workbench.gui.widgets import ElidedLabel, button, column, holder, row
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
 
-TAB_TITLES = ("Data", "Cluster", "Associate", "Evaluate")
+TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate")
 _FRAME = QSize(16, 48)
 _COMPILING = "Compiling the fast routines. This happens once, after installing."
 
@@ -126,7 +127,7 @@ class Window(QMainWindow):
         return overriding and QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+E")  # type: ignore[attr-defined]
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        if isinstance(new, QLineEdit | QAbstractSpinBox):
+        if isinstance(new, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
             new.installEventFilter(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

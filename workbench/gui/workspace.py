@@ -6,21 +6,25 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.arrays import Mask
+from workbench.core.arrays import Mask, Rows
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress
 from workbench.data.loading import reread
+from workbench.data.plans import Plan, plan_of, remedied, replanned
 from workbench.data.sheet import Sheet
-from workbench.data.table import Source, Table
+from workbench.data.source import Source
+from workbench.data.table import Table
 from workbench.data.writing import write_sheet
-from workbench.gui.dialogs import MODELS, TABLES_OUT, ask_to_save
+from workbench.gui.dialogs import MODELS, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
-from workbench.project import Project, Result, Selection
+from workbench.project import Draft, Project, Result, Selection
 from workbench.results.hierarchy import Hierarchy
+from workbench.results.steps_file import save_steps
 
 T = TypeVar("T")
 Edit = Callable[[Table, Progress], Table]
@@ -43,7 +47,7 @@ class Workspace(QObject):
         self.cutter.failed.connect(self.failed)
         self.saver.failed.connect(self.failed)
         self.loader.busy_changed.connect(self._forget_edits)
-        self._edits: list[Edit] = []
+        self._edits: list[Callable[[Draft, Progress], Draft]] = []
         self._opening: Callable[[Progress], Table] | None = None
         self._then: Callable[[], object] | None = None
         self._due: Callable[[], object] | None = None  # `_then`, for a job that has just ended
@@ -56,10 +60,16 @@ class Workspace(QObject):
         self._run_edits()
 
     def edit_data(self, edit: Edit) -> None:
-        """Edits that come while others are being applied are applied after them."""
-        if self.project.data is not None and self._opening is None:
-            self._edits.append(edit)
-            self._run_edits()
+        self._edit(lambda draft, progress: draft.edited(edit(draft.table, progress)))
+
+    def edit_steps(self, edit: Callable[[Plan], Plan]) -> None:
+        self.edit_data(lambda table, progress: replanned(table, edit(plan_of(table)), progress))
+
+    def undo(self) -> None:
+        self._edit(Draft.undone)
+
+    def redo(self) -> None:
+        self._edit(Draft.redone)
 
     def once_data_settles(self, then: Callable[[], object]) -> None:
         if not self.loader.busy:
@@ -76,6 +86,9 @@ class Workspace(QObject):
             "orders": lambda table, _: table.with_orders(changes),
             "merges": lambda table, _: table.with_merges(changes),
             "weights": lambda table, _: table.with_weights(changes),
+            "steps": lambda table, progress: replanned(
+                table, remedied(plan_of(table), **changes), progress
+            ),
             "reading": lambda table, progress: reread(
                 table, replace(table.source.reading, **changes), progress
             ),
@@ -106,6 +119,15 @@ class Workspace(QObject):
         self.project.selection = None if source is None or rows is None else Selection(source, rows)
         self.selection_changed.emit()
 
+    def select_among(
+        self, table: Table, rows: Rows, picked: Mask | None, adds: bool = False
+    ) -> None:
+        """`picked` says for each of some `rows` whether it is to be selected."""
+        old = self.project.selected_in(table.source) if adds else None
+        chosen = np.zeros(len(table), bool) if old is None else old.copy()
+        chosen[rows[:0] if picked is None else rows[picked]] = True
+        self.select(table.source, chosen if chosen.any() else None)
+
     def save_sheet(
         self, parent: QWidget, sheet: Sheet, what: str, exact_text: bool = False
     ) -> None:
@@ -129,6 +151,12 @@ class Workspace(QObject):
         if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
             self._save(path, lambda _: model.save(path))
 
+    def save_steps(self, parent: QWidget) -> None:
+        if (table := self.project.data) is None or not table.steps:
+            self.failed.emit("There are no steps to save yet. Add some on Transform.")
+        elif path := ask_to_save(parent, "Save the steps", "steps.json", STEP_LISTS):
+            self._save(path, lambda _: save_steps(table.steps, path))
+
     def transfer(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Save, copy or open a model. These take turns, since a new job would stop a save."""
         if self.saver.busy:
@@ -144,7 +172,7 @@ class Workspace(QObject):
             self.project.data,
             *(result.model.fitted_table for result in self.project.results),
         ]
-        inputs = {table.source.path for table in tables if table is not None}
+        inputs = {each for table in tables if table is not None for each in table.paths}
 
         def work(progress: Progress) -> Sequence[Note]:
             refuse_to_replace(path, *inputs)
@@ -156,15 +184,22 @@ class Workspace(QObject):
 
         self.transfer(work, done)
 
-    def _run_edits(self) -> None:
-        opening, base, edits = self._opening, self.project.data, tuple(self._edits)
+    def _edit(self, edit: Callable[[Draft, Progress], Draft]) -> None:
+        """Edits that come while others are being applied are applied after them."""
+        if self.project.draft and self._opening is None:
+            self._edits.append(edit)
+            self._run_edits()
 
-        def work(progress: Progress) -> Table:
-            table = opening(progress) if opening else base
-            assert table is not None
+    def _run_edits(self) -> None:
+        opening, base, edits = self._opening, self.project.draft, tuple(self._edits)
+
+        def work(progress: Progress) -> Draft:
+            draft = Draft(opening(progress)) if opening else base
+            assert draft
             for edit in edits:
-                table = edit(table, progress)
-            return table.summarized()
+                draft = edit(draft, progress)
+            draft.table.summarized()
+            return draft
 
         self.loader.start(work, self._set_data)
 
@@ -173,10 +208,17 @@ class Workspace(QObject):
             self._opening, self._edits = None, []
             self._due, self._then = self._then, None
 
-    def _set_data(self, table: Table) -> None:
-        self.project.data = table
+    def _set_data(self, draft: Draft) -> None:
+        old, self.project.draft, table = self.project.data, draft, draft.table
+        if old is not None and old.steps != table.steps and old.history[0] is table.history[0]:
+            self.told.emit(_steps_in_words(table))
         if self.project.selection and self.project.selected_in(table.source) is None:
             self.select(None, None)
         self.data_changed.emit()
         if self._due:
             self._due()
+
+
+def _steps_in_words(table: Table) -> str:
+    titles = [step.title for step in table.steps]
+    return f"Steps: {', '.join(titles)}." if titles else "There are no steps now."

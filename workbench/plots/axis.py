@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from workbench.core.words import decimals_for, figure, shorten
+from workbench.data.powers import Power
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -19,6 +21,37 @@ def round_step(rough: float) -> float:
     return next(power * step for step in (1, 2, 5, 10, 20) if power * step >= rough)
 
 
+def compact(value: float, step: float) -> str:
+    """A tick in few letters, such as 20k."""
+    unit, mark = (1e6, "M") if step >= 1e6 else (1e3, "k") if step >= 1e3 else (1, "")
+    return figure(value / unit, decimals_for(step / unit, 1)) + mark * bool(value)
+
+
+def round_values(low: float, high: float, most: float) -> tuple[list[float], float]:
+    """About `most` round values from `low` to `high`, and the step between them."""
+    step = round_step(max((high / 2 - low / 2) / max(most, 1) * 2, 1e-300))
+    return [step * each for each in range(math.ceil(low / step), math.floor(high / step) + 1)], step
+
+
+def ticks_under(power: Power, low: float, high: float, most: float) -> list[tuple[float, float]]:
+    """Round numbers in original units, each after its place on an axis raised to `power`."""
+    ends = np.nan_to_num(power.undone(np.array([low, high])), nan=np.inf)
+    first, last = np.clip(np.copysign(ends, [low, high]), -1e15, 1e15).tolist()
+    tens = power.unit * 10.0 ** np.arange(16 - math.floor(math.log10(power.unit)))
+    rounds: list[Any] = [[0], tens, 3 * tens, round_values(first, last, most)[0]]
+    ticks: list[tuple[float, float]] = []
+    for values in rounds if power.power < 0.5 else rounds[-1:]:
+        signed = np.outer(values, [1.0, -1.0]).ravel()
+        for place, value in zip(power.of(signed).tolist(), signed.tolist(), strict=True):
+            if low <= place <= high and all(
+                abs(place - at) > (high - low) / most for at, _ in ticks
+            ):
+                ticks.append((place, value))
+        if len(ticks) >= min(most, 4):
+            break
+    return sorted(ticks)
+
+
 class NumberAxis(pg.AxisItem):
     """Ticks with thousands marks, on an axis that is as wide as they need."""
 
@@ -27,6 +60,7 @@ class NumberAxis(pg.AxisItem):
         self.groups_thousands = True
         self.whole_numbers = False
         self.zero_name = ""
+        self.power: Power | None = None
         self._upright: Ticks = ()
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6, hideOverlappingLabels=False)
@@ -71,6 +105,12 @@ class NumberAxis(pg.AxisItem):
             painter.drawText(QRectF(-400, -12, 400, 24), alignment, text)
             painter.restore()
 
+    def tickValues(self, low: float, high: float, size: float) -> Any:
+        if self.power is None or not high > low:
+            return super().tickValues(low, high, size)
+        most = max(size / (30 if self.orientation == "left" else 70), 2)
+        return [(1, [place for place, _ in ticks_under(self.power, low, high, most)])]
+
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         if not (span := abs(high - low)):
             return []
@@ -83,6 +123,8 @@ class NumberAxis(pg.AxisItem):
         return [(round_step(rough), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.power:
+            return [f"{value:z,.10g}" for value in self.power.undone(np.array(values, float))]
         texts = [
             (not value and self.zero_name) or figure(float(value), decimals_for(spacing, 1))
             for value in values

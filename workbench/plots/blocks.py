@@ -44,7 +44,8 @@ class Block:
         shades *= np.where(chosen[result.codes[rows]][:, columns], 1, _OUTSIDE)
 
         def describe(row: int, column: int) -> str:
-            name, cells = inputs[columns[column]], result.prepared.columns[columns[column]]
+            name = inputs[columns[column]]
+            cells = result.data.by_name[name]
             cell = cells.shown(int(result.prepared.rows[rows[row]]))
             return f"{result.place_point(int(rows[row]))}\n{shorten(name)}: {shorten(cell)}"
 
@@ -55,8 +56,13 @@ class Block:
         drawn = members[
             spread_rows(len(members), max(5, min(_MOST_PROFILES, _MOST_VERTICES // len(own))))
         ]
-        profiles = points[drawn] if scaled else result.preparation.unscaled(points[drawn])
-        return cls(code, heat, [inputs[each] for each in own], drawn, profiles[:, own], scaled)
+        units = [
+            points[drawn, each] if scaled else result.in_own_units(each)[drawn]
+            for each in own.tolist()
+        ]
+        return cls(
+            code, heat, [inputs[each] for each in own], drawn, np.column_stack(units), scaled
+        )
 
 
 def _rows_by_cluster(result: Clustering, chosen: Mask) -> tuple[Rows, list[tuple[int, int, int]]]:

@@ -1,7 +1,7 @@
 """The base of every plot: themed axes, plain-text labels, and saving as a picture."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, written_whole
 from workbench.core.words import shorten
 from workbench.plots.axis import NumberAxis
+from workbench.plots.overlay import Key
 from workbench.plots.theme import current_theme
 
 _PNG_SCALE = 2
@@ -42,6 +43,7 @@ class Canvas(pg.PlotWidget):
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._titles = ("", "")
+        self._key: Key | None = None
         self.restyle()
 
     def restyle(self) -> None:
@@ -62,6 +64,17 @@ class Canvas(pg.PlotWidget):
     def set_titles(self, across: str, up: str) -> None:
         self._titles = (across, up)
         Canvas.restyle(self)
+
+    def set_key(self, groups: Sequence[tuple[int, str]]) -> None:
+        """A legend above the plot, from each group's code and name."""
+        self._key = self._key or Key(self)
+        self._key.groups = groups
+        self.plotItem.layout.setContentsMargins(2, 8 + self.key_height, 20, 5)
+        self._key.update()
+
+    @property
+    def key_height(self) -> int:
+        return self.fontMetrics().height() + 8 if self._key and self._key.groups else 0
 
     def show_grid(self, across: bool, up: bool) -> None:
         self.getAxis("bottom").setGrid(across and 255)

@@ -1,5 +1,6 @@
 """A table of colors, with named columns."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from workbench.core.words import shorten
 from workbench.plots.movable import MovableCanvas
 from workbench.plots.theme import cluster_color
 
-_MOST_WRITTEN = 400
+_MOST_WRITTEN, _MOST_RULED = 400, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +26,13 @@ class Heat:
     describe: Callable[[int, int], str]  # a cell, for its tooltip
     write: Callable[[int, int], str] | None = None  # in the cell itself, where there is room
     outlined: tuple[int, int] | None = None  # a band's place, and how many of the first columns
+    rows: Sequence[str] = ()  # their names, where there are no bands
 
 
 class HeatMap(MovableCanvas):
     """It zooms along the columns."""
 
-    picked = Signal(int)  # a cluster's code
+    picked = Signal(int)  # a cluster's code, or else a row
 
     def __init__(self, name: str) -> None:
         self.heat: Heat | None = None
@@ -38,7 +40,6 @@ class HeatMap(MovableCanvas):
         self._texts: list[pg.TextItem] = []
         self.view.invertY()
         self.view.setMouseEnabled(True, False)
-        self.set_titles("", "Cluster")
         # One change of picture moves the view several times, and the labels follow just once.
         self._settled = QTimer(self, singleShot=True, interval=0)
         self._settled.timeout.connect(self._label)
@@ -47,15 +48,20 @@ class HeatMap(MovableCanvas):
 
     def show_heat(self, heat: Heat) -> None:
         self.heat, self._texts, (rows, columns) = heat, [], heat.shades.shape
+        self.set_titles("", "Cluster" if heat.bands else "")
         self.clear_view()
         image = pg.ImageItem(self._colors(heat.shades), axisOrder="row-major", autoLevels=False)
         self.view.addItem(image)
-        stripe = columns / 70
+        stripe = columns / 70 * bool(heat.bands)
         for code, start, end in heat.bands:
             key = self._add_box(QRectF(-stripe, start, 0.8 * stripe, end - start))
             key.setPen(self.pen(cluster_color(code)))
             key.setBrush(cluster_color(code))
             self._add_box(QRectF(-stripe, start, columns + stripe, end - start))
+        for row in range(rows * (0 < len(heat.rows) <= _MOST_RULED)):
+            self._add_box(QRectF(0, row, columns, 1))
+        for column in range(columns * (bool(heat.rows) and columns <= _MOST_RULED)):
+            self._add_box(QRectF(column, 0, 1, rows))
         if heat.outlined:
             code, start, end = heat.bands[heat.outlined[0]]
             box = self._add_box(QRectF(0, start, heat.outlined[1], end - start))
@@ -89,7 +95,9 @@ class HeatMap(MovableCanvas):
             and event.button() == Qt.MouseButton.LeftButton
             and (cell := self._cell_at(event))
         ):
-            self.picked.emit(next(code for code, _, end in self.heat.bands if cell[0] < end))
+            self.picked.emit(
+                next((code for code, _, end in self.heat.bands if cell[0] < end), cell[0])
+            )
 
     def _colors(self, shades: Floats) -> Array:
         ends = np.array([QColor(each).getRgb() for each in (self.theme.below, self.theme.above)])
@@ -124,6 +132,8 @@ class HeatMap(MovableCanvas):
         for code, start, end in heat.bands:
             if not ticks or ((start + end) / 2 - ticks[-1][0]) * row_height >= line - 3:
                 ticks.append(((start + end) / 2, str(code + 1) if code >= 0 else "None"))
+        every = math.ceil((line - 2) / max(row_height, 1e-3))
+        ticks += [(row + 0.5, shorten(name, 24)) for row, name in enumerate(heat.rows)][::every]
         self.getAxis("left").name_ticks(ticks)
         fits = row_height >= line and self.view.width() > 2.2 * line * len(shown)
         if heat.write and fits and len(shown) * len(heat.shades) <= _MOST_WRITTEN:

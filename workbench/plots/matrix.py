@@ -11,15 +11,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsRectItem
 
-from workbench.core.arrays import Floats
-from workbench.core.progress import Progress, silent
-from workbench.core.words import decimals_for, figure, shorten
-from workbench.plots.axis import round_step
+from workbench.core.arrays import Codes, Floats
+from workbench.core.words import shorten
+from workbench.plots.axis import compact, round_step, ticks_under
 from workbench.plots.cloud import Box, Cloud, extent
 from workbench.plots.points import Defer, Layer, PointsCanvas, at_once, painted
 from workbench.plots.theme import cluster_color
 from workbench.results.axes import Axis
-from workbench.results.clustering import Clustering
 
 MOST_COLUMNS = 8
 _MARGIN, _GAP = 0.08, 0.02
@@ -36,8 +34,10 @@ class Grid:
     histograms: list[Floats]  # for each column, a row of counts for no cluster and for each
 
     @classmethod
-    def of(cls, result: Clustering, axes: Sequence[Axis], progress: Progress = silent) -> "Grid":
-        groups, numbers = result.k + 1, result.codes + 1
+    def of(
+        cls, axes: Sequence[Axis], codes: Codes, k: int, sureness: Floats | None = None
+    ) -> "Grid":
+        groups, numbers = k + 1, codes + 1
         extents = [extent(axis.values) for axis in axes]
         shares = [
             (axis.values - low) / (high - low)
@@ -46,9 +46,7 @@ class Grid:
         inside = [_MARGIN + (1 - 2 * _MARGIN) * share for share in shares]
         across = [values + index for index, values in enumerate(inside)]
         up = [values - index - 1 for index, values in enumerate(inside)]
-        colors = painted(
-            result.codes, result.k, result.top_shares(result.prepared.points, progress)
-        )
+        colors = painted(codes, k, sureness)
         clouds = {
             (column, row): Cloud(across[column], up[row], *colors)
             for column, row in combinations(range(len(axes)), 2)
@@ -145,12 +143,13 @@ def _ticks(axis: Axis, limits: tuple[float, float]) -> list[tuple[float, str]]:
 
     def text(value: float) -> str:
         if axis.categories:
-            return shorten(axis.categories[int(value)], 9)
-        unit, mark = (1e6, "M") if step >= 1e6 else (1e3, "k") if step >= 1e3 else (1, "")
-        written = figure(value / unit, decimals_for(step / unit, 1)) + mark * bool(value)
-        return written.replace(",", "") if axis.is_years else written
+            return shorten(axis.categories[min(max(int(value), 0), len(axis.categories) - 1)], 9)
+        return compact(value, step).replace(",", "" if axis.is_years else ",")
 
-    return [
-        (_MARGIN + (1 - 2 * _MARGIN) * (value - low) / (high - low), text(value))
-        for value in values
-    ]
+    ticks = [(value, text(value)) for value in values]
+    if axis.power:
+        ticks = [
+            (at, compact(value, abs(value) or 1))
+            for at, value in ticks_under(axis.power, low, high, 3)
+        ]
+    return [(_MARGIN + (1 - 2 * _MARGIN) * (at - low) / (high - low), told) for at, told in ticks]

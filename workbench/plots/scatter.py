@@ -64,9 +64,9 @@ class Scene:
 
 
 class Scatter(PannableCanvas):
-    def __init__(self, defer: Defer = at_once) -> None:
+    def __init__(self, defer: Defer = at_once, name: str = "Scatter") -> None:
         self.shown: Scene | None = None
-        super().__init__("Scatter", defer)
+        super().__init__(name, defer)
         self.spokes = False
         self.label_of: Callable[[int], str] | None = None
         self._extras: list[Any] = []
@@ -79,6 +79,7 @@ class Scatter(PannableCanvas):
             names = [(place, shorten(name, 16)) for place, name in enumerate(axis.categories)]
             self.getAxis(side).setTicks([names] if names else None)
             self.getAxis(side).groups_thousands = not axis.is_years
+            self.getAxis(side).power, self.getAxis(side).picture = axis.power, None
         self.set_clouds([scene.cloud], 7)
         for code, hull in enumerate(scene.outlines):
             self._add_path(pg.arrayToQPath(*hull.T), code, 0.8).setBrush(

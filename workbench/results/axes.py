@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats, first_rows
+from workbench.core.arrays import Floats, Rows, first_rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import percent
-from workbench.data.columns import Column, Type
+from workbench.data.columns import Type, Values
+from workbench.data.dates import MICROSECONDS_A_YEAR
 from workbench.data.inputs import Kind
+from workbench.data.powers import LADDER, Power
 from workbench.evaluation.components import principal_components
 from workbench.results.clustering import Clustering
 from workbench.results.own_rows import Regions
@@ -20,7 +22,6 @@ _MOST_CATEGORIES = 40
 _MOST_INDICATORS = 10
 # The radius, in standard deviations, that holds 95% of a bell in two dimensions.
 _ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))
-_MICROSECONDS_A_YEAR = 365.2425 * 86_400e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +32,12 @@ class Axis:
     categories: tuple[str, ...] = ()  # the names of the places 0, 1, 2 and so on
     is_years: bool = False
     direction: Floats | None = None  # the step in `values` for a step in each of the fit's inputs
+    power: Power | None = None  # that `values` were raised to, and that the ticks undo
 
 
 def axis_names(result: Clustering) -> list[str]:
     """The inputs, then the other columns that can be drawn."""
-    others = (column.name for column in result.data.columns if _can_be_drawn(column))
+    others = (column.name for column in result.data.columns if can_be_drawn(column.natural))
     return list(dict.fromkeys([*result.preparation.inputs, *others]))
 
 
@@ -62,16 +64,25 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
 
 
 def column_axis(result: Clustering, name: str, scaled: bool = False) -> Axis:
-    if name in result.preparation.inputs:
+    column = result.data.by_name.get(name)
+    if name in result.preparation.inputs and (scaled or not column or column.label == name):
         return _input_axis(result, result.preparation.inputs.index(name), scaled)
-    (column,) = result.data.named([name])
-    values = column.values.sort_key()[result.prepared.rows]
-    if column.type is Type.CATEGORICAL:
-        categories = tuple(column.values.ordered_levels())
-        return _axis(result, name, values + _jitter(name, len(values)), categories)
-    if column.type is Type.DATE:
-        return _axis(result, name, 1970 + values / _MICROSECONDS_A_YEAR, is_years=True)
-    return _axis(result, name, values)
+    assert column
+    axis = plain_axis(name, column.natural, result.prepared.rows)
+    if column.change and (power := column.change.power) and not axis.categories:
+        label = f"{name} ({LADDER[power.power]} axis)"
+        axis = replace(axis, label=label, values=power.of(axis.values), power=power)
+    return replace(axis, centers=_centers(result, axis.values))
+
+
+def plain_axis(label: str, values: Values, rows: Rows) -> Axis:
+    """With no centers."""
+    places, none = values.sort_key()[rows], np.zeros(0)
+    if values.levels is not None:
+        return Axis(label, places + _jitter(label, len(rows)), none, tuple(values.ordered_levels()))
+    if values.type is Type.DATE:
+        return Axis(label, 1970 + places / MICROSECONDS_A_YEAR, none, is_years=True)
+    return Axis(label, places, none)
 
 
 def component_axes(result: Clustering, progress: Progress = silent) -> list[Axis]:
@@ -79,13 +90,17 @@ def component_axes(result: Clustering, progress: Progress = silent) -> list[Axis
     components = principal_components(points, 2, progress)
     shares = components.variances / components.total_variance
     axes = [
-        _axis(result, f"Component {place + 1} ({percent(shares[place])} of the variance)", values)
+        Axis(component_label(place, shares[place]), values, _centers(result, values))
         for place, values in enumerate(components.project(points))
     ]
     if not result.is_soft:
         return axes
     parts = zip(axes, components.project(result.rule.by_number()), components.loadings, strict=True)
     return [replace(axis, centers=centers, direction=along) for axis, centers, along in parts]
+
+
+def component_label(place: int, share: float) -> str:
+    return f"Component {place + 1} ({percent(share)} of the variance)"
 
 
 def mark_places(result: Clustering, across: Axis, up: Axis) -> Floats:
@@ -126,7 +141,11 @@ def _input_axis(result: Clustering, index: int, scaled: bool) -> Axis:
         return Axis(origin.name, values.copy(), centers, direction=direction)
     offset, scale = preparation.offsets[index], preparation.scales[index]
     values, centers = (values - offset) / scale, (centers - offset) / scale
-    return Axis(f"{origin.name} (scaled)", values, centers, direction=direction / scale)
+    column = result.data.by_name[origin.column]
+    label = (
+        f"{origin.name} ({', '.join([*(column.change.words if column.change else ()), 'scaled'])})"
+    )
+    return Axis(label, values, centers, direction=direction / scale)
 
 
 def _jitter(name: str, rows: int) -> Floats:
@@ -145,21 +164,15 @@ def _as_numbers(result: Clustering) -> Floats:
     return np.hstack(parts) if parts else points
 
 
-def _can_be_drawn(column: Column) -> bool:
-    distinct = column.values.summary.distinct
-    too_many = column.type is Type.CATEGORICAL and distinct > _MOST_CATEGORIES
-    return distinct > 0 and column.type is not Type.TEXT and not too_many
+def can_be_drawn(values: Values) -> bool:
+    too_many = values.type is Type.CATEGORICAL and values.summary.distinct > _MOST_CATEGORIES
+    return (
+        values.summary.missing < len(values.array) and values.type is not Type.TEXT and not too_many
+    )
 
 
-def _axis(
-    result: Clustering,
-    label: str,
-    values: Floats,
-    categories: tuple[str, ...] = (),
-    is_years: bool = False,
-) -> Axis:
+def _centers(result: Clustering, values: Floats) -> Floats:
     present, numbers = ~np.isnan(values), result.codes + 1
     sums = np.bincount(numbers, np.where(present, values, 0), result.k + 1)
     with np.errstate(invalid="ignore"):
-        centers = sums / np.bincount(numbers, present, result.k + 1)
-    return Axis(label, values, centers[1:], categories, is_years)
+        return np.asarray(sums / np.bincount(numbers, present, result.k + 1))[1:]

@@ -13,14 +13,14 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import reading_errors
 from workbench.core.notes import Note
 from workbench.core.options import option
-from workbench.core.progress import Progress, part, silent
+from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.basket_guessing import guess_quantity, list_separator
 from workbench.data.basket_lines import LineStyle
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.baskets import Baskets, grouped, text_column
-from workbench.data.columns import computed_column, unused_name
+from workbench.data.columns import Role, computed_column, unused_name
 from workbench.data.formats import TEXT, checked_format, format_named
 from workbench.data.layout import read_opening
 from workbench.data.reading import Reading
@@ -30,7 +30,7 @@ from workbench.data.table import Table
 from workbench.data.ticks import are_ticks
 from workbench.results.recommending import best_items
 from workbench.results.rule_groups import LEFT
-from workbench.results.scores import Output, Scores, row_numbers
+from workbench.results.scores import Output, Scores, row_numbers, with_new_columns
 
 if TYPE_CHECKING:
     from workbench.results.rules import Rules
@@ -72,15 +72,28 @@ def recommendations(
 
 
 def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Progress) -> Scores:
-    read = _read_as_mined(rules, table, part(progress, 0, 0.2))
-    chosen = how.chosen(table, read.parts)
+    steps, names = rules.steps, rules.recipe.names
+    table, notes = steps.with_its_rows(table, names, still(progress, 0))
+    staged = table
+    if table.has(steps.needs([*rules.recipe.basket, *rules.recipe.columns])):
+        names = [name for name in names if table.has(steps.needs([name]))]
+        staged, more = steps.repeated(table, names, part(progress, 0, 0.1))
+        notes += [note for note in more if note.kind != "filtered"]
+    staged = staged if staged.trimmed is None else replace(staged, trimmed=None)
+    read = _read_as_mined(rules, staged, part(progress, 0.1, 0.2))
     items, reasons = _best(rules, read.baskets, how, part(progress, 0.2, 0.9))
-    by_row = read.recipe.layout != "long"
-    carried = (
-        list(table.columns)
-        if by_row and how.include == "all"
-        else read.keys(how.include == "all") or [row_numbers(table)]
-    )
+    chosen = how.chosen(table, read.parts)
+    firsts = items[:, 0] if chosen is None else items[chosen, 0]
+    if by_row := read.recipe.layout != "long":
+        chosen = None if chosen is None else staged.kept[chosen]
+        none = np.full((1, how.top), -1, np.int32)
+        items, reasons = (np.vstack([each, none])[read.basket_of_row] for each in (items, reasons))
+        carried = table.having(Role.IDENT) or [row_numbers(table)]
+        if how.include == "all":
+            carried, more = with_new_columns(table, staged, steps)
+            notes += more
+    else:
+        carried = read.keys(how.include == "all")
     taken = {column.name.casefold() for column in carried}
     if not by_row and how.include == "all":
         carried.append(read.baskets.text_column(unused_name("items", taken)))
@@ -96,8 +109,7 @@ def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Pro
                 f"{name}_{how.rank_by}", np.append(rules.measure(how.rank_by), np.nan)[reason]
             ),
         ]
-    notes = [replace(note, remedy=None) for note in read.notes]
-    firsts = items[:, 0] if chosen is None else items[chosen, 0]
+    notes += [replace(note, remedy=None) for note in read.notes]
     if idle := int(np.count_nonzero(firsts < 0)):
         text = (
             f"{idle:,} of {count(len(firsts), 'basket')} {agree(idle, 'gets', 'get')} no "

@@ -1,16 +1,20 @@
 """A model of clusters as part of a model file."""
 
+from dataclasses import asdict, fields
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.documents import Document, decoded
+from workbench.data.habits import Habits
 from workbench.data.inputs import Input, Kind
+from workbench.data.pipeline import Pipeline
 from workbench.data.preparation import Preparation
 from workbench.evaluation.metrics import DISTANCES, Metric
 from workbench.results.centers import NearestCenter, ScoringRule
-from workbench.results.model import Clusters, Model
+from workbench.results.model import Clusters, Model, Original
 from workbench.results.own_rows import Blocks, Regions
 from workbench.results.soft import FuzzyCenters, Gaussians
 from workbench.results.weighted import WeightedCenters
@@ -19,7 +23,6 @@ _RULES: dict[str, type[ScoringRule]] = {
     each.kind: each
     for each in (NearestCenter, WeightedCenters, FuzzyCenters, Gaussians, Blocks, Regions)
 }
-Document = dict[str, Any]
 
 
 def centers_document(model: Model) -> Document:
@@ -33,10 +36,8 @@ def centers_document(model: Model) -> Document:
         "distance_weights": rule.metric.weights,
         "agreement": rule.agreement,
         "between_ss": clusters.between_ss,
-        "missing_codes": preparation.missing_codes,
-        "missing_words": preparation.missing_words,
-        "separator": preparation.marks[0],
-        "decimal": preparation.marks[1],
+        **asdict(preparation.habits),
+        "original": _original_document(model),
         "inputs": [
             {
                 "name": origin.column,
@@ -64,9 +65,24 @@ def centers_document(model: Model) -> Document:
     }
 
 
-def centers_from(document: Document) -> Model:
+def _original_document(model: Model) -> list[Document] | None:
+    if model.original is None:
+        return None
+    means = model.original.means[[*range(model.k), -1]]
+    return [
+        {
+            "name": origin.column,
+            "type": origin.kind,
+            "levels": origin.levels,
+            "means": [None if np.isnan(mean) else mean for mean in own],
+        }
+        for origin, own in zip(model.described, means.T.tolist(), strict=True)
+    ]
+
+
+def centers_from(document: Document, steps: Pipeline) -> Model:
     document = _from_version_1(document) if document["version"] == 1 else document
-    preparation = _preparation(document)
+    preparation = _preparation(document, steps)
     ranked = sorted(document["clusters"], key=lambda cluster: cluster["number"])
     inputs, coded = len(preparation.origins), preparation.coded
     clusters = Clusters(
@@ -82,10 +98,13 @@ def centers_from(document: Document) -> Model:
         (clusters.sizes > 0).all(),
         _are_texts([document["method"], document["score_column"]]),
     )
-    means = np.vstack([clusters.means, clusters.overall_means])
-    for origin, values in zip(preparation.origins, means.T, strict=True):
-        if origin.kind in (Kind.RANK, Kind.CODE):
-            _ = [origin.level_near(value) for value in values]  # raises for a level that it lacks
+    _require_levels(preparation.origins, np.vstack([clusters.means, clusters.overall_means]))
+    original = None
+    if listed := document.get("original"):
+        means = np.array([each["means"] for each in listed], float).T
+        original = Original(_origins(listed), means, np.full_like(means, np.nan))
+        _require(means.shape == (len(ranked) + 1, len(listed)))
+        _require_levels(original.origins, means)
     return Model(
         document["method"],
         document["score_column"],
@@ -94,34 +113,43 @@ def centers_from(document: Document) -> Model:
         preparation,
         _rule(document, preparation),
         clusters,
+        original,
         (),
     )
 
 
-def _preparation(document: Document) -> Preparation:
+def _preparation(document: Document, steps: Pipeline) -> Preparation:
     inputs = document["inputs"]
-    origins = tuple(
-        Input(each["name"], Kind(each["type"]), tuple(each["levels"])) for each in inputs
-    )
     filled = any(each["fill"] is not None for each in inputs)
     preparation = Preparation(
-        origins,
+        _origins(inputs),
         _numbers(inputs, "offset"),
         _numbers(inputs, "scale"),
         _numbers(inputs, "fill") if filled else None,
-        tuple(document["missing_codes"]),
-        tuple(document["missing_words"]),
-        (document["separator"], document["decimal"]),
+        decoded(Habits, {each.name: document[each.name] for each in fields(Habits)}),
+        steps,
+    )
+    _require((preparation.scales > 0).all())
+    return preparation
+
+
+def _require_levels(origins: tuple[Input, ...], means: Floats) -> None:
+    for origin, values in zip(origins, means.T, strict=True):
+        if origin.kind in (Kind.RANK, Kind.CODE):
+            known = values if origin.kind is Kind.CODE else values[~np.isnan(values)]
+            _ = [origin.level_near(value) for value in known]  # raises for a level that it lacks
+
+
+def _origins(inputs: list[Document]) -> tuple[Input, ...]:
+    origins = tuple(
+        Input(each["name"], Kind(each["type"]), tuple(each["levels"])) for each in inputs
     )
     _require(
         len(set(origins)) == len(origins) > 0,
         all(_are_texts([each.column, *each.levels]) for each in origins),
         all(bool(each.levels) == (each.kind is not Kind.NUMBER) for each in origins),
-        _are_texts([*preparation.missing_codes, *preparation.missing_words]),
-        (preparation.scales > 0).all(),
-        document["decimal"] in (".", ","),
     )
-    return preparation
+    return origins
 
 
 def _rule(document: Document, preparation: Preparation) -> ScoringRule:

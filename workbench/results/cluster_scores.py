@@ -18,7 +18,14 @@ from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, defined_rows
 from workbench.results.own_rows import OwnRows
-from workbench.results.scores import Scores, Scoring, row_numbers, score_name, spread_over
+from workbench.results.scores import (
+    Scores,
+    Scoring,
+    row_numbers,
+    score_name,
+    spread_over,
+    with_new_columns,
+)
 
 if TYPE_CHECKING:
     from workbench.results.model import Model
@@ -28,25 +35,40 @@ Scored = tuple[Rows, dict[str, Array], list[Note]]
 
 
 def cluster_scores(model: "Model", table: Table, scoring: Scoring, progress: Progress) -> Scores:
+    steps, inputs = model.steps, model.preparation.sources
+    table, grouping = steps.with_its_rows(table, inputs, part(progress, 0, 0.1))
+    staged, stepping = steps.repeated(table, inputs, part(progress, 0.1, 0.3))
     chosen = scoring.chosen(table, table.parts)
     rows = np.arange(len(table)) if chosen is None else chosen
+    if staged.filtered is not None and (out := int(np.count_nonzero(staged.filtered[rows]))):
+        text = (
+            f"{out:,} of {count(len(rows), 'row')} {agree(out, 'is', 'are')} filtered out, and "
+            "given no cluster."
+        )
+        stepping = [*(note for note in stepping if note.kind != "filtered"), Note("filtered", text)]
+        rows = rows[~staged.filtered[rows]]
     rows, added, notes = (
-        _by_rule(model, model.rule, table, rows, scoring, progress)
+        _by_rule(model, model.rule, staged, rows, scoring, part(progress, 0.3, 1))
         if isinstance(model.rule, NearestCenter)
-        else _as_fitted(model, table, rows, scoring)
+        else _as_fitted(model, staged, rows, scoring)
     )
-    name = score_name(model.score_column, table)
+    own, renaming = with_new_columns(table, staged, steps)
+    notes = [*grouping, *stepping, *notes, *renaming]
+    name = score_name(model.score_column, replace(table, columns=tuple(own)))
     if name != model.score_column:
         text = f"The table already has a column named {model.score_column}, so these are {name}."
         notes.append(Note("renamed", text))
     columns = (spread_over(table, name + end, rows, values) for end, values in added.items())
-    carried = (
-        table.columns
-        if scoring.include == "all"
-        else table.having(Role.IDENT) or [row_numbers(table)]
-    )
+    carried = own if scoring.include == "all" else table.having(Role.IDENT) or [row_numbers(table)]
     sheet = Sheet([*carried, *columns], chosen, table.source)
-    return Scores(table, scoring, sheet, len(added), tuple(notes), table.index)
+    return Scores(
+        table,
+        scoring,
+        sheet,
+        len(added),
+        tuple({note.text: note for note in notes}.values()),
+        table.index,
+    )
 
 
 def _by_rule(

@@ -19,6 +19,10 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
     values = preparation.scaled(means) if scaled else means
     if deviations:
         values = groups.deviations / (preparation.scales if scaled else 1)
+    origins = preparation.origins
+    if (original := result.original) and not scaled:
+        origins, means = original.origins, original.means
+        values = original.deviations if deviations else means
     shares = iter(groups.mode_shares.T)
     rest = [result.rest_name] * bool(result.rest)
     within = [*result.clusters.within_ss, *([np.nan] * 2 if rest else [result.within_ss])]
@@ -29,7 +33,7 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
             _modes(each, modes, next(shares))
             if each.kind is Kind.CODE
             else computed_column(each.name, own)
-            for each, own, modes in zip(preparation.origins, values.T, means.T, strict=True)
+            for each, own, modes in zip(origins, values.T, means.T, strict=True)
         ),
         computed_column(MEASURES[result.within_name].label, np.array(within)),
     ]

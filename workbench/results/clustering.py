@@ -12,8 +12,9 @@ from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
-from workbench.core.words import count, figure, percent, shorten
-from workbench.data.columns import Column, Role
+from workbench.core.words import count, figure, percent
+from workbench.data.columns import Column
+from workbench.data.inputs import Kind
 from workbench.data.preparation import Prepared
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
@@ -26,7 +27,6 @@ from workbench.results.own_rows import OwnRows
 from workbench.results.scores import score_name, spread_over
 from workbench.results.soft import SHAPES, Gaussians
 
-_CELLS_TOLD = 12
 _SILHOUETTE_ROWS = 10_000
 _SILHOUETTE_WORK = 3e9
 
@@ -36,7 +36,7 @@ class Groups:
     """A row for each cluster, then one for the rows in none if there are any, then one for all."""
 
     sizes: Rows
-    means: Floats  # in original units; for a coded category, its mode
+    means: Floats  # after the steps and before scaling; for a coded category, its mode
     deviations: Floats
     mode_shares: Floats  # a column for each coded category
 
@@ -81,7 +81,7 @@ class Clustering(Model):
 
     @property
     def spreads(self) -> Floats:
-        """Each input's standard deviation, in original units."""
+        """Each input's standard deviation, before scaling."""
         return np.asarray(np.fmax(self.groups.deviations[-1], 1e-100 * self.preparation.scales))
 
     @property
@@ -92,7 +92,17 @@ class Clustering(Model):
     @property
     def deviations(self) -> pd.DataFrame:
         """Each cluster's sample standard deviations, in original units."""
-        return self._by_input(self.groups.deviations[: self.k])
+        deviations = (self.original or self.groups).deviations[: self.k]
+        return pd.DataFrame(
+            deviations, self._numbers, [each.name for each in self.described], copy=True
+        )
+
+    def in_own_units(self, index: int) -> Floats:
+        """An input in the fitted rows, as it was before any step reshaped it."""
+        column = self.data.by_name[self.preparation.origins[index].column]
+        if column.label == column.name:
+            return self.prepared.original(index)
+        return column.natural.numbers[self.prepared.rows]
 
     @property
     def memberships(self) -> pd.DataFrame | None:
@@ -170,13 +180,16 @@ class Clustering(Model):
         figures = self.figures or {self.within_name: self.within_ss}
         return told | {name: f"{MEASURES[name].label} {figure(figures[name])}" for name in figures}
 
-    def standing(self) -> Floats:
+    def standing(self, original: bool = False) -> Floats:
         """For each of `groups`, how many standard deviations its means stand above the overall.
 
         A mode that is not the overall one stands out by its share.
         """
-        means, coded = self.shown_means, self.preparation.coded
-        standing = (means - means[-1]) / self.spreads
+        means, spreads, coded = self.shown_means, self.spreads, self.preparation.coded
+        if original and self.original:
+            means, spreads = self.original.means, np.fmax(self.original.deviations[-1], 1e-100)
+            coded = np.array([each.kind is Kind.CODE for each in self.described])
+        standing = np.nan_to_num((means - means[-1]) / spreads)
         standing[:, coded] = 1.5 * self.groups.mode_shares * (means != means[-1])[:, coded]
         return np.asarray(standing)
 
@@ -200,12 +213,6 @@ class Clustering(Model):
         return f"Row {self.prepared.rows[point] + 1:,}, {place}"
 
     def describe_point(self, point: int) -> str:
-        row, columns = int(self.prepared.rows[point]), self.data.columns
-        ranked = sorted(
-            columns, key=lambda column: (column.role is not Role.IDENT, column.role is Role.IGNORE)
+        return (
+            f"{self.place_point(point)}\n{self.data.describe_row(int(self.prepared.rows[point]))}"
         )
-        cells = (
-            f"{shorten(each.name)}: {shorten(each.shown(row))}" for each in ranked[:_CELLS_TOLD]
-        )
-        more = [f"and {len(columns) - _CELLS_TOLD:,} more"] * (len(columns) > _CELLS_TOLD)
-        return "\n".join([self.place_point(point), *cells, *more])

@@ -10,13 +10,15 @@ import numpy as np
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, still
+from workbench.data.inputs import Input, Kind
 from workbench.data.preparation import Prepared
 from workbench.data.table import Table
 from workbench.evaluation.diagnosis import say_notes, speck_notes
+from workbench.exploring.harms import shape_remedy
 from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.clustering import Clustering, Groups
-from workbench.results.model import Clusters
+from workbench.results.model import Clusters, Original
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +75,13 @@ def clustering(
         sizes[:k], means[:k], losses[:k] @ units, float(between), means[-1], groups.mode_shares[:k]
     )
     notes = list(task.notes)
-    if rule.heeds_scales and not coded.all():
-        # What the user's own weights do to the say is no news.
+    heard = ~coded & [not column.scale for column in prepared.columns]
+    if rule.heeds_scales and heard.any():
+        # What the user's own weights and scales do to the say is no news.
         say = losses[-1] * units / [each.weight for each in preparation.origins]
-        notes += say_notes(np.array(preparation.inputs)[~coded].tolist(), say[~coded])
+        notes += say_notes(np.array(preparation.inputs)[heard].tolist(), say[heard])
     if isinstance(rule, NearestCenter):
-        notes += speck_notes(sizes[:k])
+        notes += speck_notes(sizes[:k], lambda: shape_remedy(task.table, preparation.sources))
     return Clustering(
         method,
         score_column,
@@ -87,6 +90,7 @@ def clustering(
         preparation,
         rule,
         clusters,
+        _in_original_units(task, members, groups, progress),
         tuple(notes),
         task.table,
         prepared,
@@ -95,9 +99,47 @@ def clustering(
     )
 
 
+def _in_original_units(
+    task: Task, members: Rows, groups: Groups, progress: Progress
+) -> Original | None:
+    table, prepared = task.table, task.prepared
+    places: dict[Input, int | None] = {}
+    for place, origin in enumerate(prepared.preparation.origins):
+        column = table.by_name[origin.column]
+        if not (column.stands_for or column.label != column.name):
+            places[origin] = place
+            continue
+        for each in table.named(column.stands_for) or [column]:
+            order = each.natural.order
+            places[Input(each.name, Kind.RANK if order else Kind.NUMBER, order)] = None
+    if None not in places.values():
+        return None
+
+    def describe(origin: Input) -> Floats:
+        if (place := places[origin]) is not None:
+            return np.array([groups.means[:, place], groups.deviations[:, place]])
+        values = table.by_name[origin.column].natural.numbers
+        values = values if len(members) == len(table) else values[prepared.rows]
+        return means_and_deviations(values, members, len(groups.sizes) - 1)
+
+    found = np.array(in_parallel(describe, list(places), still(progress, 1)))
+    return Original(tuple(places), found[:, 0].T.copy(), found[:, 1].T.copy())
+
+
+def means_and_deviations(values: Floats, members: Rows, groups: int) -> Floats:
+    """Of the values that there are, in each group and then in all."""
+    if (blank := np.isnan(values)).any():
+        values, members = values[~blank], members[~blank]
+    sizes = np.bincount(members, minlength=groups)
+    means, squares = _means(values, members, sizes) if len(values) else np.zeros((2, groups + 1))
+    sizes = np.append(sizes, len(values))
+    variances = np.where(sizes > 1, squares, np.nan) / np.maximum(sizes - 1, 1)
+    return np.array([np.where(sizes > 0, means, np.nan), np.sqrt(variances)])
+
+
 def _means(values: Floats, members: Rows, sizes: Rows) -> Floats:
     """The means and the sums of squares of each group, and then of all the rows."""
-    means = np.bincount(members, values, len(sizes)) / sizes
+    means = np.bincount(members, values, len(sizes)) / np.maximum(sizes, 1)
     apart = values - means[members]
     squares = np.bincount(members, np.square(apart, out=apart), len(sizes))
     mean = np.average(means, weights=sizes)

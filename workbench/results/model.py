@@ -14,8 +14,9 @@ from workbench.core.files import PathLike
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent
 from workbench.core.words import count, decimals_for
-from workbench.data.inputs import Kind
+from workbench.data.inputs import Input, Kind
 from workbench.data.loading import load
+from workbench.data.pipeline import Pipeline
 from workbench.data.preparation import Preparation
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, ScoringRule
@@ -31,11 +32,23 @@ class Clusters:
     """A row for each cluster, in the order of their numbers."""
 
     sizes: Rows
-    means: Floats  # in original units; for a coded category, its mode
+    means: Floats  # after the steps and before scaling; for a coded category, its mode
     within_ss: Floats  # in the units of the fit
     between_ss: float
     overall_means: Floats
     mode_shares: Floats  # a column for each coded category
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """Clusters in the file's units, where steps took the inputs out of them.
+
+    It has a row for each cluster first, and one for all the rows last. NaN stands for no values.
+    """
+
+    origins: tuple[Input, ...]  # with the columns of a component in its place
+    means: Floats
+    deviations: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +62,7 @@ class Model(Scorer):
     preparation: Preparation
     rule: ScoringRule
     clusters: Clusters
+    original: Original | None
     notes: tuple[Note, ...]
 
     @property
@@ -68,16 +82,26 @@ class Model(Scorer):
         return isinstance(self.rule, NearestCenter) and self.rule.share_name is not None
 
     @property
+    def steps(self) -> Pipeline:
+        return self.preparation.steps
+
+    @property
+    def described(self) -> tuple[Input, ...]:
+        """The columns of its centers."""
+        return self.original.origins if self.original else self.preparation.origins
+
+    @property
     def center_values(self) -> Floats:
-        """The members' means in original units. In a soft cluster, rows count by their shares."""
+        """The inputs' means before scaling. In a soft cluster, rows count by their shares."""
         if not self.is_soft:
             return self.clusters.means
         return self.preparation.unscaled(self.rule.by_number())
 
     @property
     def centers(self) -> pd.DataFrame:
-        """With the modes of categories as text."""
-        pairs = zip(self.preparation.origins, self.center_values.T, strict=True)
+        """In original units, with the modes of categories as text."""
+        means = self.original.means[: self.k] if self.original else self.center_values
+        pairs = zip(self.described, means.T, strict=True)
         columns = {
             each.name: list(map(each.level_near, values)) if each.kind is Kind.CODE else values
             for each, values in pairs
@@ -146,7 +170,7 @@ class Model(Scorer):
                 if origin.levels
                 else f"{mean:.{min(decimals_for(mean), 8)}f}"
             )
-        return {name: example[name] for name in self.preparation.sources}
+        return self.steps.example_row({name: example[name] for name in self.preparation.sources})
 
     def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
         """Of several sheets, the first that has the inputs."""
@@ -159,7 +183,7 @@ class Model(Scorer):
                     if sheet is None
                     else load(path, progress=progress, **dict[str, Any](keywords, sheet=sheet))
                 )
-                table.named(self.preparation.sources)
+                table.named(self.example_row())
                 told = replace(sheets, chosen=sheet, rivals=(sheets.chosen,)).notes if sheet else []
                 return replace(
                     table, source=replace(table.source, notes=(*told, *table.source.notes))
@@ -167,7 +191,7 @@ class Model(Scorer):
         return first
 
     def reading_notes(self, table: Table) -> list[Note]:
-        settled = self.preparation.settles_decimal(table)
+        settled = self.preparation.habits.settles_decimal(table.source)
         return [note for note in table.source.notes if not (settled and note.kind == "decimal")]
 
     def save(self, path: PathLike) -> list[Note]:

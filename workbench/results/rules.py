@@ -21,9 +21,11 @@ from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.baskets import grouped, text_column
 from workbench.data.columns import Column, Role, computed_column
 from workbench.data.partition import Part
+from workbench.data.pipeline import Pipeline
 from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
-from workbench.data.table import Source, Table
+from workbench.data.source import Source
+from workbench.data.table import Table
 from workbench.data.writing import write_sheet
 from workbench.evaluation.rule_measures import MEASURES, USUAL, Counts
 from workbench.results.basket_scores import (
@@ -56,6 +58,7 @@ class Rules(Scorer):
     tests: int  # the rules that were found, of which these may be some
     notes: tuple[Note, ...]
     read: TableBaskets | None = None  # None for rules from a file
+    pipeline: Pipeline = field(default_factory=Pipeline)
     _cache: dict[str, Array] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -70,6 +73,10 @@ class Rules(Scorer):
         return count(len(self), "rule")
 
     @property
+    def steps(self) -> Pipeline:
+        return self.pipeline
+
+    @property
     def fitted_table(self) -> Table | None:
         return self.read.table if self.read else None
 
@@ -78,7 +85,8 @@ class Rules(Scorer):
         if self.recipe.layout in ("wide", "off"):
             return table.fingerprint(), roles
         merged = tuple(each.name for each in table.columns if each.values.merged)
-        return table.source, merged, table.partition if table.partition.partition else None
+        steps = table.pipeline.key(self.recipe.names)
+        return table.source, merged, steps, table.partition if table.partition.partition else None
 
     @property
     def table(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from workbench.core.arrays import Codes
 from workbench.data.basket_recipes import Recipe
 from workbench.data.binning import Bins
+from workbench.data.pipeline import Pipeline
 from workbench.results.itemsets import COUNT, END, FIRST, ITEM, LONGEST, PARENT, Itemsets
 from workbench.results.rules import Rules
 
@@ -29,7 +30,7 @@ def rules_document(rules: Rules) -> dict[str, Any]:
     }
 
 
-def rules_from(document: dict[str, Any]) -> Rules:
+def rules_from(document: dict[str, Any], steps: Pipeline) -> Rules:
     """Raises ValueError unless every index is in range, since kernels don't check theirs."""
     names, baskets = pa.array(document["items"], pa.string()), document["baskets"]
     found, nodes = _table(document["itemsets"], _SET_KEYS), _table(document["rules"], _RULE_KEYS)
@@ -53,7 +54,15 @@ def rules_from(document: dict[str, Any]) -> Rules:
     _require(isinstance(settings["min_length"], int))
     support, tests = float(document["support"]), int(document["rules_found"])
     return Rules(
-        MappingProxyType(settings), support, _recipe(document["layout"]), sets, nodes, tests, ()
+        MappingProxyType(settings),
+        support,
+        _recipe(document["layout"]),
+        sets,
+        nodes,
+        tests,
+        (),
+        None,
+        steps,
     )
 
 
@@ -63,7 +72,6 @@ def _recipe(layout: dict[str, Any]) -> Recipe:
         for name, each in layout["bins"].items()
     }
     _require(layout["layout"] in ("long", "wide", "list", "off"), len(layout["columns"]) > 0)
-    _require(all(len(each.names) in (0, len(each.starts) + 1) for each in bins.values()))
     names = {key: tuple(map(str, layout[key])) for key in ("columns", "basket", "leave_out")}
     layout.update(names, bins=bins)
     return Recipe(**layout)

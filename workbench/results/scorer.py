@@ -10,6 +10,7 @@ from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent
 from workbench.data.loading import as_table, load
+from workbench.data.pipeline import Pipeline
 from workbench.data.table import Table
 from workbench.results.scores import Output, Scores
 
@@ -25,6 +26,10 @@ class Scorer:
 
     @property
     def title(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> Pipeline:
         raise NotImplementedError
 
     @property
@@ -73,8 +78,8 @@ class Scorer:
 
         self._protect_input(path)
         save_model(self, path)
-        return []
+        return list(self.steps.unsaved_notes())
 
     def _protect_input(self, path: PathLike) -> None:
         if self.fitted_table is not None:
-            refuse_to_replace(path, self.fitted_table.source.path)
+            refuse_to_replace(path, *self.fitted_table.paths)

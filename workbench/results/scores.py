@@ -1,18 +1,19 @@
 """A scored table: its own columns, then the clusters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Array, Rows
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import PathLike
+from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.options import Settings, option
 from workbench.core.progress import Progress, silent
-from workbench.data.columns import Column, Type, computed_column, unused_name
+from workbench.data.columns import Column, Type, as_text, computed_column, unused_name
 from workbench.data.partition import Part
+from workbench.data.pipeline import Pipeline
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.data.writing import write_sheet
@@ -96,7 +97,40 @@ class Scores:
         return f"{self.table.source.stem or 'rows'}{part}_score_{self.scoring.include}.csv"
 
     def write(self, path: PathLike, progress: Progress = silent) -> list[Note]:
+        refuse_to_replace(path, *self.table.paths)
         return [*self.notes, *write_sheet(self.sheet, path, self.scoring.exact_text, progress)]
+
+
+def with_new_columns(
+    table: Table, staged: Table, steps: Pipeline
+) -> tuple[list[Column], list[Note]]:
+    """A table's own columns, then those that a model's steps made and that it doesn't have."""
+    made = (
+        name
+        for each in steps.repeatable.operations
+        for name in each.writes
+        if name not in each.reads
+    )
+    columns, notes, taken = list(table.columns), [], {name.casefold() for name in table.by_name}
+    for column in filter(None, map(staged.by_name.get, made)):
+        if (own := table.by_name.get(column.name)) and _hold_the_same(own, column):
+            continue
+        taken.add((name := unused_name(column.name, taken)).casefold())
+        columns.append(replace(column, name=name))
+        if own:
+            text = (
+                f"The table's {column.name} differs from the one that the model works out, which "
+                f"is {name}."
+            )
+            notes.append(Note("renamed", text))
+    return columns, notes
+
+
+def _hold_the_same(own: Column, made: Column) -> bool:
+    if own.values is made.values or as_text(own.cells).equals(as_text(made.cells)):
+        return True
+    numeric = own.type is made.type is Type.NUMERIC
+    return numeric and np.allclose(own.values.array, made.values.array, 1e-9, 0, equal_nan=True)
 
 
 def row_numbers(table: Table) -> Column:

@@ -134,7 +134,10 @@ class AssociateTab(ResultsTab):
         old, table = self._table, self.project.data
         assert table is not None
         self._table = table
-        if old is None or old.source.path != table.source.path:
+        if old is None or (old.source.path, old.source.name) != (
+            table.source.path,
+            table.source.name,
+        ):
             self.basket_form.ask({})
             self.form.set_values(dict.fromkeys(_ITEM_OPTIONS, ()) | {"support": None})
             self.show_view(self.baskets_view)

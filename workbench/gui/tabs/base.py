@@ -42,9 +42,12 @@ class Tab(QWidget):
         self._notes: Sequence[Note] = ()
         self._slow = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
         self._slow.timeout.connect(self._show_busy)
-        self.runner.busy_changed.connect(self._follow_runner)
-        self.runner.progressed.connect(lambda done: self.progress.setValue(int(100 * done)))
+        self.show_progress_of(self.runner)
         self.runner.failed.connect(self.show_error)
+
+    def show_progress_of(self, runner: Runner) -> None:
+        runner.busy_changed.connect(self._follow_runner)
+        runner.progressed.connect(lambda done: self.progress.setValue(int(100 * done)))
 
     def lay_out(
         self, options: Sequence[QWidget], below: Sequence[QWidget | None], content: QWidget
@@ -68,6 +71,10 @@ class Tab(QWidget):
     @property
     def result(self) -> Result | None:
         return self.project.current
+
+    @property
+    def is_busy(self) -> bool:
+        return self.runner.busy
 
     def execute(self) -> None:
         raise NotImplementedError
@@ -129,7 +136,7 @@ class Tab(QWidget):
             self._show_busy()
 
     def _show_busy(self) -> None:
-        busy, shown = self.runner.busy, self.execute_button
+        busy, shown = self.is_busy, self.execute_button
         self.progress.setVisible(busy)
         shown.setText("Stop   Esc" if busy else "Execute   F2")
         shown.setAccessibleName("Stop" if busy else "Execute")

@@ -36,6 +36,11 @@ class ClusterTab(ResultsTab):
         self.lay_out_views([self.form], [kind(workspace) for kind in CLUSTER_VIEWS], *self.measures)
         self.refresh()
 
+    def apply(self, remedy: Remedy) -> None:
+        super().apply(remedy)
+        if remedy.target == "steps":
+            self.apply_settings(Remedy(remedy.label, "settings", {}))
+
     def apply_settings(self, remedy: Remedy) -> None:
         """Run the shown result again with the change."""
         result = self.result

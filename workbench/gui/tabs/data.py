@@ -1,7 +1,6 @@
 """The Data tab."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -97,6 +96,10 @@ class DataTab(Tab):
         workspace.data_changed.connect(self._show_data)
         self.runner.failed.connect(self._show_unread)
 
+    @property
+    def is_opening(self) -> bool:
+        return self._unread is not None
+
     def browse(self) -> None:
         if path := ask_to_open(self, "Open a table", TABLES_IN):
             self.open_path(path)
@@ -183,7 +186,7 @@ class DataTab(Tab):
         except WorkbenchError as error:
             self.show_error(str(error))
             return
-        self.workspace.edit_data(lambda table, _: replace(table, partition=partition))
+        self.workspace.edit_data(lambda table, progress: table.with_partition(partition, progress))
 
     def _show_partition(self) -> None:
         on = self.partition_box.isChecked()
@@ -205,12 +208,18 @@ class DataTab(Tab):
             or [each.values for each in shown.columns] != [each.values for each in table.columns]
         ):
             self.rows.show_sheet(Sheet(table.columns, source=table.source))
-        self.show_content(table.notes)
+        self.show_content(table.reading_notes)
         self._follow_chosen_columns()
         if is_new:
             wanted = min(self.columns.full_height() + 56, int(0.6 * self.height()))
             self.splitter.setSizes(
-                [wanted, self.height() - wanted - 34 - self.note_bar.height() * bool(table.notes)]
+                [
+                    wanted,
+                    self.height()
+                    - wanted
+                    - 34
+                    - self.note_bar.height() * bool(table.reading_notes),
+                ]
             )
 
     def _show_options(self, table: Table) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.data.formats import GZIP, TEXT, ZIP, format_named
 from workbench.data.reading import Reading
-from workbench.data.table import Source
+from workbench.data.source import Source
 from workbench.gui.forms import Form
 
 

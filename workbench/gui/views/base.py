@@ -13,6 +13,7 @@ from workbench.gui.jobs import Runner
 from workbench.gui.widgets import action, label
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
+from workbench.plots.points import Defer
 from workbench.project import Result
 
 T = TypeVar("T")
@@ -89,6 +90,12 @@ class View(QWidget):
     def work_out(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         self._pages.setCurrentIndex(1)
         self.runner.start(work, done)
+
+    def worker(self) -> Defer:
+        """For a picture's own jobs, which run beside the view's."""
+        runner = Runner(self)
+        runner.failed.connect(self.show_failure)
+        return runner.start
 
     def show_failure(self, sentence: str) -> None:
         self.show_message(f"This view can't be drawn. {sentence}")

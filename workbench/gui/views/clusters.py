@@ -1,7 +1,5 @@
 """What the views of a clustering share."""
 
-import numpy as np
-
 from workbench.core.arrays import Mask
 from workbench.gui.views.base import View
 from workbench.project import Result
@@ -23,10 +21,6 @@ class ClusterView(View):
         return None if rows is None else rows[self.model.prepared.rows]
 
     def select_points(self, points: Mask | None) -> None:
-        rows = None
-        if points is not None:
-            if len(points) != len(self.model.codes):
-                return  # picked in the last result's picture, while this one's is being made
-            rows = np.zeros(len(self.model.data), bool)
-            rows[self.model.prepared.rows[points]] = True
-        self.workspace.select(self.model.data.source, rows)
+        # One of another length was picked in the last result's picture, while this one's is made.
+        if points is None or len(points) == len(self.model.codes):
+            self.workspace.select_among(self.model.data, self.model.prepared.rows, points)

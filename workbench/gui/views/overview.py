@@ -93,14 +93,14 @@ class Overview(ClusterView):
 
     def _show_centers(self) -> None:
         model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
-        shades = np.clip(model.standing() / _FULL_SHADE, -1, 1)
+        shades = np.clip(model.standing(original=not scaled) / _FULL_SHADE, -1, 1)
         help = {
             0: "Clusters are numbered from the largest down.",
             1: "How many rows the cluster has.",
-            len(model.spreads) + 2: MEASURES[model.within_name].help,
+            len(shades.T) + 2: MEASURES[model.within_name].help,
         }
         formats: dict[int, Callable[[float], str]] = {}
-        for place, origin in enumerate(model.preparation.origins, 2):
+        for place, origin in enumerate(model.preparation.origins if scaled else model.described, 2):
             if origin.kind is Kind.CODE:
                 help[place] = (
                     f"The commonest {origin.name}, and the share of the rows that have it."
@@ -114,7 +114,7 @@ class Overview(ClusterView):
         )
         units = "as the method saw them" if scaled else "in original units"
         hint = f"{units}; orange is above the overall mean, blue below"
-        if model.is_soft:
+        if model.is_soft and (scaled or not model.original):
             hint = f"{units}, weighted by share; orange is high, blue low"
         if model.preparation.coded.all():
             hint = (

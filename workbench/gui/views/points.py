@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.core.progress import Progress
 from workbench.core.words import count, shorten
-from workbench.gui.jobs import Runner
 from workbench.gui.views.clusters import ClusterView
 from workbench.gui.widgets import (
     Card,
@@ -20,7 +19,7 @@ from workbench.gui.widgets import (
     without_shortcuts,
 )
 from workbench.plots.matrix import MOST_COLUMNS, Grid, Matrix
-from workbench.plots.points import Defer, PointsCanvas
+from workbench.plots.points import PointsCanvas
 from workbench.plots.scatter import Scatter, Scene
 from workbench.project import Result
 from workbench.results.axes import axis_names, column_axis, component_axes, telling_inputs
@@ -38,11 +37,6 @@ class PointsView(ClusterView):
 
     def export(self) -> None:
         self.save_picture(self.canvas)
-
-    def worker(self) -> Defer:
-        runner = Runner(self)
-        runner.failed.connect(self.show_failure)
-        return runner.start
 
     def link(self, canvas: PointsCanvas) -> None:
         self.canvas = self.exportable(canvas)
@@ -208,7 +202,10 @@ class MatrixView(PointsView):
         model, names, scaled = self.model, self.chosen, self.scaled.isChecked()
         self.work_out(
             lambda progress: Grid.of(
-                model, [column_axis(model, name, scaled) for name in names], progress
+                [column_axis(model, name, scaled) for name in names],
+                model.codes,
+                model.k,
+                model.top_shares(model.prepared.points, progress),
             ),
             self._show,
         )

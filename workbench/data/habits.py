@@ -1,0 +1,52 @@
+"""How a model's own file wrote its values, so that another file is read alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workbench.data.columns import Column, Type, Values
+from workbench.data.source import Source
+from workbench.data.values import read_values, respelled
+
+
+@dataclass(frozen=True)
+class Habits:
+    missing_codes: tuple[str, ...] = ()
+    missing_words: tuple[str, ...] = ()  # such as NA, where its categories took them as missing
+    separator: str = ""
+    decimal: str = "."
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (".", ","):
+            raise ValueError(self.decimal)
+
+    @classmethod
+    def of(cls, source: Source) -> "Habits":
+        return cls(source.spelling.missing, source.spelling.missing_words, *source.marks)
+
+    def settles_decimal(self, source: Source) -> bool:
+        """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
+        return source.spelling.decimal_is_a_guess and source.marks[0] == self.separator != ""
+
+    def values(
+        self,
+        column: Column,
+        source: Source,
+        wanted: Type,
+        known: Sequence[str] = (),
+        dates: str = "",
+    ) -> Values:
+        """A column's cells as `wanted`, whatever its type, with categories spelled as `known`."""
+        own = source.spelling
+        if column.is_computed and column.type is wanted:
+            return column.values
+        spelling = replace(own, missing=tuple(dict.fromkeys(own.missing + self.missing_codes)))
+        if self.settles_decimal(source):
+            spelling = replace(spelling, decimal=self.decimal)
+        if dates and not source.reading.dates:
+            spelling = replace(spelling, dates=dates)
+        if wanted in (Type.CATEGORICAL, Type.TEXT):
+            words = tuple({*own.missing_words, *self.missing_words}.difference(known))
+            labels = read_values(column.cells, wanted, replace(spelling, missing_words=words))
+            return respelled(labels, known) if known else labels
+        as_it_is = column.type is wanted and spelling == own
+        return column.values if as_it_is else read_values(column.cells, wanted, spelling)

@@ -1,0 +1,249 @@
+"""A table's steps as they were learned, to be repeated on the rows of another."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.notes import Note
+from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.progress import Progress, part, still
+from workbench.core.words import decimals_for, listed
+from workbench.data.column_notes import stray_note, unranked_notes
+from workbench.data.columns import Column, Role, Type
+from workbench.data.habits import Habits
+from workbench.data.source import Source
+from workbench.data.staging import Operation, operated
+from workbench.data.values import read_values
+
+if TYPE_CHECKING:
+    from workbench.data.table import Table
+
+_MOST_LEVELS = 1000
+
+
+@dataclass(frozen=True)
+class Raw:
+    """How a column was read before a step first used it."""
+
+    column: str
+    type: Type
+    levels: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    dates: str = ""  # which of day and month came first
+    example: str = field(default="", compare=False)
+
+    @classmethod
+    def of(cls, column: Column, source: Source) -> "Raw":
+        values, summary = column.values, column.values.summary
+        plain = cls(column.name, column.type, order=values.order)
+        if column.role is Role.IDENT or column.type is Type.TEXT or not summary.few:
+            return plain
+        if column.type is Type.DATE:
+            return replace(
+                plain, dates=_order_of_dates(column, source), example=str(summary.highest)[:10]
+            )
+        if summary.mean is not None:
+            return replace(plain, example=f"{summary.mean:.{min(decimals_for(summary.mean), 8)}f}")
+        if summary.distinct > _MOST_LEVELS:
+            return plain
+        return replace(
+            plain, levels=tuple(values.ordered_levels()), example=summary.commonest or ""
+        )
+
+
+@dataclass(frozen=True)
+class Learned:
+    title: str
+    summary: str
+    raws: tuple[Raw, ...]
+    operations: tuple[Operation, ...]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    steps: tuple[Learned, ...] = ()
+    habits: Habits = field(default_factory=Habits)
+    earlier: "Pipeline | None" = None  # the one whose last step made the rows that this starts from
+
+    @classmethod
+    def of(cls, table: "Table") -> "Pipeline":
+        history = table.history
+        built, settled = cls(habits=Habits.of(history[0].source)), set[str]()
+        for after in history[1:]:
+            stage = after.stage
+            assert stage
+            before = stage.before
+            fresh = {
+                name: None
+                for each in stage.operations
+                for name in each.reads
+                if name not in settled
+            }
+            raws = tuple(Raw.of(before.by_name[name], before.source) for name in fresh)
+            step = Learned(stage.step.title, stage.summary, raws, stage.operations)
+            built = replace(built, steps=(*built.steps, step))
+            if after.source is not before.source:
+                built, settled = cls((), Habits.of(after.source), built), set()
+                continue
+            settled.update(fresh)
+            if all(each.is_portable for each in stage.operations):
+                settled.update(name for name in stage.made if not after.by_name[name].type_is_set)
+        return built
+
+    @property
+    def operations(self) -> Iterator[Operation]:
+        return (operation for step in self.steps for operation in step.operations)
+
+    def only(self, names: Iterable[str]) -> "Pipeline":
+        """What it takes to get these columns, and to choose the rows."""
+        wanted, read, steps = set(names), set[str](), []
+        for step in reversed(self.steps):
+            kept = tuple(
+                each
+                for each in step.operations
+                if each.chooses_rows or each.makes_rows or not wanted.isdisjoint(each.writes)
+            )
+            read.update(name for each in kept for name in each.reads)
+            wanted |= read
+            raws = tuple(raw for raw in step.raws if raw.column in read)
+            steps += [replace(step, raws=raws, operations=kept)] * bool(kept or raws)
+        return replace(self, steps=tuple(steps[::-1]))
+
+    def key(self, names: Iterable[str]) -> tuple[Hashable, ...]:
+        """Equal for two pipelines that make the same of these columns and choose the same rows."""
+        needed = self.only(names)
+        raws = frozenset(raw for step in needed.steps for raw in step.raws)
+        return raws, tuple(needed.operations), self.habits if raws else None
+
+    @property
+    def repeatable(self) -> "Pipeline":
+        """Without what belongs to its own table, or bears on no score."""
+        regroups = any(each.makes_rows for each in self.operations)
+
+        def repeats(operation: Operation) -> bool:
+            return operation.is_portable and (regroups or not operation.only_fits)
+
+        steps = (
+            replace(step, operations=tuple(filter(repeats, step.operations))) for step in self.steps
+        )
+        return replace(self, steps=tuple(steps))
+
+    def example_row(self, cells: dict[str, str]) -> dict[str, str]:
+        """The columns that a file must have, with likely cells, to arrive at those of `cells`."""
+        raws, made = dict[str, str](), set[str]()
+        for step in self.repeatable.only(cells).steps:
+            raws |= {raw.column: raw.example for raw in step.raws}
+            for each in step.operations:
+                raws = each.example_row() | raws
+                made.update(set(each.writes) - set(each.reads))
+        return {name: cell for name, cell in (cells | raws).items() if name not in made}
+
+    def needs(self, names: Iterable[str]) -> list[str]:
+        return list(self.example_row(dict.fromkeys(names, "")))
+
+    def unsaved_notes(self) -> Iterator[Note]:
+        for step in self.steps:
+            if not all(each.is_portable for each in step.operations):
+                names = listed(name for each in step.operations for name in each.writes)
+                fate = (
+                    f"a file that it scores must bring {names} itself"
+                    if names
+                    else "it scores all rows"
+                )
+                yield Note(
+                    "unsaved-step",
+                    f"A model holds no rows, so it lacks the step {step.title}: {fate}.",
+                )
+        yield from self.earlier.unsaved_notes() if self.earlier else ()
+
+    def with_its_rows(
+        self, table: "Table", names: Iterable[str], progress: Progress
+    ) -> tuple["Table", list[Note]]:
+        """`table`, grouped first if it has the columns of the lines and not those of the groups."""
+        if self.earlier is None or table.has(self.needs(names)):
+            return table, []
+        lines, notes = self.earlier.with_its_rows(table, (), still(progress, 0))
+        if not lines.has(self.earlier.needs(())):
+            return table, []
+        grouped, more = self.earlier.repeated(lines, (), progress)
+        return grouped, [*notes, *more]
+
+    def repeated(
+        self, table: "Table", names: Iterable[str], progress: Progress
+    ) -> tuple["Table", list[Note]]:
+        """The table's own cells after these steps, of which those for `names` must succeed."""
+        names = list(names)
+        if self.key(names) == table.pipeline.key(names):
+            return table, []
+        needed, own = self.only(names), table.pipeline.only(names)
+        notes = list(_notes_on(needed, own))
+        table = _named_as(table.unchanged, self.needs(names))
+        essential = set(map(id, needed.operations))
+        with on_one_thread(len(table) < 10_000):
+            for place, step in enumerate(self.repeatable.steps):
+                alive = part(progress, place / len(self.steps), (place + 1) / len(self.steps))
+                table = self._read(table, step.raws, notes, still(alive, 0))
+                possible = [
+                    each
+                    for each in step.operations
+                    if id(each) in essential or table.has([*each.reads, *each.example_row()], True)
+                ]
+                table, more = operated(table, possible, alive)
+                notes += more
+        return table, [replace(note, remedy=None) for note in notes]
+
+    def _read(
+        self, table: "Table", raws: Iterable[Raw], notes: list[Note], progress: Progress
+    ) -> "Table":
+        def read(raw: Raw) -> Column:
+            column = table.by_name[raw.column]
+            values = self.habits.values(column, table.source, raw.type, raw.levels, raw.dates)
+            return replace(column, values=replace(values, order=raw.order))
+
+        columns = in_parallel(read, [raw for raw in raws if raw.column in table.by_name], progress)
+        for column in columns:
+            notes += [stray_note(column)] if len(column.values.strays) else []
+            notes += unranked_notes(column, column.values.ranks) if column.values.order else []
+        return table.with_columns(columns)
+
+
+def _named_as(table: "Table", names: Iterable[str]) -> "Table":
+    """With the spelling of `names`, which it must have."""
+    names = list(names)
+    wanted = dict(zip(table.named(names), names, strict=True))
+    columns = (replace(each, name=wanted.get(each, each.name)) for each in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def _notes_on(needed: Pipeline, own: Pipeline) -> Iterator[Note]:
+    theirs = set(needed.operations)
+    if titles := {
+        step.title: None
+        for step in own.steps
+        for each in step.operations
+        if each not in theirs and set(each.reads) & set(each.writes)
+    }:
+        yield Note(
+            "own-steps",
+            f"The table's own {listed(titles)} played no part: a model takes the cells as they "
+            "came, and repeats the steps that it learned.",
+        )
+    if any(each.chooses_rows and not each.is_portable for each in theirs - set(own.operations)):
+        yield Note(
+            "selected-rows", "The model was fitted on selected rows, but scores all of these."
+        )
+
+
+def _order_of_dates(column: Column, source: Source) -> str:
+    """The order that reads an ambiguous cell, by itself, as its whole column was read."""
+    dates = pd.DatetimeIndex(column.values.array[:100_000])
+    ambiguous = np.flatnonzero((dates.day <= 12) & (dates.day != dates.month))[:1]
+    for order in dict.fromkeys([source.spelling.dates, "day-first", "month-first", "year-first"]):
+        spelling = replace(source.spelling, dates=order)
+        alone = read_values(column.cells.take(ambiguous), Type.DATE, spelling).array
+        if np.array_equal(alone, column.values.array[ambiguous]):
+            return order
+    return ""

@@ -1,0 +1,77 @@
+"""Where a table's rows came from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.core.notes import Note
+from workbench.core.words import shorten
+from workbench.data.formats import TEXT, Format
+from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
+from workbench.data.sheets import Sheets
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Tables that share one have the same rows."""
+
+    name: str
+    path: Path | None = None
+    reading: Reading = field(default_factory=Reading)
+    layout: Layout | None = None
+    spelling: Spelling = field(default_factory=Spelling)
+    notes: tuple[Note, ...] = ()
+    index: "pd.Index[int] | None" = None  # a DataFrame's own, so that results line up with it
+    is_lines: bool = False  # one basket a line
+    format: Format | None = None  # a DataFrame has none
+    sheets: Sheets = field(default_factory=Sheets)
+    pasted: str | None = field(default=None, repr=False)
+
+    @property
+    def marks(self) -> tuple[str, str]:
+        """The separator, if it was a file's own, and the decimal mark."""
+        own = self.layout and self.path and self.format is TEXT
+        return self.layout.separator if self.layout and own else "", self.spelling.decimal
+
+    @property
+    def title(self) -> str:
+        """For a message, with the sheet if there are several."""
+        return (
+            f"{self.name} ({shorten(self.sheets.chosen)})" if self.sheets.names[1:] else self.name
+        )
+
+    @property
+    def stem(self) -> str:
+        """For naming the files that are made from it."""
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else ""
+
+    @property
+    def options(self) -> list[str]:
+        """The reading options that have a bearing on it."""
+        own = (
+            [each for each in self.format.options if self.path or each != "encoding"]
+            if self.format
+            else []
+        )
+        has_totals = self.reading.keep_totals or any(note.kind == "footer" for note in self.notes)
+        return (
+            ["sheet"] * (len(self.sheets.names) > 1)
+            + own
+            + ["dates", "missing"]
+            + ["keep_totals"] * has_totals
+        )
+
+    def read_as(self) -> dict[str, str]:
+        """What the reading options came to, in words."""
+        found = {"sheet": self.sheets.chosen}
+        if (layout := self.layout) is None:
+            return found if "sheet" in self.options else {}
+        found |= {
+            "shape": "one basket a line" if self.is_lines else "table",
+            "separator": SEPARATORS.get(layout.separator, layout.separator).lower(),
+            "decimal": DECIMALS[self.spelling.decimal].lower(),
+            "header": f"line {layout.header_line}" if layout.header_line else "none",
+            "encoding": layout.encoding.removesuffix("-sig"),
+        }
+        return {name: told for name, told in found.items() if name in self.options}

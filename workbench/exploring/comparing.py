@@ -1,0 +1,32 @@
+"""The columns to compare, to see what a step did."""
+
+import numpy as np
+
+from workbench.data.columns import Column, Role, Type
+from workbench.data.table import Table
+from workbench.exploring.facts import in_rows, moments
+
+
+def affected(after: Table) -> tuple[list[Column], list[Column]]:
+    """The columns that a table's last step read, and those that it left."""
+    assert after.stage
+    before, operations = after.stage.before, after.stage.operations
+    reads = before.named(dict.fromkeys(name for each in operations for name in each.reads))
+    if after.source is not before.source:
+        return [each for each in reads if each.role is not Role.IDENT], after.having(Role.INPUT)
+    if any(each.chooses_rows for each in operations):
+        names = dict.fromkeys(each.name for each in (*reads, *before.having(Role.INPUT)))
+        return before.named(names), after.named(names)
+    left = after.named(name for each in operations for name in each.writes)
+    if [each.name for each in reads] != [each.name for each in left]:
+        return reads, left
+    changed = sorted(range(len(left)), key=lambda place: reads[place] is left[place])
+    return [reads[place] for place in changed], [left[place] for place in changed]
+
+
+def skew_in(column: Column, table: Table) -> float:
+    if column.seen.type is not Type.NUMERIC:
+        return np.nan
+    numbers = in_rows(column.seen.array, table.kept)
+    numbers = numbers[~blank] if (blank := np.isnan(numbers)).any() else numbers
+    return moments(numbers)[2] if len(numbers) else np.nan

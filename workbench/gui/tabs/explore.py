@@ -1,0 +1,184 @@
+"""The Explore tab."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+
+from workbench.core.arrays import Rows
+from workbench.core.notes import Note
+from workbench.core.words import count, shorten
+from workbench.data.columns import Column, Role, Type
+from workbench.data.keys import labels_of
+from workbench.data.table import Table
+from workbench.exploring.distributions import MOST_GROUPS, Grouping
+from workbench.exploring.exploration import Exploration
+from workbench.gui.checklist import Checklist
+from workbench.gui.forms import add_row, form_grid
+from workbench.gui.jobs import Runner
+from workbench.gui.tabs.result_list import result_title
+from workbench.gui.tabs.viewing import ViewingTab
+from workbench.gui.views.exploring import ExploreView, Looking, MissingView, SummaryView
+from workbench.gui.views.glance import BoxesView, HistogramsView
+from workbench.gui.views.relations import ComponentsView, CorrelationsView, PairsView
+from workbench.gui.widgets import Card, ElidedLabel, check_box, combo_box, holder, label
+from workbench.gui.workspace import Workspace
+from workbench.results.clustering import Clustering
+
+_VIEWS = (
+    HistogramsView,
+    BoxesView,
+    SummaryView,
+    MissingView,
+    PairsView,
+    CorrelationsView,
+    ComponentsView,
+)
+
+
+_HARMLESS = (
+    "Nothing in the inputs looks likely to harm a clustering: no strong skew, far outliers, near "
+    "duplicates, rare values or many blanks."
+)
+
+
+class ExploreTab(ViewingTab):
+    manual_page = "explore.md"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._table: Table | None = None  # the one that the options and the notes are for
+        self._looking: Looking | None = None
+        self._groupings: dict[object, Callable[[Table, Rows], Grouping]] = {}
+        self.noter = Runner(self)
+        self.noter.failed.connect(self.show_error)
+        self.columns = Checklist("Columns")
+        self.columns.changed.connect(self._look)
+        self.group_by = combo_box(
+            "Group by", "Colors the rows by a category, or by a result's clusters."
+        )
+        self.group_by.activated.connect(lambda: self._look(same_columns=True))
+        self.original = check_box(
+            "Original units",
+            "Shows the columns as they came in, and not as the steps changed them.",
+            self._look,
+        )
+        grid = form_grid()
+        add_row(grid, "Group by", self.group_by)
+        add_row(grid, None, self.original)
+        self.verdict, self.rows = label(_HARMLESS, "faint", wrap=True), ElidedLabel()
+        self.explore_views: list[ExploreView] = [kind(workspace) for kind in _VIEWS]
+        self.lay_out(
+            [holder(grid)],
+            [self.verdict, Card("Columns", self.columns, "all, or those that you tick")],
+            self.pages_of(self.explore_views, self.rows),
+        )
+        for view in self.views:
+            self.show_progress_of(view.runner)
+        self.original.hide()
+        self.verdict.hide()
+        self.show_advice("Open a table on the Data tab first.")
+        workspace.data_changed.connect(self._follow_project)
+        workspace.results_changed.connect(self._follow_project)
+
+    def execute(self) -> None:
+        """The views follow the options by themselves. This draws them again, as after Stop."""
+        if self.project.data is None:
+            self.show_error("There is no data yet. Open a table first.")
+        self._table = None
+        self._follow_project()
+
+    def stop(self) -> None:
+        super().stop()
+        if self.view.runner.busy:
+            self.view.runner.stop()
+            self.view.show_message("Stopped. Press Execute to draw this view.")
+
+    @property
+    def is_busy(self) -> bool:
+        return super().is_busy or self.view.runner.busy
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_project()
+
+    def _follow_project(self) -> None:
+        if (table := self.project.data) is None:
+            return
+        if not self.isVisible():
+            if table is not self._table:
+                self._show(None)
+            return
+        chosen = self._chosen_grouping()
+        self._offer_groupings(table, chosen)
+        if table is self._table:
+            if self._chosen_grouping() != chosen:
+                self._look(same_columns=True)
+            return
+        self._table = table
+        self.columns.offer(list(table.by_name))
+        self.columns.choose(name for name in self.columns.chosen if name in table.by_name)
+        self.original.setVisible(any(each.change for each in table.columns))
+        self.verdict.hide()
+        self.offer_views(self.views)
+        self.show_content(self._notes if self._looking else ())
+        self.note_bar.setEnabled(False)
+        self.noter.start(Exploration(table).notes, self._show_harms)
+        self._look()
+
+    def _chosen_grouping(self) -> object:
+        return [*self._groupings, None][self.group_by.currentIndex()]
+
+    def _offer_groupings(self, table: Table, chosen: object) -> None:
+        titles, self._groupings = ["None"], {None: lambda _, rows: Grouping.whole(rows)}
+        for result in self.project.results:
+            if isinstance(model := result.model, Clustering) and model.data.source is table.source:
+                titles.append(result_title(self.project, result))
+                self._groupings[model] = partial(_by_clusters, model)
+        for each in table.columns:
+            few = (
+                each.seen.type is Type.NUMERIC
+                and 1 < each.values.summary.few <= MOST_GROUPS
+                and not each.change
+            )
+            if (each.seen.type is Type.CATEGORICAL or few) and each.role is not Role.IDENT:
+                titles.append(shorten(each.name))
+                self._groupings[each.name] = partial(_by_column, each)
+        self.group_by.clear()
+        self.group_by.addItems(titles)
+        self.group_by.setCurrentIndex(
+            list(self._groupings).index(chosen if chosen in self._groupings else None)
+        )
+
+    def _look(self, same_columns: bool = False) -> None:
+        if (table := self._table) is None:
+            return
+        if self.original.isChecked() and not self.original.isHidden():
+            table = table.unchanged
+        exploration = Exploration(table, tuple(table.named(self.columns.chosen)))
+        if same_columns and self._looking and not self.runner.busy:
+            exploration = self._looking.exploration
+        group, table = self._groupings[self._chosen_grouping()], exploration.table
+        self.runner.start(lambda _: Looking(exploration, group(table, table.kept)), self._show)
+
+    def _show(self, looking: Looking | None) -> None:
+        self._looking = looking
+        for view in self.explore_views:
+            view.look_at(looking)
+        if looking:
+            table = looking.exploration.table
+            kept = "" if table.left_out is None else f"{len(table.kept):,} of "
+            self.rows.setText(kept + count(len(table), "row"))
+
+    def _show_harms(self, notes: list[Note]) -> None:
+        self.note_bar.setEnabled(True)
+        self.show_content(notes)
+        self.verdict.setVisible(not notes)
+
+
+def _by_clusters(model: Clustering, table: Table, rows: Rows) -> Grouping:
+    names = [f"Cluster {number}" for number in range(1, model.k + 1)]
+    return Grouping.of_clusters(model.label_column.values.array, names, rows)
+
+
+def _by_column(column: Column, table: Table, rows: Rows) -> Grouping:
+    return Grouping.by(labels_of(column.prepared, table), rows, column.name)

@@ -1,0 +1,54 @@
+"""A tab whose right side is a row of views."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from workbench.gui.tabs.base import Tab
+from workbench.gui.views.base import View
+from workbench.gui.widgets import column, holder, row
+
+
+class ViewingTab(Tab):
+    def pages_of(self, views: Sequence[View], *beside: QWidget) -> QWidget:
+        self.views, self._offered = list(views), list[View]()
+        self.view_bar, self._view_pages = (
+            QTabBar(expanding=False, usesScrollButtons=False),
+            QStackedWidget(),
+        )
+        self.view_bar.setAccessibleName("Views")
+        self.view_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.view_bar.currentChanged.connect(lambda place: self.show_view(self._offered[place]))
+        for view in views:
+            self._view_pages.addWidget(view)
+        content = column(row(self.view_bar, None, *beside, gap=18), self._view_pages, gap=8)
+        return holder(content)
+
+    @property
+    def view(self) -> View:
+        return self.views[self._view_pages.currentIndex()]
+
+    def export(self) -> None:
+        if self.view in self._offered:
+            self.view.export()
+        else:
+            self.show_error("There is nothing to export yet. Press Execute first.")
+
+    def show_view(self, view: View) -> None:
+        self._view_pages.setCurrentWidget(view)
+        if view in self._offered:
+            self.view_bar.setCurrentIndex(self._offered.index(view))
+
+    def offer_views(self, offered: list[View]) -> None:
+        """Tabs are added and removed, since Qt leaves holes where they are hidden."""
+        if offered != self._offered:
+            self._offered = offered
+            self.view_bar.blockSignals(True)
+            while self.view_bar.count():
+                self.view_bar.removeTab(0)
+            for view in offered:
+                self.view_bar.addTab(view.title)
+            self.view_bar.blockSignals(False)
+        if offered:
+            self.show_view(self.view if self.view in offered else offered[0])

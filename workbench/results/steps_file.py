@@ -1,0 +1,103 @@
+"""A list of steps as a file. It holds what was asked for, and none of what was learned."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.documents import Document, read_document, require_format, write_document
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import PathLike
+from workbench.core.words import listed, quoted
+from workbench.data.limits import MOST_ROWS
+from workbench.data.loading import load
+from workbench.data.staging import Step
+from workbench.results.labeling import ClustersOf
+from workbench.results.model_file import model_document, model_from
+from workbench.steps.catalog import STEPS
+from workbench.steps.joining import Join
+from workbench.steps.keeping import Keep
+
+FORMAT = "mining-workbench-steps"
+VERSION = 1
+ALL_STEPS: tuple[type[Step], ...] = (*STEPS, Join, ClustersOf, Keep)
+
+
+def save_steps(steps: Iterable[Step], path: PathLike) -> None:
+    folder = Path(path).absolute().parent
+    documents = [_document(step, folder) for step in steps]
+    write_document({"format": FORMAT, "version": VERSION, "steps": documents}, path)
+
+
+def holds_steps(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        opening = file.read(200)
+        return FORMAT.encode() in opening or opening.lstrip().startswith(b"[")
+    return False
+
+
+def load_steps(path: PathLike) -> list[Step]:
+    file, steps = Path(path).expanduser(), []
+    with read_document(file, "steps") as document:
+        if not isinstance(document, list):
+            require_format(document, FORMAT, VERSION)
+        for number, each in enumerate(
+            document if isinstance(document, list) else document["steps"], 1
+        ):
+            try:
+                steps.append(_step(dict(each), file.parent))
+            except WorkbenchError as error:
+                raise WorkbenchError(f"In {file.name}, step {number}: {error}") from None
+    return steps
+
+
+def _document(step: Step, folder: Path) -> Document:
+    document = {"step": type(step).__name__, **step.values()}
+    if isinstance(step, ClustersOf):
+        return document | {"model": model_document(step.model)}
+    if isinstance(step, Keep):
+        return document | {"among": step.among, "rows": (np.flatnonzero(step.rows) + 1).tolist()}
+    if not isinstance(step, Join):
+        return document
+    source = step.other.source
+    if source.path is None:
+        raise WorkbenchError(
+            "Steps can be saved only when the columns that they add come from a file."
+        )
+    path = str(source.path)
+    with suppress(ValueError):  # it is on another drive
+        path = os.path.relpath(path, folder)
+    before = [_document(each, folder) for each in step.other.steps]
+    return document | {
+        "file": Path(path).as_posix(),
+        "reading": source.reading.values(),
+        "steps": before,
+    }
+
+
+def _step(options: Document, folder: Path) -> Step:
+    kinds, name = {kind.__name__.lower(): kind for kind in ALL_STEPS}, options.pop("step")
+    if (kind := kinds.get(name.lower())) is None:
+        known = listed((kind.__name__ for kind in ALL_STEPS), len(ALL_STEPS))
+        raise WorkbenchError(f"There is no step {quoted(name)}. There are {known}.")
+    if kind is Keep:
+        rows = np.array(options["rows"], np.int64) - 1
+        if not 0 < options["among"] <= MOST_ROWS or (rows < 0).any():
+            raise ValueError(options["among"])
+        mask = np.zeros(options["among"], bool)
+        mask[rows] = True
+        return Keep(mask)
+    given: list[object] = []
+    if kind is ClustersOf:
+        given = [model_from(options.pop("model"))]
+    elif kind is Join:
+        before = [_step(dict(each), folder) for each in options.pop("steps", [])]
+        given = [load(folder / options.pop("file"), steps=before, **options.pop("reading", {}))]
+    if foreign := options.keys() - kind.options().keys():
+        raise WorkbenchError(
+            f"{kind.__name__} has no option {listed(map(quoted, sorted(foreign)))}. It has "
+            f"{listed(kind.options(), 12)}."
+        )
+    return kind(*given, **options)

@@ -1,0 +1,27 @@
+"""What may come next in a formula that is being typed."""
+
+import re
+from collections.abc import Sequence
+
+from workbench.core.words import shorten
+from workbench.steps.functions import FUNCTIONS
+from workbench.steps.language import WORDS, as_typed
+
+_STARTS = re.compile(r"(?<![\w.\[`])[\w\[`]")
+_LONGEST_NAME, _MOST_OFFERED = 80, 200
+
+
+def completions(before: str, columns: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The part of a name that `before` ends in, and what may replace it, by its line in a list."""
+    if before.count('"') % 2:
+        return "", {}
+    names = [(name.lower(), shorten(name, 60), as_typed(name)) for name in columns]
+    names += [(name, f"{each.form}   {each.help}", f"{name}(") for name, each in FUNCTIONS.items()]
+    for start in _STARTS.finditer(before, max(len(before) - _LONGEST_NAME, 0)):
+        typed = before[start.start() :]
+        if (begun := typed.lstrip("[`").lower()) in WORDS and begun == typed.lower():
+            return typed, {}
+        if found := [(line, text) for name, line, text in names if name.startswith(begun)]:
+            return typed, dict(found[:_MOST_OFFERED])
+    is_in_a_word = bool(re.search(r"[\w\]]$", before))
+    return "", {} if is_in_a_word else {line: text for _, line, text in names}

@@ -1,0 +1,64 @@
+"""Keeping rows that were picked by hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench.core.arrays import Mask
+from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.words import count
+from workbench.data.staging import Effect, Operation, Step
+from workbench.data.table import Table
+
+
+def _unpacked(bits: bytes, rows: int) -> Mask:
+    return np.unpackbits(np.frombuffer(bits, np.uint8), count=rows).view(bool)
+
+
+@dataclass(frozen=True)
+class Kept(Operation):
+    chooses_rows: ClassVar[bool] = True
+    is_portable: ClassVar[bool] = False
+
+    bits: bytes
+
+    def run(self, table: Table, progress: Progress) -> Effect:
+        return Effect(filtered=~_unpacked(self.bits, len(table)))
+
+
+@dataclass(frozen=True, init=False)
+class Keep(Step):
+    """`rows` is True or False for each row of the table."""
+
+    title: ClassVar[str] = "Keep selected rows"
+    purpose: ClassVar[str] = "Goes on with just the rows that are selected in a plot or a table."
+
+    bits: bytes = field(repr=False)
+    among: int
+
+    def __init__(self, rows: Any) -> None:
+        mask = np.asarray(
+            rows.fillna(False).astype(bool) if getattr(rows, "dtype", None) == "boolean" else rows
+        )
+        if mask.dtype != bool or mask.ndim != 1:
+            raise SettingError("Give Keep a True or False for each row.")
+        object.__setattr__(self, "bits", np.packbits(mask).tobytes())
+        object.__setattr__(self, "among", len(mask))
+
+    @property
+    def rows(self) -> Mask:
+        return _unpacked(self.bits, self.among)
+
+    def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
+        if len(table) != self.among:
+            raise WorkbenchError(
+                f"The rows to keep were picked among {self.among:,}, and this table has "
+                f"{len(table):,}."
+            )
+        return [Kept(self.bits)]
+
+    def summary(self, operations: Sequence[Operation]) -> str:
+        return f"{int.from_bytes(self.bits).bit_count():,} of {count(self.among, 'row')}"

@@ -1,0 +1,211 @@
+"""Steps that change the shape or the scale of a column's numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import ClassVar
+
+import numpy as np
+
+from workbench.core.arrays import Floats, spread_rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
+from workbench.core.options import option
+from workbench.core.progress import Progress
+from workbench.core.words import agree, listed
+from workbench.data.columns import Column, Type, Values
+from workbench.data.powers import LADDER, Power
+from workbench.data.scaling import SCALINGS, offset_and_scale
+from workbench.data.staging import Effect, Operation
+from workbench.data.table import Table
+from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_from, reshaped
+
+_GRID = np.linspace(0, 1, 101)
+_SHARES = (np.arange(200) + 0.5) / 200
+_BELL = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
+_JUDGED_ROWS = 100_000
+# A stronger power has to correlate this much better with the bell's quantiles.
+_CLEAR_GAIN = 0.002
+
+
+@dataclass(frozen=True)
+class Raised(OnColumn):
+    power: Power
+
+    def run(self, table: Table, progress: Progress) -> Effect:
+        column = table.by_name[self.column]
+        numbers = Values(Type.NUMERIC, self.power.of(column.seen.numbers))
+        return Effect([reshaped(column, numbers, LADDER[self.power.power], self.power)])
+
+
+@dataclass(frozen=True)
+class Ranked(Reshaping):
+    """Straight lines from each quantile to the next."""
+
+    quantiles: tuple[float, ...]
+    shares: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if not len(self.quantiles) == len(self.shares) > 0:
+            raise ValueError(self)
+
+    @property
+    def word(self) -> str:
+        return "rank"
+
+    def of(self, numbers: Floats) -> Floats:
+        ranks = np.interp(numbers, self.quantiles, self.shares)
+        return np.where(np.isnan(numbers), np.nan, ranks)
+
+
+@dataclass(frozen=True)
+class Scaled(Reshaping):
+    offset: float
+    scale: float
+
+    def __post_init__(self) -> None:
+        if not self.scale > 0:
+            raise ValueError(self)
+
+    @property
+    def word(self) -> str:
+        return "rescaled"
+
+    def of(self, numbers: Floats) -> Floats:
+        return (numbers - self.offset) / self.scale
+
+    def run(self, table: Table, progress: Progress) -> Effect:
+        (column,) = super().run(table, progress).columns
+        return Effect([replace(column, scale=f"column {self.column}")])
+
+
+@dataclass(frozen=True)
+class Log(Columnwise):
+    """log(1 + |x|), with the sign of x. A column that stays below 1 gets a smaller unit."""
+
+    title: ClassVar[str] = "Log"
+    purpose: ClassVar[str] = "Pulls in a long tail, as of money. Safe with zeros and negatives."
+
+    def learn_one(self, column: Column, table: Table) -> Operation:
+        return Raised(column.name, log_for(learned_from(column, table)))
+
+    def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
+        yield from super().remarks(table, operations)
+        raised = [each for each in operations if isinstance(each, Raised)]
+        if small := [
+            f"{each.column} in {each.power.unit:g}" for each in raised if each.power.unit != 1
+        ]:
+            yield Note(
+                "log-unit",
+                "A log would hardly change numbers below 1, so "
+                f"{agree(len(small), 'one column is', 'some are')} "
+                f"counted in a smaller unit: {listed(small)}.",
+            )
+
+
+@dataclass(frozen=True)
+class SquareRoot(Columnwise):
+    title: ClassVar[str] = "Square root"
+    purpose: ClassVar[str] = "A milder pull than the log, as for counts. Negatives keep their sign."
+
+    def learn_one(self, column: Column, table: Table) -> Operation:
+        return Raised(column.name, Power(0.5))
+
+
+@dataclass(frozen=True)
+class MostNormal(Columnwise):
+    """The power whose quantiles correlate best with a normal distribution's (Filliben, 1975)."""
+
+    title: ClassVar[str] = "Most normal"
+    purpose: ClassVar[str] = "Tries a ladder of powers on each column, and takes the best bell."
+
+    def learn_one(self, column: Column, table: Table) -> Operation | None:
+        power = most_normal(learned_from(column, table))
+        return None if power.power == 1 else Raised(column.name, power)
+
+    def summary(self, operations: Sequence[Operation]) -> str:
+        chosen = (f"{each.column}: {each.power}" for each in operations if isinstance(each, Raised))
+        return listed(chosen, 4) or "no power helps"
+
+    def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
+        yield from super().remarks(table, operations)
+        powers = {each.column: str(each.power) for each in operations if isinstance(each, Raised)}
+        names: dict[str, list[str]] = {}
+        for column in self.chosen(table):
+            names.setdefault(powers.get(column.name, "no change"), []).append(column.name)
+        told = "; ".join(f"{power} for {listed(each)}" for power, each in names.items())
+        yield Note("most-normal", f"Most normal chose {told}.")
+
+
+@dataclass(frozen=True)
+class Rank(Columnwise):
+    """The share of the rows below a value, read off a grid of percentiles. Ties share a rank."""
+
+    title: ClassVar[str] = "Rank"
+    purpose: ClassVar[str] = "Keeps only the order, from 0 to 1, so that no outlier is left."
+
+    def learn_one(self, column: Column, table: Table) -> Operation:
+        ordered = np.sort(learned_from(column, table))
+        quantiles = np.unique(quantiles_of(ordered, _GRID))
+        # A value that spans several points of the grid gets the middle of its own rows' places.
+        first, end = (np.searchsorted(ordered, quantiles, side) for side in ("left", "right"))
+        between = np.interp(quantiles, quantiles_of(ordered, _GRID), _GRID)
+        shares = np.where(end > first, (first + end - 1) / 2 / max(len(ordered) - 1, 1), between)
+        return Ranked(column.name, tuple(quantiles.tolist()), tuple(shares.tolist()))
+
+
+@dataclass(frozen=True)
+class Rescale(Columnwise):
+    title: ClassVar[str] = "Rescale"
+    purpose: ClassVar[str] = "Gives columns a scale of their own, which Re-Scale then leaves alone."
+
+    method: str = option(
+        "standard", "Scale", "What is subtracted, and what divides.", choices=SCALINGS
+    )
+
+    def learn_one(self, column: Column, table: Table) -> Operation:
+        numbers = learned_from(column, table)
+        if numbers.min() == numbers.max():
+            return Scaled(column.name, float(numbers[0]), 1)
+        with np.errstate(all="ignore"):
+            offset, scale = offset_and_scale(numbers, self.method)
+        if not 0 < scale < np.inf:
+            raise WorkbenchError(f"The numbers in {column.name} are too large or small to rescale.")
+        return Scaled(column.name, offset, scale)
+
+    def summary(self, operations: Sequence[Operation]) -> str:
+        return f"{SCALINGS[self.method].lower()}: {super().summary(operations)}"
+
+
+def quantiles_of(ordered: Floats, shares: Floats | Sequence[float]) -> Floats:
+    """As `np.quantile` gives them, for numbers that are already in order."""
+    places = np.asarray(shares) * (len(ordered) - 1)
+    low, high = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
+    return np.asarray(np.where(low == high, low, low + (high / 2 - low / 2) * (places % 1) * 2))
+
+
+def log_for(numbers: Floats) -> Power:
+    if not 0 < max(numbers.max(), -numbers.min()) < 1:
+        return Power(0)
+    return Power(0, _unit(numbers))
+
+
+def most_normal(numbers: Floats) -> Power:
+    ordered = np.sort(numbers[spread_rows(len(numbers), _JUDGED_ROWS)])
+    quantiles, largest = quantiles_of(ordered, _SHARES), max(numbers.max(), -numbers.min())
+    best, best_fit = Power(1), -1.0
+    if len(np.unique(quantiles)) < 3:
+        return best
+    unit = min(_unit(ordered), 1)
+    for power in (Power(each, unit if each <= 0 else 1) for each in LADDER):
+        with np.errstate(all="ignore"):
+            fit = np.corrcoef(power.of(quantiles), _BELL)[0, 1]
+        if fit > best_fit + _CLEAR_GAIN and (power.power <= 1 or largest < 1e20):
+            best, best_fit = power, fit
+    return best
+
+
+def _unit(numbers: Floats) -> float:
+    """A power of ten below nearly all that aren't zero."""
+    small = np.quantile(np.abs(numbers[numbers != 0]), 0.1)
+    return float(f"1e{max(int(np.floor(np.log10(small))), -300)}")
