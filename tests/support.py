@@ -68,3 +68,23 @@ def workbook(place, far=None, **sheets):
         if far:
             sheet.write(*far, "stray")
     return place
+
+
+def invoice_lines(customers=60, orders=300, seed=0):
+    """Invented lines of invoices, of which some have no customer."""
+    random = np.random.default_rng(seed)
+    order = np.repeat(np.arange(orders), random.integers(1, 6, orders))
+    owners = np.where(
+        random.random(orders) < 0.1, np.nan, 100 + random.zipf(1.2, orders) % customers
+    )
+    minutes = pd.to_timedelta(random.integers(0, 500_000, orders), "min")
+    return pd.DataFrame(
+        {
+            "InvoiceNo": 5000 + order,
+            "CustomerID": owners[order],
+            "Country": random.choice(["Spain", "Chile"], orders)[order],
+            "InvoiceDate": (pd.Timestamp("2024-01-01") + minutes)[order],
+            "Quantity": random.geometric(0.2, len(order)),
+            "UnitPrice": random.lognormal(1, 1, len(order)).round(2),
+        }
+    )

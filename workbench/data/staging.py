@@ -97,7 +97,7 @@ class Step(Settings):
             raise WorkbenchError(f"{self.title} would leave no row to fit on.")
         kept = table.by_name if after.source is table.source else {}
         made = tuple(name for name in after.by_name if name not in kept)
-        notes = [*self.remarks(table, operations), *notes]
+        notes = [*notes, *self.remarks(table, operations)]
         return replace(after, stage=Stage(table, self, operations, made, tuple(notes)))
 
 

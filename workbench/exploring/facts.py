@@ -19,12 +19,12 @@ FACTS = {
         "Std dev",
         "The sample standard deviation: how far values typically lie from the mean.",
     ),
+    "skewness": ("Skew", "0 for a symmetric column, and above 2 for a long tail of high values."),
     "min": ("Min", "The lowest value."),
     "q1": ("Q1", "The lower quartile: a quarter of the values lie below it."),
     "median": ("Median", "The middle value."),
     "q3": ("Q3", "The upper quartile: a quarter of the values lie above it."),
     "max": ("Max", "The highest value."),
-    "skewness": ("Skew", "0 for a symmetric column, and above 2 for a long tail of high values."),
     "commonest": ("Commonest", "The values that repeat most, with their counts."),
 }
 _COMMONEST = 3

@@ -128,7 +128,7 @@ def blank_notes(table: Table, columns: Sequence[Column]) -> Iterator[Note]:
         told = listed((f"{blanks[name]:,} in {name}" for name in names), 4)
         text = (
             f"{count(incomplete, 'row')} ({percent(incomplete / len(table.kept))}) with a blank "
-            f"would get no cluster: {told}."
+            f"would get no cluster from a method that uses those columns: {told}."
         )
         sources = (source for name in names for source in table.by_name[name].stands_for or [name])
         fill = Fill(tuple(dict.fromkeys(sources)))

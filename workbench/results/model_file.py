@@ -1,7 +1,10 @@
 """Model files: versioned JSON that holds what scoring needs, and never a row."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import cast
+
+import pyarrow as pa
 
 from workbench.core.documents import (
     Document,
@@ -10,10 +13,17 @@ from workbench.core.documents import (
     require_format,
     write_document,
 )
+from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike
+from workbench.core.progress import silent
+from workbench.data.columns import Column, Type
 from workbench.data.habits import Habits
 from workbench.data.pipeline import Learned, Pipeline, Raw
+from workbench.data.reading import Spelling
+from workbench.data.source import Source
 from workbench.data.staging import Operation
+from workbench.data.table import Table
+from workbench.data.values import read_values
 from workbench.results.centers_file import centers_document, centers_from
 from workbench.results.labeling import Labeled
 from workbench.results.model import Model
@@ -50,7 +60,28 @@ def model_document(model: Scorer) -> Document:
 def model_from(document: Document) -> Model | Rules:
     require_format(document, FORMAT, VERSION)
     read = rules_from if document["method"] == Rules.method else centers_from
-    return read(document, _pipeline_from(document) if document["version"] > 2 else Pipeline())
+    model = read(document, _pipeline_from(document) if document["version"] > 2 else Pipeline())
+    rehearsed = _rehearsed(model.steps)
+    if isinstance(model, Model) and rehearsed is not None:
+        with suppress(WorkbenchError):
+            model.preparation.columns_of(rehearsed)
+    return model
+
+
+def _rehearsed(steps: Pipeline) -> Table | None:
+    """A blank row after the steps. Damaged steps that don't fit together raise here."""
+    if steps.earlier:
+        _rehearsed(steps.earlier)
+    if not (names := [raw.column for step in steps.steps for raw in step.raws]):
+        return None
+    blank = pa.chunked_array([[""]])
+    values = read_values(blank, Type.TEXT, Spelling())
+    table = Table(Source(""), tuple(Column(name, blank, values) for name in dict.fromkeys(names)))
+    with suppress(WorkbenchError):
+        return steps.repeated(
+            table, (name for each in steps.operations for name in each.writes), silent
+        )[0]
+    return None
 
 
 def _pipeline_document(pipeline: Pipeline) -> Document:
@@ -80,7 +111,16 @@ def _pipeline_from(document: Document) -> Pipeline:
         for step in document["steps"]
     )
     earlier = document["earlier"] and _pipeline_from(document["earlier"])
-    return Pipeline(tuple(steps), decoded(Habits, document["steps_style"]), earlier or None)
+    pipeline, known = (
+        Pipeline(tuple(steps), decoded(Habits, document["steps_style"]), earlier or None),
+        set[str](),
+    )
+    for step in pipeline.steps:
+        known.update(raw.column for raw in step.raws)
+        if not all(known.issuperset(each.reads) for each in step.operations):
+            raise ValueError(step.title)
+        known.update(name for each in step.operations for name in each.writes)
+    return pipeline
 
 
 def _operation_document(operation: Operation) -> Document:

@@ -208,7 +208,7 @@ FUNCTIONS = {
         ),
         Function(partial(_part_of_date, "day", 0), 1, 1, "day(date)", "The day of the month."),
         Function(
-            partial(_part_of_date, "dayofweek", 1),
+            partial(_part_of_date, "day_of_week", 1),
             1,
             1,
             "weekday(date)",

@@ -20,7 +20,7 @@ from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
 from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_from, reshaped
 
-_GRID = np.linspace(0, 1, 101)
+_PERCENTILES = 100
 _SHARES = (np.arange(200) + 0.5) / 200
 _BELL = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
 _JUDGED_ROWS = 100_000
@@ -146,12 +146,15 @@ class Rank(Columnwise):
 
     def learn_one(self, column: Column, table: Table) -> Operation:
         ordered = np.sort(learned_from(column, table))
-        quantiles = np.unique(quantiles_of(ordered, _GRID))
-        # A value that spans several points of the grid gets the middle of its own rows' places.
-        first, end = (np.searchsorted(ordered, quantiles, side) for side in ("left", "right"))
-        between = np.interp(quantiles, quantiles_of(ordered, _GRID), _GRID)
-        shares = np.where(end > first, (first + end - 1) / 2 / max(len(ordered) - 1, 1), between)
-        return Ranked(column.name, tuple(quantiles.tolist()), tuple(shares.tolist()))
+        grid = quantiles_of(ordered, np.linspace(0, 1, min(len(ordered), _PERCENTILES + 1)))
+        first, end = (np.searchsorted(ordered, grid, side) for side in ("left", "right"))
+        # The ranks leap on both sides of a value that many rows share.
+        wide = (end - first > 1) & (end - first > len(ordered) / _PERCENTILES / 4)
+        leaps = np.append(first[wide & (first > 0)], end[wide & (end < len(ordered))])
+        grid = np.unique(np.append(grid, ordered[leaps - 1] / 2 + ordered[leaps] / 2))
+        places = sum(np.searchsorted(ordered, grid, side) for side in ("left", "right"))
+        shares = (np.asarray(places) - 1) / 2 / max(len(ordered) - 1, 1)
+        return Ranked(column.name, tuple(grid.tolist()), tuple(shares.tolist()))
 
 
 @dataclass(frozen=True)
@@ -179,7 +182,7 @@ class Rescale(Columnwise):
 
 def quantiles_of(ordered: Floats, shares: Floats | Sequence[float]) -> Floats:
     """As `np.quantile` gives them, for numbers that are already in order."""
-    places = np.asarray(shares) * (len(ordered) - 1)
+    places = np.round(np.asarray(shares) * (len(ordered) - 1), 6)
     low, high = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
     return np.asarray(np.where(low == high, low, low + (high / 2 - low / 2) * (places % 1) * 2))
 

@@ -61,11 +61,11 @@ class SummaryView(ExploreView):
 
     def _show(self, sheet: Sheet) -> None:
         numbers = [place for place, each in enumerate(sheet.columns) if each.values.levels is None]
-        skew = sheet.columns[-2].values.array
+        skew = sheet.columns[at := 1 + list(FACTS).index("skewness")].values.array
         shade = np.nan_to_num(np.sign(skew) * np.clip((np.abs(skew) - 1) / 4, 0, 1))
         help = {place: told for place, (_, told) in enumerate(FACTS.values(), 1)}
-        formats = dict.fromkeys(numbers, figure) | {numbers[-1]: lambda value: figure(value, 2)}
-        self.table.show_sheet(sheet, Look(formats=formats, shades={numbers[-1]: shade}, help=help))
+        formats = dict.fromkeys(numbers, figure) | {at: lambda value: figure(value, 2)}
+        self.table.show_sheet(sheet, Look(formats=formats, shades={at: shade}, help=help))
 
 
 class MissingView(ExploreView):
