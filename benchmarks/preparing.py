@@ -1,4 +1,4 @@
-"""Each view of Explore and each step, beside plain pandas. Run: python benchmarks/preparing.py [ROWS]"""
+"""Each view of Explore and each step, beside plain pandas. It takes a number of rows."""
 
 import sys
 from importlib.metadata import distribution

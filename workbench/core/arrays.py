@@ -19,6 +19,23 @@ def first_rows(groups: Codes | Rows, number: int) -> Rows:
     return first
 
 
+def in_rows(array: Array, rows: Rows) -> Array:
+    """`rows` are different and in order, so all of them need no copy."""
+    return array if len(rows) == len(array) else array[rows]
+
+
+def runs_of(ordered: Array) -> tuple[Array, Rows]:
+    """The different values of a sorted array, and their counts."""
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+    return in_rows(ordered, starts), np.diff(starts, append=len(ordered))
+
+
+def sorted_present(values: Array) -> Array:
+    present = values[~np.isnan(values)]
+    present.sort()
+    return present
+
+
 def spread_rows(rows: int, most: int) -> Rows:
     """At most `most` row numbers in order, the same every time, and in step with no period."""
     if rows <= most:

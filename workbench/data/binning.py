@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.arrays import Codes, Floats, Rows, runs_of, sorted_present
 from workbench.core.words import decimals_for
 
 Shown = Callable[[Floats], Floats]
 """Turns numbers into those that name the bins."""
 
 MOST_BINS = 100
-_PLACES = 200
+_PLACES = 300
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Bins:
 
 def equal_count_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
     """Equal values stay together, and one that would fill a bin by itself gets its own."""
-    levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    levels, counts = runs_of(sorted_present(values))
     if len(levels) <= wanted:
         firsts = list(range(len(levels)))
     elif counts.max() * wanted < counts.sum():
@@ -61,17 +61,19 @@ def equal_width_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> 
 
 def kmeans_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
     """The cuts with the least within SS (Fisher, 1958), among some hundreds of places."""
-    levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    levels, counts = runs_of(sorted_present(values))
     if len(levels) <= wanted:
         return _bins_from(levels, list(range(len(levels))), shown)
     places = np.arange(len(levels) + 1)
-    if len(levels) > 3 * _PLACES:
+    if len(levels) > 2 * _PLACES:
         by_width = np.searchsorted(levels, np.linspace(levels[0], levels[-1], _PLACES))
         by_count = np.searchsorted(counts.cumsum(), np.linspace(0, counts.sum(), _PLACES))
-        by_gap = np.argpartition(np.diff(levels), -_PLACES)[-_PLACES:] + 1
-        places = np.unique(np.concatenate([by_width, by_count, by_gap, [0, len(levels)]]))
+        places = np.unique(np.concatenate([by_width, by_count, [0, len(levels)]]))
     centered = (levels / 2 - levels[len(levels) // 2] / 2) / (levels[-1] / 2 - levels[0] / 2)
-    rows, sums = (np.append(0, each.cumsum())[places] for each in (counts, counts * centered))
+    centered *= counts
+    rows, sums = (
+        np.append(0, np.add.reduceat(each, places[:-1]).cumsum()) for each in (counts, centered)
+    )
     with np.errstate(divide="ignore", invalid="ignore"):
         between = (sums - sums[:, None]) ** 2 / (rows - rows[:, None])
     between[np.tril_indices(len(places))] = -np.inf

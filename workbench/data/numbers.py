@@ -145,7 +145,10 @@ def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
 
 def parse_column(cells: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask]:
     """`parse_numbers` a chunk at a time, so that one odd cell slows down only its own."""
-    values, strays = zip(*(parse_numbers(each, decimal) for each in cells.chunks), strict=True)
+    values, strays = zip(
+        *(parse_numbers(each, decimal) for each in cells.chunks or [cells.combine_chunks()]),
+        strict=True,
+    )
     return np.concatenate(values), np.concatenate(strays)
 
 

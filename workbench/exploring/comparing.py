@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from workbench.core.arrays import in_rows
 from workbench.data.columns import Column, Role, Type
 from workbench.data.table import Table
-from workbench.exploring.facts import in_rows, moments
+from workbench.exploring.facts import moments
 
 
 def affected(after: Table) -> tuple[list[Column], list[Column]]:

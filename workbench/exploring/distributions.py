@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Array, Codes, Floats, Mask, Rows
+from workbench.core.arrays import Array, Codes, Floats, Mask, Rows, in_rows
 from workbench.core.kernels import kernel
 from workbench.core.words import shorten
 from workbench.data.columns import Column, Type, Values
 from workbench.data.dates import MICROSECONDS_A_DAY
-from workbench.exploring.facts import in_rows
 
 MOST_GROUPS = 12
 _BARS, _MOST_NAMED, _MOST_OUTLIERS = 30, 8, 60

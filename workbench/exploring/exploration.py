@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.core.arrays import in_rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, on_one_thread
@@ -15,7 +16,7 @@ from workbench.data.loading import as_table
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.exploring.correlations import by_similarity, pearson, spearman
-from workbench.exploring.facts import FACTS, facts_of, in_rows
+from workbench.exploring.facts import FACTS, facts_of
 from workbench.exploring.gaps import Gaps
 from workbench.exploring.harms import blank_notes, duplicate_notes, rare_notes, shape_notes
 from workbench.steps.reducing import Analysis

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Rows
+from workbench.core.arrays import Floats, Rows, in_rows, runs_of, sorted_present
 from workbench.core.words import figure, shorten
 from workbench.data.columns import Column, Type, Values
 from workbench.steps.shaping import quantiles_of
@@ -30,22 +30,16 @@ FACTS = {
 _COMMONEST = 3
 
 
-def in_rows(array: Any, rows: Rows) -> Any:
-    return array if len(rows) == len(array) else array[rows]
-
-
 def facts_of(column: Column, rows: Rows) -> dict[str, Any]:
     """An ordered category has the figures of its ranks."""
     values, facts = column.seen, dict[str, Any]()
     if values.levels is None or values.order:
-        numbers = in_rows(values.numbers, rows)
-        ordered = numbers[~np.isnan(numbers)]
-        ordered.sort()
+        ordered = sorted_present(in_rows(values.numbers, rows))
         facts = _figures(ordered) if values.is_measured and len(ordered) else {}
     if values.levels is None:
-        starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
-        top = _commonest(counts := np.diff(starts, append=len(ordered)))
-        names = [_written(each, values) for each in ordered[starts[top]]]
+        levels, counts = runs_of(ordered)
+        top = _commonest(counts)
+        names = [_written(each, values) for each in levels[top]]
     else:
         top = _commonest(counts := np.bincount(in_rows(values.array, rows) + 1, minlength=1)[1:])
         names = values.levels.take(top).to_pylist()

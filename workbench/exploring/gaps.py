@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Mask, Rows, first_rows
+from workbench.core.arrays import Mask, Rows, first_rows, in_rows
 from workbench.core.progress import Progress
 from workbench.data.columns import Column
-from workbench.exploring.facts import in_rows
 
 _COLUMNS_A_CODE = 32
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Rows, spread_rows
+from workbench.core.arrays import Rows, in_rows, spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, silent
@@ -15,7 +15,7 @@ from workbench.core.words import agree, count, listed, percent
 from workbench.data.columns import Column, Role, Type
 from workbench.data.staging import adding
 from workbench.data.table import Table
-from workbench.exploring.facts import in_rows, moments
+from workbench.exploring.facts import moments
 from workbench.exploring.gaps import blank_in
 from workbench.steps.filling import Fill
 from workbench.steps.recoding import MergeRare

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Codes, Floats, in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import names_option
@@ -114,8 +114,7 @@ class Columnwise(Step):
 
 def learned_from(column: Column, table: Table) -> Floats:
     """A copy of the numbers that the training rows have."""
-    numbers = column.seen.numbers
-    numbers = numbers if len(table.training) == len(table) else numbers[table.training]
+    numbers = in_rows(column.seen.numbers, table.training)
     if not len(numbers := numbers[~np.isnan(numbers)]):
         raise WorkbenchError(f"{column.name} has no values in the rows to fit on.")
     return numbers
@@ -124,7 +123,9 @@ def learned_from(column: Column, table: Table) -> Floats:
 def level_counts(values: Values, table: Table) -> dict[str, int]:
     """The training rows that have each of a category's values, in the values' order."""
     assert values.levels is not None
-    counts = np.bincount(values.array[table.training] + 1, minlength=len(values.levels) + 1)[1:]
+    counts = np.bincount(
+        in_rows(values.array, table.training) + 1, minlength=len(values.levels) + 1
+    )[1:]
     order = values.level_order()
     order = order[counts[order] > 0]
     return dict(zip(values.levels.take(order).to_pylist(), counts[order].tolist(), strict=True))

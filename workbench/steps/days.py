@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.arrays import Array, Floats, Rows
+from workbench.core.arrays import Array, Floats, Rows, in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.options import option
 from workbench.core.words import listed
@@ -28,7 +28,7 @@ def as_of_option() -> str | None:
 
 
 def last_day(columns: Iterable[Column], rows: Rows) -> str:
-    lasts = {each.name: np.fmax.reduce(each.seen.array[rows]) for each in columns}
+    lasts = {each.name: np.fmax.reduce(in_rows(each.seen.array, rows)) for each in columns}
     if np.isnat(last := np.fmax.reduce(list(lasts.values()))):
         raise WorkbenchError(f"There is no date in {listed(lasts)} to count the days to.")
     return str(last.astype("datetime64[D]"))

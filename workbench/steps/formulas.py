@@ -34,6 +34,7 @@ def evaluated(
     """The result, and by their reason the rows in which a part of it had no answer."""
     stack: list[Operand] = []
     faults: dict[str, Mask] = {}
+    signals: list[object] = []  # from the processor, that some row had no answer
     for place, token in enumerate(program):
         progress(place / len(program))
         if token.kind != "call":
@@ -43,13 +44,10 @@ def evaluated(
         if not function.least <= token.arguments <= function.most:
             token.fail(f"write it as {function.form}.")
         operands = [stack.pop() for _ in range(token.arguments)][::-1]
-        with np.errstate(all="ignore"):
+        signals.clear()
+        with np.errstate(all="call", under="ignore", call=lambda *signal: signals.append(signal)):
             result = function.work(token, operands)
-        if (
-            result.kind is Kind.NUMBER
-            and token.text != "if"
-            and not np.isfinite(result.array).all()
-        ):
+        if signals and result.kind is Kind.NUMBER:
             lost = ~np.isfinite(result.array)
             result = replace(result, array=np.where(lost, np.nan, result.array))
             for each in operands:
@@ -62,7 +60,10 @@ def evaluated(
             faults[why] = faults.get(why, False) | lost
         stack.append(result)
     (result,) = stack
-    result = replace(result, array=np.ascontiguousarray(np.broadcast_to(result.array, len(table))))
+    if not checks:
+        result = replace(
+            result, array=np.ascontiguousarray(np.broadcast_to(result.array, len(table)))
+        )
     return result, {why: rows & result.blank() for why, rows in faults.items()}
 
 

@@ -49,7 +49,7 @@ def _add(sign: int, token: Token, operands: Operands) -> Operand:
 
 
 def _raise(base: Floats, power: Floats) -> Floats:
-    return np.where(np.isnan(base + power), np.nan, base**power)
+    return np.where(np.isnan(base) | np.isnan(power), np.nan, base**power)
 
 
 def _round(numbers: Floats, digits: Floats | int = 0) -> Floats:

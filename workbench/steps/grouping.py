@@ -22,6 +22,7 @@ from workbench.steps.days import as_of_option, days_before, last_day
 from workbench.steps.formulas import unit_notes
 
 Measure = tuple[str, Floats]
+_MOST_PAIRS = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +47,19 @@ class Lines:
             return self.sums(numbers) / self.only(~np.isnan(numbers)).sums()
 
     def distinct(self, values: Values) -> Floats:
-        rows = np.flatnonzero((self.groups >= 0) & ~values.missing())
-        groups, cells = self.groups[rows], values.array[rows]
+        known = (self.groups >= 0) & ~values.missing()
+        groups, cells = (
+            each if known.all() else each[known] for each in (self.groups, values.array)
+        )
+        if values.levels is not None and self.total * len(values.levels) <= _MOST_PAIRS:
+            met = np.zeros((self.total, len(values.levels)), bool)
+            met[groups, cells] = True
+            return np.asarray(met.sum(axis=1), float)
         # The lines of an order stand together, and need looking up only once.
         fresh = np.append(True, (groups[1:] != groups[:-1]) | (cells[1:] != cells[:-1]))[
-            : len(rows)
+            : len(cells)
         ]
-        codes = pd.factorize(cells[fresh])[0]
-        pairs = pd.unique(codes * self.total + groups[fresh])
+        pairs = pd.unique(pd.factorize(cells[fresh])[0] * self.total + groups[fresh])
         return np.bincount(pairs % self.total, minlength=self.total).astype(float)
 
     def days_since(self, dates: Values) -> Floats:
@@ -103,7 +109,9 @@ class Grouping(Operation):
         if not kept.any():
             raise WorkbenchError(" ".join(["No line is left to group.", *map(str, notes)]))
         groups, total = numbered_by(keys, kept)
-        as_of = self.as_of or (last_day(dates, np.flatnonzero(kept)) if dates else "")
+        as_of = self.as_of or (
+            last_day(dates, table.kept if kept.all() else np.flatnonzero(kept)) if dates else ""
+        )
         measures, more = self.measures(Lines(table, groups, total, as_of), progress)
         first = first_rows(groups + 1, total + 1)[1:]
         made = [

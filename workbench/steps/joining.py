@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Rows
+from workbench.core.arrays import Rows, in_rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import names_option
@@ -85,7 +85,7 @@ class Join(Step):
         places = _places(keys, table, theirs, other)
         progress(0.5)
         by = listed(key.name for key in keys)
-        unmatched = table.kept[places[table.kept] < 0]
+        unmatched = table.kept[in_rows(places, table.kept) < 0]
         if len(unmatched) == len(table.kept):
             raise WorkbenchError(
                 f"No {by} has a match in {other.source.title}: this table has such values as "
@@ -111,7 +111,9 @@ class Join(Step):
             _looked_up(each.prepared, name, places, other, table)
             for each, name in zip(wanted, names, strict=True)
         )
-        return [Added((other, names, crc32(places.data)), tuple(columns), tuple(notes))]
+        return [
+            Added((other, names, crc32(places.astype(np.int32).data)), tuple(columns), tuple(notes))
+        ]
 
     def summary(self, operations: Sequence[Operation]) -> str:
         return f"{listed(operations[0].writes, 3)} from {self.other.source.title}"
@@ -132,28 +134,25 @@ class Join(Step):
 
 def _places(keys: list[Column], table: Table, theirs: list[Column], other: Table) -> Rows:
     """The other table's row for each of this one's, or -1."""
-    own_codes, their_codes = np.zeros(len(table), np.int64), np.zeros(len(other), np.int64)
-    their_codes[[] if other.left_out is None else other.left_out] = -1
-    for place, (key, their_key) in enumerate(zip(keys, theirs, strict=True)):
-        own, their = _coded(key.prepared, table, their_key.prepared, other)
-        width = int(their.max()) + 1
-        own_codes = np.where((own < 0) | (own_codes < 0), -1, own_codes * width + own)
-        their_codes = np.where((their < 0) | (their_codes < 0), -1, their_codes * width + their)
-        if place:
-            own_codes, their_codes = _among(own_codes, their_codes, their_codes < 0)
-    counts = np.bincount(their_codes + 1, minlength=2)
-    counts[0] = 0
-    repeats = np.append(counts, 0)[np.minimum(own_codes + 1, len(counts))]
-    if len(many := table.kept[repeats[table.kept] > 1]):
+    pairs = zip(keys, theirs, strict=True)
+    (own, their), *more = (_coded(one.prepared, table, two.prepared, other) for one, two in pairs)
+    for next_own, next_their in more:
+        width = int(next_their.max()) + 1
+        own = np.where((own < 0) | (next_own < 0), -1, own * width + next_own)
+        their = np.where((their < 0) | (next_their < 0), -1, their * width + next_their)
+        own, their = _among(own, their, their < 0)
+    usable = other.kept[their[other.kept] >= 0]
+    repeats = np.bincount(their[usable], minlength=int(their.max()) + 2)
+    if repeats.max() > 1 and len(many := table.kept[repeats[own[table.kept]] > 1]):
         raise WorkbenchError(
             f"That key would multiply rows: {other.source.title} has "
-            f"{count(int(repeats[many[0]]), 'row')} for "
+            f"{count(int(repeats[own[many[0]]]), 'row')} for "
             f"{_key(keys, int(many[0]))}. Choose a key with one row for each value, or group "
             "that file first."
         )
-    rows = np.full(len(counts) + 1, -1)
-    rows[their_codes + 1] = np.arange(len(other))
-    return np.where(repeats == 1, rows[np.minimum(own_codes + 1, len(counts))], -1)
+    rows = np.full(len(repeats), -1)
+    rows[their[usable]] = usable
+    return np.where(repeats == 1, rows, -1).take(own)
 
 
 def _coded(key: Column, table: Table, their_key: Column, other: Table) -> tuple[Rows, Rows]:
@@ -174,7 +173,7 @@ def _coded(key: Column, table: Table, their_key: Column, other: Table) -> tuple[
 
 def _among(own: Any, their: Any, blank: Any) -> tuple[Rows, Rows]:
     known = pd.Index(pd.unique(their[~blank]))
-    return known.get_indexer(own).astype(np.int64), known.get_indexer(their).astype(np.int64)
+    return known.get_indexer(own), known.get_indexer(their)
 
 
 def _key(keys: list[Column], row: int) -> str:
@@ -188,7 +187,7 @@ def _looked_up(column: Column, name: str, places: Rows, other: Table, table: Tab
         values.array.dtype,
     )
     strays = np.flatnonzero(np.isin(places, values.strays))
-    found = replace(values, array=np.append(values.array, blank)[places], strays=strays)
+    found = replace(values, array=np.append(values.array, blank).take(places), strays=strays)
     # Cells in another style would be misread beside this file's own.
     alike = is_text(column.cells) and (
         values.levels is not None or other.source.spelling.decimal == table.source.spelling.decimal

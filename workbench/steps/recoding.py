@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import filled_in, number_between, option
@@ -55,9 +56,12 @@ class Merged(OnColumn):
         column = table.by_name[self.column]
         names = list(dict.fromkeys([*self.common, self.other]))
         places = pc.index_in(column.seen.levels, pa.array(self.common, pa.string()))
-        codes = np.append(places.fill_null(-2).to_numpy(), np.int32(-1))[column.seen.array]
-        rare = codes == -2
-        codes[rare] = names.index(self.other)
+        codes = np.append(places.fill_null(len(self.common)).to_numpy(), np.int32(-1)).take(
+            column.seen.array
+        )
+        rare = codes == len(self.common)
+        if self.other in self.common:
+            codes[rare] = names.index(self.other)
         merged = labels(codes, names if rare.any() else self.common)
         return Effect([mended(column, merged)], touched=int(np.count_nonzero(rare)))
 
@@ -97,7 +101,7 @@ class Indicated(Replacing):
             Values(Type.NUMERIC, np.append(places == place, np.nan)[column.seen.array])
             for place in range(known - len(self.names), known)
         )
-        unseen = np.append(places == known, False)[column.seen.array[table.kept]]
+        unseen = np.append(places == known, False)[in_rows(column.seen.array, table.kept)]
         return self.effect(column, made, int(np.count_nonzero(unseen)))
 
 

@@ -23,7 +23,7 @@ from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_
 _PERCENTILES = 100
 _SHARES = (np.arange(200) + 0.5) / 200
 _BELL = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
-_JUDGED_ROWS = 100_000
+_JUDGED_ROWS = 20_000
 # A stronger power has to correlate this much better with the bell's quantiles.
 _CLEAR_GAIN = 0.002
 
