@@ -112,3 +112,29 @@ def test_identifiers_that_only_look_alike_are_not_joined(write):
 def test_a_join_that_cant_be_right_is_refused(write, other, told):
     with pytest.raises(wb.WorkbenchError, match=told):
         wb.load(write("id,x / 1,1 / 2,2")).transform(wb.Join(write(other, "other.csv")))
+
+
+def named_lines():
+    lines = invoice_lines()
+    return lines.assign(Customer=lines.pop("CustomerID").map("someone{:.0f}".format, "ignore"))
+
+
+def test_a_model_file_holds_no_keys(tmp_path):
+    table = wb.load(named_lines(), categorical="Customer")
+    for step in (wb.Fill(), wb.Customers(), wb.Filter("not blank(Customer)")):
+        wb.KMeans(clusters=2).fit(table.transform(step)).save(tmp_path / "model.json")
+        assert "someone" not in (tmp_path / "model.json").read_text()
+
+
+def test_filled_keys_make_no_giant():
+    table = wb.load(named_lines(), categorical="Customer")
+    filled = table.transform(wb.Fill(), wb.Customers())
+    assert filled.frame["Money"].equals(table.transform(wb.Customers()).frame["Money"])
+
+
+def test_a_customer_alone_is_as_recent_as_among_all(tmp_path):
+    lines = invoice_lines()
+    model = wb.KMeans(clusters=3).fit(wb.load(lines).transform(wb.Customers()))
+    lapsed = model.score().nlargest(1, "Recency").reset_index(drop=True)
+    alone = model.score(lines[lines["CustomerID"] == lapsed["CustomerID"][0]])
+    assert alone[["Recency", "kmeans"]].equals(lapsed[["Recency", "kmeans"]])

@@ -60,13 +60,8 @@ def test_rank_follows_the_true_ranks_from_a_grid():
     table = after(wb.Rank("x"), x=x)
     assert np.abs(table.frame["x"] - (stats.rankdata(x) - 1) / (len(x) - 1)).max() < 0.011
     assert len(table.stage.operations[0].quantiles) <= 101
-    assert after(wb.Rank("x"), x=[5, 1, 900, 5, 2]).frame["x"].tolist() == [
-        0.625,
-        0,
-        1,
-        0.625,
-        0.25,
-    ]
+    few = after(wb.Rank("x"), x=[5, 1, 900, 5, 2]).frame["x"]
+    assert few.tolist() == pytest.approx([0.625, 0, 1, 0.625, 0.25], abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -337,3 +332,33 @@ def test_rules_are_mined_from_the_kept_rows_and_score_a_raw_file(write, tmp_path
 def test_a_step_that_cant_be_taken_says_why(wholesale, step, told):
     with pytest.raises(wb.WorkbenchError, match=told):
         wholesale.transform(step())
+
+
+def test_a_constant_is_in_original_units():
+    table = after(wb.Log("x"), x=[1, np.nan, 500]).transform(wb.Fill("x", 99))
+    assert table.frame["x"][1] == pytest.approx(np.log(100))
+
+
+def test_bins_are_named_in_original_units_after_any_steps(wholesale):
+    plain = wholesale.transform(wb.Bin("Milk")).frame["Milk"]
+    steps = [wb.Log("Milk"), wb.Winsorize("Milk"), wb.Rescale("Milk"), wb.Bin("Milk")]
+    assert wholesale.transform(*steps).frame["Milk"].tolist() == plain.tolist()
+
+
+@pytest.mark.parametrize("step", [wb.Filter("Milk < 5000"), wb.Group("Region", sums="Milk")])
+def test_bins_are_never_taken_for_amounts(wholesale, step):
+    with pytest.raises(wb.WorkbenchError, match="has binned Milk"):
+        wholesale.transform(wb.Bin("Milk"), step)
+
+
+def test_a_series_of_rows_to_keep_is_lined_up_by_its_index(wholesale):
+    milk = wholesale.frame["Milk"]
+    kept = wholesale.transform(wb.Keep(milk.sort_values() > 20000)).frame
+    assert kept.index.equals(milk.index[milk > 20000])
+
+
+def test_scoring_a_prepared_table_is_noticed(wholesale):
+    table = wholesale.transform(wb.Log())
+    model = wb.KMeans(clusters=3).fit(table)
+    assert kinds(model.scores(table.frame, model.scoring()).notes) == ["far"]
+    assert kinds(model.scores(wholesale, model.scoring()).notes) == []

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from workbench.algorithms.kmeans import KMeans
     from workbench.algorithms.kprototypes import KPrototypes
     from workbench.algorithms.mixture import Mixture
+    from workbench.algorithms.refitting import refit
     from workbench.core.errors import WorkbenchError
     from workbench.data.loading import load, load_baskets
     from workbench.data.samples import load_sample
     from workbench.exploring.exploration import explore
+    from workbench.report.writing import write_report
     from workbench.results.labeling import ClustersOf
     from workbench.results.model_file import load_model
     from workbench.results.steps_file import load_steps, save_steps
@@ -68,7 +70,9 @@ __all__ = [
     "load_model",
     "load_sample",
     "load_steps",
+    "refit",
     "save_steps",
+    "write_report",
 ]
 
 _HOMES = {
@@ -86,6 +90,8 @@ _HOMES = {
     "load_baskets": "data.loading",
     "load_model": "results.model_file",
     "load_sample": "data.samples",
+    "refit": "algorithms.refitting",
+    "write_report": "report.writing",
     "Formula": "steps.formulas",
     "Filter": "steps.formulas",
     "Log": "steps.shaping",

@@ -134,7 +134,7 @@ class Associate(Basketing):
             len(made.rules),
             (*notes, *read.notes),
             read,
-            read.table.pipeline,
+            read.table.pipeline.for_a_model(read.recipe.names),
         )
         return ranked_rules(rules, still(progress, 0.9))
 

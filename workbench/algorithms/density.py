@@ -1,6 +1,6 @@
 """Density clusters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -34,6 +34,7 @@ class Density(Method):
 
     when_to_choose: ClassVar[str] = "Groups of any shape among stray rows; it finds their number."
     score_column: ClassVar[str] = "density"
+    most_resampled: ClassVar[int] = 3_000
 
     min_size: int = option(
         0,
@@ -58,6 +59,14 @@ class Density(Method):
             job = f"Density on {count(len(task.points), 'row')}"
             warn_of_a_long_run(_seconds(task.points), job, "Use fewer rows, through a Partition")
 
+    def _afresh(self, result: Clustering, share: float, seed: int) -> "Density":
+        size, neighbors = (result.figures[name] * share for name in ("min_size", "neighbors"))
+        return replace(
+            self,
+            min_size=max(round(size), min(_SMALLEST, int(result.figures["min_size"]))),
+            neighbors=max(round(neighbors), min(_SMALLEST, int(result.figures["neighbors"]))),
+        )
+
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         rows = len(task.points)
         size = max(self.min_size or max(_SMALLEST, round(rows**0.5)), 2)
@@ -79,7 +88,11 @@ class Density(Method):
                 f"That makes {k:,} clusters, over the limit of {MOST_CLUSTERS:,}. Raise Min size."
             )
         rule = Regions(means_of(task.points[clustered], labels[clustered], k))
-        notes = _chance_notes(points, size, neighbors, part(progress, 0.85, 0.95))
+        notes = (
+            []
+            if task.is_trial
+            else _chance_notes(points, size, neighbors, part(progress, 0.85, 0.95))
+        )
         figures = {"min_size": size, "neighbors": neighbors}
         return self._result(task, rule, labels, part(progress, 0.95, 1), notes, figures)
 

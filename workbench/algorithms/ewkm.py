@@ -65,9 +65,13 @@ class EwKm(Method):
         alternation = Alternation(
             partial(step, fixed, per_row, prior), self.max_iterations, fresh=prior
         )
-        found = alternation.best(
-            points, self.clusters, self.runs, 2 * self.runs, self.seed, part(progress, 0, 0.85)
-        )
+        alive = part(progress, 0, 0.85)
+        if isinstance(start := task.start, WeightedCenters):
+            found = alternation.finish(points, np.hstack([start.centers, start.weights]), alive)
+        else:
+            found = alternation.best(
+                points, self.clusters, self.runs, 2 * self.runs, self.seed, alive
+            )
         centers, weights = (half.copy() for half in np.hsplit(found.state, 2))
         rule = WeightedCenters(centers, weights=weights)
         labels, _ = rule.nearest(points, part(progress, 0.85, 0.9))

@@ -63,13 +63,21 @@ class Fuzzy(Method):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         ladder, points = (self.fuzziness,) if self.fuzziness else _LADDER, task.points
+        if isinstance(start := task.start, FuzzyCenters):
+            ladder = (start.fuzziness,)
         some = points[spread_rows(len(points), 5000)]
         for rung, fuzziness in enumerate(ladder):
             searching = part(progress, 0.3 * rung / len(ladder), 0.3 * (rung + 1) / len(ladder))
             alternation = Alternation(partial(step, fuzziness), self.max_iterations)
-            found = alternation.search(points, self.clusters, self.runs, 0, self.seed, searching)
-            if fuzziness == ladder[-1] or not _collapsed(found.state, some).any():
-                found = alternation.finish(points, found.state, part(progress, 0.3, 0.85))
+            state = (
+                start.centers
+                if start
+                else alternation.search(
+                    points, self.clusters, self.runs, 0, self.seed, searching
+                ).state
+            )
+            if fuzziness == ladder[-1] or not _collapsed(state, some).any():
+                found = alternation.finish(points, state, part(progress, 0.3, 0.85))
                 if not (collapsed := _collapsed(found.state, some)).any():
                     break
         rule = FuzzyCenters(found.state, fuzziness=fuzziness)

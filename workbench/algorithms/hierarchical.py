@@ -1,7 +1,7 @@
 """Hierarchical clustering."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -33,7 +33,9 @@ from workbench.data.preparation import Prepared, blanks_option, prepare, rescale
 from workbench.data.table import Table
 from workbench.evaluation.distances import nearest
 from workbench.evaluation.metrics import DISTANCES, Metric
-from workbench.results.centers import defined_rows, means_of
+from workbench.results.centers import NearestCenter, defined_rows, means_of
+from workbench.results.clustering import Clustering
+from workbench.results.describing import Task
 from workbench.results.hierarchy import Growth, Hierarchy
 from workbench.results.tree import Tree
 
@@ -49,6 +51,7 @@ _LINKAGES = {
 }
 _ON_CENTERS = ("ward", "centroid", "median")
 _OWN_SCALING = {"binary": "none", "gower": "range"}
+_MOST_TURNS = 100
 _GROUPS = 2000
 _GOWER = Remedy("Use the Gower distance", "settings", {"distance": "gower"})
 _TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
@@ -62,6 +65,8 @@ class Hierarchical(Method):
     """
 
     when_to_choose: ClassVar[str] = "A tree to cut by hand, with many distances and mixed columns."
+    score_column: ClassVar[str] = "hclust"
+    most_resampled: ClassVar[int] = 4_000
 
     clusters: int = clusters_option()
     distance: str = option(
@@ -116,6 +121,34 @@ class Hierarchical(Method):
     def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Hierarchy:
         table = as_table(data)
         prepared, metric, notes = self._prepare(table, part(progress, 0, 0.03))
+        return self._fit(Task(table, prepared, tuple(notes), metric), progress)
+
+    def continued(self, task: Task, progress: Progress) -> Clustering:
+        """A tree can't start from centers, so rows go to the nearest until the centers settle."""
+        rule = task.start
+        assert isinstance(rule, NearestCenter) and task.earlier is not None
+        placed, labels = rule.metric.placed(task.points), task.earlier
+        for turn in range(_MOST_TURNS):
+            used = np.bincount(labels, minlength=self.clusters) > 0
+            with np.errstate(invalid="ignore"):
+                centers = rule.metric.as_centers(means_of(placed, labels, self.clusters))
+            rule = replace(
+                rule, centers=np.where(used[:, None], centers, rule.centers), agreement=None
+            )
+            before, labels = labels, rule.nearest(placed, still(progress, turn / _MOST_TURNS))[0]
+            if np.array_equal(before, labels):
+                break
+        text = (
+            "A tree can't start from centers, so rows went to the nearest center until those "
+            "settled."
+        )
+        return self._result(task, rule, labels, still(progress, 1), [Note("no-tree", text)])
+
+    def _afresh(self, result: Clustering, share: float, seed: int) -> "Hierarchical":
+        return replace(self, seed=seed, stages="exact")
+
+    def _fit(self, task: Task, progress: Progress) -> Hierarchy:
+        prepared, metric, notes = task.prepared, task.metric, list(task.notes)
         placed = metric.placed(prepared.points)
         require_different_rows(placed, max(self.clusters, 2), still(progress, 0.03))
         leaves, sizes, leaf_of_point, start = (
@@ -147,13 +180,7 @@ class Hierarchical(Method):
         if self.linkage not in ("centroid", "median"):
             heights = np.maximum.accumulate(heights)  # they can only fall by rounding
         growth = Growth(
-            self.values(),
-            table,
-            prepared,
-            metric,
-            placed,
-            Tree.of(pairs, heights, leaf_of_point),
-            tuple(notes),
+            self, replace(task, notes=tuple(notes)), placed, Tree.of(pairs, heights, leaf_of_point)
         )
         return growth.cut(self.clusters, part(progress, 0.95, 1))
 

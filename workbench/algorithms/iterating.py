@@ -19,7 +19,8 @@ from workbench.core.progress import Progress, part, silent, still
 from workbench.data.loading import as_table
 from workbench.data.table import Table
 from workbench.evaluation.diagnosis import specks
-from workbench.evaluation.suggestion import Judgment
+from workbench.evaluation.reference import Comparison
+from workbench.evaluation.suggestion import AgainstNoise, Judgment
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
 from workbench.results.sweep import Sweep
@@ -45,6 +46,12 @@ class Iterating(Method):
         text = f"There are only {last} different rows, so no more clusters than that were tried."
         return Sweep(models, judgment, (Note("few-rows", text),) if last < self.clusters else ())
 
+    def against_noise(self, result: Clustering, progress: Progress) -> Comparison:
+        """As Iterate Clusters judges it."""
+        judgment = self._judge(Task(result.data, result.prepared, ()), {result.k: result}, progress)
+        assert isinstance(judgment, AgainstNoise)
+        return judgment.comparisons.get(result.k, Comparison(0, False))
+
     def _fit_each(self, task: Task, ks: range, progress: Progress) -> dict[int, Clustering]:
         def fit_one(k: int) -> Clustering:
             alive = still(progress, ks.index(k) / len(ks))
@@ -61,7 +68,7 @@ def judged_sample(models: dict[int, Clustering]) -> tuple[Floats, dict[int, Floa
 
     Specks and their rows are left out: they would mask groups.
     """
-    points = models[2].prepared.points
+    points = models[min(models)].prepared.points
     is_speck: dict[int, Mask] = {k: specks(model.clusters.sizes) for k, model in models.items()}
     drawn = spread_rows(len(points), max(1000, 30 * max(models)))
     outlying = sum(is_speck[k][model.codes[drawn]] for k, model in models.items())

@@ -45,6 +45,7 @@ class KMeans(Iterating):
 
     when_to_choose: ClassVar[str] = "Round groups in numeric columns, at any size of table."
     score_column: ClassVar[str] = "kmeans"
+    most_resampled: ClassVar[int] = 50_000
 
     seed: int = seed_option()
     runs: int = runs_option()
@@ -66,18 +67,19 @@ class KMeans(Iterating):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         points, most = task.points, self.max_iterations
-        if self.start is None:
+        is_fresh = self.start is None and task.start is None
+        if is_fresh:
             search = part(progress, 0, 0.6)
             method, start = (
                 self,
                 best_centers(points, self.clusters, self.runs, self.seed, most, search),
             )
         else:
-            start = self._scaled_start(task.prepared)
-            method = replace(self, clusters=len(start), runs=1)
+            start = task.start.centers if task.start else self._scaled_start(task.prepared)
+            method = replace(self, clusters=len(start), runs=self.runs if task.start else 1)
         descent = Descent(points, np.ones(len(points)), start, still(progress, 0.6))
         converged = descent.run(most)
-        if converged and self.start is None:
+        if converged and is_fresh:
             negligible = _NEGLIGIBLE_GAIN * descent.nearest().squared.sum()
             while converged and (gain := descent.move_single_rows()):
                 converged = descent.run(most)
@@ -88,6 +90,10 @@ class KMeans(Iterating):
             rule = replace(rule, codes=np.arange(len(start), dtype=np.int32))
         notes = unfinished_notes(converged, most)
         return method._result(task, rule, labels, part(progress, 0.9, 1), notes)
+
+    def _afresh(self, result: Clustering, share: float, seed: int) -> "KMeans":
+        runs = self.runs if self.start is None else KMeans.runs
+        return replace(self, start=None, runs=runs, seed=seed)
 
     def _scaled_start(self, prepared: Prepared) -> Floats:
         assert self.start is not None
@@ -101,12 +107,12 @@ class KMeans(Iterating):
     def _judge(self, task: Task, models: dict[int, Clustering], progress: Progress) -> AgainstNoise:
         sample, starts = judged_sample(models)
         arena = Arena(sample, np.ones(len(sample)), 300, still(progress, 0))
-        fits = [(each.labels, each.error) for each in map(arena.descend, starts.values())]
+        fits = [Fit(each.labels, each.error) for each in map(arena.descend, starts.values())]
 
         def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
             wanted = [len(centers) for centers in starts.values()]
             ladder = replace(arena, points=noise, progress=alive).ladder(max(wanted), random)
-            return [(ladder[k].labels, ladder[k].error) for k in wanted]
+            return [Fit(ladder[k].labels, ladder[k].error) for k in wanted]
 
         found = compare_with_noise(sample, fits, refit, self.seed, progress)
         return AgainstNoise(dict(zip(starts, found, strict=True)), len(sample))

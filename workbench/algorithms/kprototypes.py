@@ -66,9 +66,14 @@ class KPrototypes(Iterating):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         metric, mismatch = self._metric(task)
-        found = self._alternation(task, metric).best(
-            task.points, self.clusters, self.runs, 3 * self.runs, self.seed, part(progress, 0, 0.85)
-        )
+        metric, alive = task.start.metric if task.start else metric, part(progress, 0, 0.85)
+        alternation = self._alternation(task, metric)
+        if task.start:
+            found = alternation.finish(task.points, task.start.centers, alive)
+        else:
+            found = alternation.best(
+                task.points, self.clusters, self.runs, 3 * self.runs, self.seed, alive
+            )
         rule = NearestCenter(found.state, metric=metric)
         labels, _ = rule.nearest(task.points, part(progress, 0.85, 0.9))
         notes = unfinished_notes(found.converged, self.max_iterations)
@@ -97,12 +102,12 @@ class KPrototypes(Iterating):
 
     def _judge(self, task: Task, models: dict[int, Clustering], progress: Progress) -> AgainstNoise:
         sample, starts = judged_sample(models)
-        metric, weights = models[2].rule.metric, np.ones(len(sample))
+        metric, weights = models[min(models)].rule.metric, np.ones(len(sample))
         alternation = self._alternation(task, metric)
 
         def best_of(runs: list[Descended], rows: Floats) -> Fit:
             best = min(runs, key=lambda run: run.objective)
-            return metric.formula.nearest(rows, best.state, silent)[0], best.objective
+            return Fit(metric.formula.nearest(rows, best.state, silent)[0], best.objective)
 
         def refit(rows: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
             return [

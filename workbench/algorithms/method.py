@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Floats, spread_rows
+from workbench.core.arrays import Codes, Floats, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import Settings, option
@@ -19,11 +19,14 @@ from workbench.data.inputs import Categories
 from workbench.data.loading import as_table
 from workbench.data.preparation import prepare
 from workbench.data.table import Table
+from workbench.evaluation.diagnosis import specks
 from workbench.evaluation.distances import nearest
-from workbench.results.centers import ScoringRule, largest_first
+from workbench.evaluation.reference import Comparison, Fit, compare_with_noise
+from workbench.results.centers import ScoringRule, largest_first, means_of, numbered_as
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task, clustering
 from workbench.results.hierarchy import MOST_CLUSTERS
+from workbench.results.own_rows import OwnRows
 
 PATIENCE_SECONDS = 120
 _MOST_ITERATIONS = 1_000_000
@@ -40,6 +43,8 @@ class Method(Settings):
     when_to_choose: ClassVar[str]
     score_column: ClassVar[str]
     weighs_by_scale: ClassVar[bool] = True  # the inputs' weights are to be put into their scales
+
+    most_resampled: ClassVar[int] = 20_000  # rows, in a refit for stability
 
     @classmethod
     def allowed(cls, values: Mapping[str, Any]) -> dict[str, Collection[str]]:
@@ -60,6 +65,79 @@ class Method(Settings):
             task = self._task(table, part(progress, 0, 0.1))
             self._check(task, still(progress, 0.1))
             return self._fit(task, part(progress, 0.1, 1))
+
+    def continued(self, task: Task, progress: Progress) -> Clustering:
+        """A fit from the task's start."""
+        return self._fit(task, progress)
+
+    def relabeled(self, result: Clustering, points: Rows, seed: int, progress: Progress) -> Codes:
+        """The clusters that a new fit finds among some of a result's points."""
+        found = self._trial(result, points, result.prepared.points[points], seed, progress)
+        return found.codes if found else np.full(len(points), -1, np.int32)
+
+    def against_noise(self, result: Clustering, progress: Progress) -> Comparison:
+        """How far a result outdoes this method's fits of like data with no groups."""
+        if isinstance(result.rule, OwnRows):
+            # These clusters need not be round, so the method's own test of chance decides.
+            return Comparison(np.nan, not any(note.kind == "chance" for note in result.notes))
+        is_speck, drawn = (
+            specks(result.clusters.sizes),
+            spread_rows(len(result.codes), max(1000, 30 * result.k)),
+        )
+        drawn, k = drawn[~is_speck[result.codes[drawn]]], int(np.count_nonzero(~is_speck))
+        if k < 2:
+            return Comparison(0, False)
+
+        def measured(found: Clustering | None, points: Floats, codes: Codes) -> Fit:
+            placed = self._judged_space(found or result, points)
+            codes = np.unique(codes, return_inverse=True)[1].astype(np.int32)
+            return Fit(
+                codes, float(((placed - means_of(placed, codes, 0)[codes]) ** 2).sum()), placed
+            )
+
+        def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
+            noise = noise[defined := result.rule.metric.defined(noise)]
+            found = self._trial(
+                result, drawn[defined], noise, int(random.integers(2**31 - 1)), alive, k
+            )
+            return [
+                measured(found, noise, found.codes if found else np.zeros(len(noise), np.int32))
+            ]
+
+        sample = result.prepared.points[drawn]
+        fits = [measured(result, sample, result.codes[drawn])]
+        return compare_with_noise(sample, fits, refit, 42, progress, result.rule.metric.formula)[0]
+
+    def _judged_space(self, result: Clustering, points: Floats) -> Floats:
+        return result.rule.placed(points)
+
+    def _afresh(self, result: Clustering, share: float, seed: int) -> "Method":
+        """This method for a new start on a share of a result's rows."""
+        return replace(self, **{"seed": seed}) if "seed" in self.options() else self
+
+    def _trial(
+        self,
+        result: Clustering,
+        places: Rows,
+        points: Floats,
+        seed: int,
+        progress: Progress,
+        k: int = 0,
+    ) -> Clustering | None:
+        """A fit of other points in a result's own space. None if it finds no clusters."""
+        method = self._afresh(result, len(points) / len(result.codes), seed)
+        if "clusters" in self.options():
+            wanted, placed = k or result.k, result.rule.metric.placed(points)
+            method = replace(
+                method, **{"clusters": min(wanted, different_rows(placed, wanted, progress))}
+            )
+        prepared = replace(result.prepared, rows=result.prepared.rows[places], points=points)
+        try:
+            return method._fit(
+                Task(result.data, prepared, (), result.rule.metric, is_trial=True), progress
+            )
+        except WorkbenchError:
+            return None
 
     def _task(self, table: Table, progress: Progress, categories: Categories | None = None) -> Task:
         values, remedy = self.values(), None if categories else _FOR_CATEGORIES
@@ -100,11 +178,10 @@ class Method(Settings):
             )
             notes.append(Note("empty", text))
         codes = rule.codes if len(rule.codes) else largest_first(members, len(used))
+        codes = codes if task.earlier is None else numbered_as(task.earlier, labels, len(used))
         rule = replace(rule.only(used), codes=codes[used])
         return clustering(
-            type(self).__name__,
-            self.score_column,
-            self.values(),
+            self,
             replace(task, notes=tuple(notes)),
             rule,
             np.append(codes, np.int32(-1))[labels],

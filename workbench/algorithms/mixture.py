@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.algorithms.em import Components, em_seconds, has_enough_rows, improved, of_labels
 from workbench.algorithms.iterating import Iterating
 from workbench.algorithms.method import (
+    Method,
     long_run_option,
     max_iterations_option,
     runs_option,
@@ -26,6 +27,7 @@ from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import count, listed
 from workbench.data.preparation import blanks_option, rescale_option
+from workbench.evaluation.reference import Comparison
 from workbench.evaluation.suggestion import ByBic
 from workbench.results.centers import means_of
 from workbench.results.clustering import Clustering
@@ -46,6 +48,7 @@ class Mixture(Iterating):
 
     when_to_choose: ClassVar[str] = "Stretched or overlapping groups, with probabilities."
     score_column: ClassVar[str] = "mixture"
+    most_resampled: ClassVar[int] = 5_000
     weighs_by_scale: ClassVar[bool] = False
 
     seed: int = seed_option()
@@ -84,7 +87,16 @@ class Mixture(Iterating):
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         points, rows = task.points, len(task.points)
         middle, unit = points.mean(axis=0), _resolutions(points)
-        found = self._best(points, middle, unit, part(progress, 0, 0.85))
+        alive = part(progress, 0, 0.85)
+        if isinstance(start := task.start, Gaussians):
+            shapes, shares = (
+                start.covariance / np.outer(unit, unit),
+                start.proportion / start.proportion.sum(),
+            )
+            first = Components(start.shape, shares, (start.centers - middle) / unit, shapes, 0)
+            found = improved((points - middle) / unit, first, _FINAL, self.max_iterations, alive)
+        else:
+            found = self._best(points, middle, unit, alive)
         rule = Gaussians(
             found.means * unit + middle,
             proportion=found.proportions,
@@ -98,6 +110,20 @@ class Mixture(Iterating):
         notes += unfinished_notes(found.converged, self.max_iterations)
         result = self._result(task, rule, labels, part(progress, 0.95, 1), notes, {"bic": bic})
         return replace(result, notes=(*result.notes, *_flatness_notes(result, found.shape)))
+
+    def _afresh(self, result: Clustering, share: float, seed: int) -> "Mixture":
+        assert isinstance(result.rule, Gaussians)
+        return replace(self, seed=seed, covariance=result.rule.shape)
+
+    def against_noise(self, result: Clustering, progress: Progress) -> Comparison:
+        return Method.against_noise(self, result, progress)
+
+    def _judged_space(self, result: Clustering, points: Floats) -> Floats:
+        """Where the clusters are round on average, so that stretched ones stand apart."""
+        rule = result.rule
+        assert isinstance(rule, Gaussians)
+        usual = np.tensordot(rule.proportion, rule.covariance, 1)
+        return np.ascontiguousarray(np.linalg.solve(np.linalg.cholesky(usual), points.T).T)
 
     def _best(self, points: Floats, middle: Floats, unit: Floats, progress: Progress) -> Components:
         random, *randoms = np.random.default_rng(self.seed).spawn(self.runs + 1)

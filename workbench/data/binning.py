@@ -123,8 +123,8 @@ def _told_apart(values: Floats, shown: Shown) -> dict[float, str]:
     for digits in range(4, 18):
         texts = {value: _rounded(number, digits) for value, number in pairs}
         if len(set(texts.values())) == len(values):
-            break
-    return texts
+            return texts
+    return {value: _rounded(value, 17) for value in values.tolist()}
 
 
 def _rounded(value: float, digits: int) -> str:

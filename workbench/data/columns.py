@@ -162,6 +162,10 @@ class Column:
         return self.change.natural if self.change else self.values
 
     @property
+    def is_binned(self) -> bool:
+        return self.seen.levels is not None and self.label != self.name
+
+    @property
     def label(self) -> str:
         """For its values as the methods see them."""
         words = self.change.words if self.change else ()

@@ -1,11 +1,12 @@
 """Columns as keys that say which rows belong together, and as labels or numbers of any type."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Array, Codes, Mask, Rows
+from workbench.core.arrays import Array, Codes, Mask, Rows, in_rows
 from workbench.data.columns import Column, Type, Values
 from workbench.data.table import Table
 from workbench.data.values import read_values
@@ -21,6 +22,16 @@ def numbers_of(column: Column, table: Table) -> Values:
     if column.type is Type.NUMERIC:
         return column.values
     return read_values(column.cells, Type.NUMERIC, table.source.spelling)
+
+
+def as_key(column: Column) -> Column:
+    """As steps left it, but with its own blanks: filled, they would all be one key."""
+    if not column.change or not column.values.summary.missing:
+        return column.prepared
+    blank = -1 if column.seen.levels is not None else np.nan
+    return column.holding(
+        replace(column.seen, array=np.where(column.values.missing(), blank, column.seen.array))
+    )
 
 
 def key_of(column: Column, table: Table) -> Values:
@@ -49,5 +60,10 @@ def _is_whole(column: Column) -> bool:
 def _numbered(keys: Array) -> tuple[Rows, int]:
     """Codes in order of first sight, and their number. Each run of a key is looked up once."""
     starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
-    codes, distinct = pd.factorize(keys[starts])
+    firsts = in_rows(keys, starts)
+    # They are whole, and pandas looks integers up in half the time.
+    is_small = (
+        firsts.dtype.kind == "f" and max(firsts.max(initial=0), -firsts.min(initial=0)) < 2**62
+    )
+    codes, distinct = pd.factorize(firsts.astype(np.int64) if is_small else firsts)
     return np.repeat(codes, np.diff(starts, append=len(keys))), len(distinct)

@@ -43,7 +43,7 @@ def load(
     weights: Mapping[str, float] | None = None,
     partition: Sequence[int] | str | None = None,
     partition_seed: int = 42,
-    steps: Iterable[Step] = (),
+    steps: Step | Iterable[Step] = (),
     progress: Progress = silent,
     **reading: Any,
 ) -> Table:
@@ -80,7 +80,9 @@ def load(
     }
     asked |= {"order": order or {}, "weights": weights or {}}
     first = replace(table, partition=split)
-    if not (steps := list(steps)):
+    if isinstance(steps, str | os.PathLike):
+        raise SettingError("Give the steps themselves. load_steps reads them from a file.")
+    if not (steps := [steps] if isinstance(steps, Step) else list(steps)):
         return _as_asked(first, asked)
     now = {key: _among(names, lambda name: first.has([name])) for key, names in asked.items()}
     later = {key: _among(names, lambda name: not first.has([name])) for key, names in asked.items()}

@@ -1,11 +1,14 @@
 """A table's steps as they were learned, to be repeated on the rows of another."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, on_one_thread
@@ -16,12 +19,12 @@ from workbench.data.columns import Column, Role, Type
 from workbench.data.habits import Habits
 from workbench.data.source import Source
 from workbench.data.staging import Operation, operated
-from workbench.data.values import read_values
+from workbench.data.values import merged, read_values
 
 if TYPE_CHECKING:
     from workbench.data.table import Table
 
-_MOST_LEVELS = 1000
+_LIKE_MISSING = pa.array(["na", "n/a", "nan", "none", "null"])
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,14 @@ class Raw:
     order: tuple[str, ...] = ()
     dates: str = ""  # which of day and month came first
     example: str = field(default="", compare=False)
+    merges: bool = False  # spellings that differ very little
 
     @classmethod
-    def of(cls, column: Column, source: Source) -> "Raw":
+    def of(cls, column: Column, source: Source, operations: Sequence[Operation]) -> "Raw":
+        """It holds no category's values but those that the operations hold anyway."""
         values, summary = column.values, column.values.summary
-        plain = cls(column.name, column.type, order=values.order)
-        if column.role is Role.IDENT or column.type is Type.TEXT or not summary.few:
+        plain = cls(column.name, column.type, order=values.order, merges=bool(values.merged))
+        if column.role is Role.IDENT or not summary.few:
             return plain
         if column.type is Type.DATE:
             return replace(
@@ -47,10 +52,17 @@ class Raw:
             )
         if summary.mean is not None:
             return replace(plain, example=f"{summary.mean:.{min(decimals_for(summary.mean), 8)}f}")
-        if summary.distinct > _MOST_LEVELS:
-            return plain
+        words = (
+            values.levels.filter(pc.is_in(pc.utf8_lower(values.levels), _LIKE_MISSING)).to_pylist()
+            if values.levels
+            else []
+        )
+        known = (*values.order, *(level for each in operations for level in each.known_levels))
+        is_code = column.looks_like_code or summary.commonest in known
         return replace(
-            plain, levels=tuple(values.ordered_levels()), example=summary.commonest or ""
+            plain,
+            levels=tuple(dict.fromkeys([*known, *words])),
+            example=(summary.commonest or "") * is_code,
         )
 
 
@@ -72,6 +84,11 @@ class Pipeline:
     def of(cls, table: "Table") -> "Pipeline":
         history = table.history
         built, settled = cls(habits=Habits.of(history[0].source)), set[str]()
+        readers: dict[tuple[Source, str], list[Operation]] = defaultdict(list)
+        for earlier in table.stages:
+            for operation in earlier.operations:
+                for name in operation.reads:
+                    readers[earlier.before.source, name].append(operation)
         for after in history[1:]:
             stage = after.stage
             assert stage
@@ -82,7 +99,10 @@ class Pipeline:
                 for name in each.reads
                 if name not in settled
             }
-            raws = tuple(Raw.of(before.by_name[name], before.source) for name in fresh)
+            raws = tuple(
+                Raw.of(before.by_name[name], before.source, readers[before.source, name])
+                for name in fresh
+            )
             step = Learned(stage.step.title, stage.summary, raws, stage.operations)
             built = replace(built, steps=(*built.steps, step))
             if after.source is not before.source:
@@ -112,6 +132,14 @@ class Pipeline:
             steps += [replace(step, raws=raws, operations=kept)] * bool(kept or raws)
         return replace(self, steps=tuple(steps[::-1]))
 
+    def for_a_model(self, names: Iterable[str]) -> "Pipeline":
+        """With the new columns that its scored files gain, but no change that it doesn't need."""
+        made = (name for each in self.operations for name in each.writes if name not in each.reads)
+        earlier = self.earlier and replace(
+            self.earlier.only(()), earlier=self.earlier.for_a_model(()).earlier
+        )
+        return replace(self.only([*names, *made]), earlier=earlier)
+
     def key(self, names: Iterable[str]) -> tuple[Hashable, ...]:
         """Equal for two pipelines that make the same of these columns and choose the same rows."""
         needed = self.only(names)
@@ -119,15 +147,19 @@ class Pipeline:
         return raws, tuple(needed.operations), self.habits if raws else None
 
     @property
+    def portable(self) -> "Pipeline":
+        """Without what belongs to its own table."""
+        return self._keeping(lambda each: each.is_portable)
+
+    @property
     def repeatable(self) -> "Pipeline":
-        """Without what belongs to its own table, or bears on no score."""
+        """And without what bears on no score."""
         regroups = any(each.makes_rows for each in self.operations)
+        return self.portable._keeping(lambda each: regroups or not each.only_fits)
 
-        def repeats(operation: Operation) -> bool:
-            return operation.is_portable and (regroups or not operation.only_fits)
-
+    def _keeping(self, wanted: Callable[[Operation], bool]) -> "Pipeline":
         steps = (
-            replace(step, operations=tuple(filter(repeats, step.operations))) for step in self.steps
+            replace(step, operations=tuple(filter(wanted, step.operations))) for step in self.steps
         )
         return replace(self, steps=tuple(steps))
 
@@ -146,6 +178,9 @@ class Pipeline:
 
     def unsaved_notes(self) -> Iterator[Note]:
         for step in self.steps:
+            yield from (
+                Note("unsaved-step", each.caveat) for each in step.operations if each.caveat
+            )
             if not all(each.is_portable for each in step.operations):
                 names = listed(name for each in step.operations for name in each.writes)
                 fate = (
@@ -166,13 +201,18 @@ class Pipeline:
         if self.earlier is None or table.has(self.needs(names)):
             return table, []
         lines, notes = self.earlier.with_its_rows(table, (), still(progress, 0))
-        if not lines.has(self.earlier.needs(())):
+        keys = [each.reads[0] for each in self.earlier.operations if each.makes_rows]
+        needed = self.earlier.needs(())
+        # With some of the lines' columns, the error that follows names those that it lacks.
+        if not lines.has(needed) and not any(
+            lines.has([name]) for name in needed if name not in keys
+        ):
             return table, []
         grouped, more = self.earlier.repeated(lines, (), progress)
         return grouped, [*notes, *more]
 
     def repeated(
-        self, table: "Table", names: Iterable[str], progress: Progress
+        self, table: "Table", names: Iterable[str], progress: Progress, fitting: bool = False
     ) -> tuple["Table", list[Note]]:
         """The table's own cells after these steps, of which those for `names` must succeed."""
         names = list(names)
@@ -181,9 +221,9 @@ class Pipeline:
         needed, own = self.only(names), table.pipeline.only(names)
         notes = list(_notes_on(needed, own))
         table = _named_as(table.unchanged, self.needs(names))
-        essential = set(map(id, needed.operations))
+        essential = set(map(id, self.repeatable.only(names).operations))
         with on_one_thread(len(table) < 10_000):
-            for place, step in enumerate(self.repeatable.steps):
+            for place, step in enumerate((self.portable if fitting else self.repeatable).steps):
                 alive = part(progress, place / len(self.steps), (place + 1) / len(self.steps))
                 table = self._read(table, step.raws, notes, still(alive, 0))
                 possible = [
@@ -201,6 +241,7 @@ class Pipeline:
         def read(raw: Raw) -> Column:
             column = table.by_name[raw.column]
             values = self.habits.values(column, table.source, raw.type, raw.levels, raw.dates)
+            values = merged(values) if raw.merges and values.levels else values
             return replace(column, values=replace(values, order=raw.order))
 
         columns = in_parallel(read, [raw for raw in raws if raw.column in table.by_name], progress)

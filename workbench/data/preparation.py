@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from workbench.core.options import option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
-from workbench.data.columns import Column, Type, Values
+from workbench.data.columns import Column
 from workbench.data.habits import Habits
 from workbench.data.inputs import Categories, Input, Kind, inputs_of
 from workbench.data.pipeline import Pipeline
 from workbench.data.scaling import SCALINGS, offset_and_scale
 from workbench.data.table import Table
+from workbench.data.values import respelled
 
 # Squares of larger numbers overflow, and squares of smaller spreads vanish.
 _LARGEST, _SMALLEST_SPREAD = 1e100, 1e-100
@@ -73,19 +74,29 @@ class Preparation:
     def unscaled(self, points: Floats) -> Floats:
         return points * self.scales + self.offsets
 
+    def sources_in(self, table: Table) -> dict[Column, Column]:
+        """Each input's column, read as the fit read it, in a table that has had the steps."""
+        by_column: dict[str, list[Input]] = {name: [] for name in self.sources}
+        for each in self.origins:
+            by_column[each.column].append(each)
+
+        def read(column: Column, origins: list[Input]) -> Column:
+            first, known = origins[0], [level for each in origins for level in each.levels]
+            if change := column.change:
+                seen = respelled(change.seen, known) if first.is_unordered else change.seen
+                return replace(column, change=replace(change, seen=seen))
+            values = self.habits.values(column, table.source, first.reads, known)
+            values = replace(values, order=first.levels) if first.kind is Kind.RANK else values
+            return replace(column, name=first.column, values=values)
+
+        pairs = zip(table.named(self.sources), by_column.values(), strict=True)
+        return {column: read(column, origins) for column, origins in pairs}
+
     def columns_of(self, table: Table) -> list[Column]:
-        """The inputs, as numbers, in a table that has been through the steps."""
-        columns = dict(zip(self.sources, table.named(self.sources), strict=True))
-
-        @cache
-        def values(name: str, wanted: Type) -> Values:
-            if change := columns[name].change:
-                return change.seen
-            known = [level for each in self.origins if each.column == name for level in each.levels]
-            return self.habits.values(columns[name], table.source, wanted, known)
-
+        """And the inputs that those come to, as numbers."""
+        columns = dict(zip(self.sources, self.sources_in(table).values(), strict=True))
         return [
-            each.of(columns[each.column].prepared, values(each.column, each.reads))
+            each.of(columns[each.column].prepared, columns[each.column].seen)
             for each in self.origins
         ]
 
@@ -142,7 +153,8 @@ def prepare(
     """
     training = table.training
     offered, notes = inputs_of(table, training, categories, remedy)
-    notes = [*left_out_notes(table), *notes]
+    units = (note for stage in table.stages for note in stage.notes if note.kind == "changed-units")
+    notes = [*left_out_notes(table), *units, *notes]
     refuse_huge(offered)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
     inputs = _varying(offered, training, keep_constants)
@@ -203,7 +215,7 @@ def prepare(
         scales,
         fills if blanks == "fill" else None,
         Habits.of(table.source),
-        table.pipeline,
+        table.pipeline.for_a_model(each.column for each in origins.values()),
     )
     return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
 

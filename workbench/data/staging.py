@@ -49,6 +49,16 @@ class Operation:
     def writes(self) -> tuple[str, ...]:
         return ()
 
+    @property
+    def known_levels(self) -> tuple[str, ...]:
+        """Values of the category that it reads, to which other spellings of them are changed."""
+        return ()
+
+    @property
+    def caveat(self) -> str:
+        """How it works otherwise from a model's file."""
+        return ""
+
     def run(self, table: "Table", progress: Progress) -> Effect:
         raise NotImplementedError
 

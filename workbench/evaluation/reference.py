@@ -6,6 +6,7 @@ counts is how much better the real rows do than noise of the same spread, skew a
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,11 @@ _PEAKS_TRIED = 25
 # Past chance by this much in both measures. Noise of many shapes and sizes stays below it.
 _CLEAR_MARGIN = 0.04
 
-Fit = tuple[Codes, float]  # labels, and their within sum of squares
+
+class Fit(NamedTuple):
+    labels: Codes
+    error: float  # the within sum of squares
+    placed: Floats | None = None  # the rows as its own distance takes them, if that differs
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,9 @@ def compare_with_noise(
             reference[:, ~coded] = next(tables)
 
     def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
-        total = rows.var(axis=0).sum() * len(rows)
-        shares = np.array([error for _, error in found]) / (total or 1)
-        widths = [mean_silhouette(rows, labels, None, alive, formula) for labels, _ in found]
+        pairs = [(fit, rows if fit.placed is None else fit.placed) for fit in found]
+        shares = [fit.error / (own.var(axis=0).sum() * len(own) or 1) for fit, own in pairs]
+        widths = [mean_silhouette(own, fit.labels, None, alive, formula) for fit, own in pairs]
         return np.array([-np.log(np.maximum(shares, 1e-9)), np.nan_to_num(widths)])
 
     def on_reference(index: int) -> Floats:

@@ -22,22 +22,22 @@ def mean_silhouette(
 ) -> float:
     """Exact in time quadratic in the rows, or estimated from `sample` of them.
 
-    A sample is compared with itself and with some more rows of any cluster that it nearly misses,
-    so that a small cluster is still somebody's neighbor.
+    A small cluster is still somebody's neighbor: see `compared_rows`.
     """
     if codes.min() == codes.max():
         return float("nan")
-    if sample is None or sample >= len(points):
-        return float(silhouettes(points, codes, formula, progress).mean())
-    drawn = spread_rows(len(points), sample)
-    rows = [drawn]
-    for code in np.flatnonzero(
-        np.bincount(codes[drawn], minlength=codes.max() + 1) < _FEWEST_MEMBERS
-    ):
+    compared, counted = compared_rows(codes, sample)
+    return float(silhouettes(points[compared], codes[compared], formula, progress)[:counted].mean())
+
+
+def compared_rows(codes: Codes, sample: int | None) -> tuple[Rows, int]:
+    """A sample, then some more rows of any cluster that it nearly misses; and the sample's size."""
+    drawn = spread_rows(len(codes), sample or len(codes))
+    rows, met = [drawn], np.bincount(codes[drawn], minlength=codes.max() + 1)
+    for code in np.flatnonzero(met < _FEWEST_MEMBERS) if len(drawn) < len(codes) else ():
         members = np.flatnonzero(codes == code)
         rows.append(np.setdiff1d(members[spread_rows(len(members), _FEWEST_MEMBERS)], drawn))
-    compared = np.concatenate(rows)
-    return float(silhouettes(points[compared], codes[compared], formula, progress)[:sample].mean())
+    return np.concatenate(rows), len(drawn)
 
 
 def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progress) -> Floats:

@@ -56,7 +56,7 @@ def facts_of(column: Column, rows: Rows) -> dict[str, Any]:
     }
 
 
-def moments(numbers: Floats) -> tuple[float, float, float]:
+def moments(numbers: Floats, with_skew: bool = True) -> tuple[float, float, float]:
     """The mean, the sample standard deviation, and the skewness as spreadsheets give it (G1)."""
     rows, low, high = len(numbers), numbers.min(), numbers.max()
     if low == high:
@@ -66,7 +66,7 @@ def moments(numbers: Floats) -> tuple[float, float, float]:
     apart -= (mean := apart.mean())
     squares = np.einsum("i,i", apart, apart)
     deviation = (squares / (rows - 1)) ** 0.5
-    cubes = np.einsum("i,i,i", apart, apart, apart) / deviation**3
+    cubes = np.einsum("i,i,i", apart, apart, apart) / deviation**3 if with_skew else np.nan
     return (
         float(mean * size),
         float(deviation * size),

@@ -50,7 +50,7 @@ class Branches:
     @cached_property
     def _heat_sums(self) -> Floats:
         """Running sums of the leaves' standard scores, from which any run's mean follows."""
-        points = self.growth.prepared.points[:, :MOST_HEAT_COLUMNS]
+        points = self.growth.task.prepared.points[:, :MOST_HEAT_COLUMNS]
         means = means_of(
             np.ascontiguousarray(points), self.growth.tree.places, self.growth.tree.leaves
         )

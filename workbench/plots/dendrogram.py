@@ -290,7 +290,7 @@ class Dendrogram(MovableCanvas):
         if sight.heat is not None:
             each = (strip - bottom) / len(sight.heat)
             skip = int(np.ceil(line * (sight.top - bottom) / (each * up)))
-            names = self.branches.growth.prepared.preparation.inputs[: len(sight.heat)]
+            names = self.branches.growth.task.prepared.preparation.inputs[: len(sight.heat)]
             columns = [
                 (strip - each * (place + 0.5), shorten(name, 18))
                 for place, name in enumerate(names)

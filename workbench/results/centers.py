@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Mask, Rows, first_rows
+from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed
@@ -41,10 +42,14 @@ class ScoringRule:
         """Whether an input's share of the squares is its say in the clusters."""
         return self.metric.of_differences
 
+    def placed(self, points: Floats) -> Floats:
+        """Rows as they are to be measured against each other."""
+        return self.metric.placed(points)
+
     def by_number(self) -> Floats:
         return self.centers[self.order]
 
-    def only(self, kept: Mask) -> Self:
+    def only(self, kept: Mask | Rows) -> Self:
         names = ("centers", *self.per_cluster)
         return replace(self, **{name: getattr(self, name)[kept] for name in names})
 
@@ -102,3 +107,17 @@ def largest_first(labels: Codes, clusters: int) -> Codes:
     """The code that each label gets when clusters are ranked by size, and then by first row."""
     order = np.lexsort((first_rows(labels, clusters), -np.bincount(labels, minlength=clusters)))
     return np.argsort(order).astype(np.int32)
+
+
+def numbered_as(earlier: Codes, labels: Codes, clusters: int) -> Codes:
+    """The code for each label under which the most rows keep their `earlier` one."""
+    from scipy.optimize import linear_sum_assignment
+
+    shared = np.bincount(labels * np.intp(clusters) + earlier, minlength=clusters**2).reshape(
+        clusters, -1
+    )
+    if not shared.any(axis=1).all():
+        raise WorkbenchError("A cluster wins none of these rows. Run the method on them afresh.")
+    return np.asarray(
+        linear_sum_assignment(2 * shared + np.eye(clusters), maximize=True)[1], np.int32
+    )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.assessing.drift import Baseline
 from workbench.core.arrays import Floats
 from workbench.core.documents import Document, decoded
 from workbench.data.habits import Habits
@@ -37,6 +38,7 @@ def centers_document(model: Model) -> Document:
         "agreement": rule.agreement,
         "between_ss": clusters.between_ss,
         **asdict(preparation.habits),
+        "baseline": (baseline := model.baseline()) and asdict(baseline),
         "original": _original_document(model),
         "inputs": [
             {
@@ -53,6 +55,7 @@ def centers_document(model: Model) -> Document:
         "clusters": [
             {
                 "number": code + 1,
+                "name": model.naming[code],
                 "rows": int(clusters.sizes[code]),
                 "within_ss": clusters.within_ss[code],
                 "means": clusters.means[code].tolist(),
@@ -105,6 +108,12 @@ def centers_from(document: Document, steps: Pipeline) -> Model:
         original = Original(_origins(listed), means, np.full_like(means, np.nan))
         _require(means.shape == (len(ranked) + 1, len(listed)))
         _require_levels(original.origins, means)
+    if baseline := decoded(Baseline | None, document.get("baseline")):
+        described = original.origins if original else preparation.origins
+        _require(
+            len(baseline.sizes) == len(ranked),
+            [each.column for each in baseline.spreads] == [each.name for each in described],
+        )
     return Model(
         document["method"],
         document["score_column"],
@@ -114,6 +123,8 @@ def centers_from(document: Document, steps: Pipeline) -> Model:
         _rule(document, preparation),
         clusters,
         original,
+        tuple(decoded(str, each.get("name", f"Cluster {each['number']}")) for each in ranked),
+        baseline,
         (),
     )
 

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
-from workbench.core.arrays import Array, Rows
+from workbench.core.arrays import Array, Floats, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import agree, count, percent
+from workbench.data.baskets import text_column
 from workbench.data.column_notes import stray_note, unranked_notes
 from workbench.data.columns import Role
 from workbench.data.inputs import Kind, unseen_notes
@@ -29,6 +31,8 @@ from workbench.results.scores import (
 
 if TYPE_CHECKING:
     from workbench.results.model import Model
+
+_FAR = 2  # times the usual distance from the middle of all the fit's rows
 
 Scored = tuple[Rows, dict[str, Array], list[Note]]
 """The rows that get a score, their columns by the ends of their names, and the notes."""
@@ -58,14 +62,20 @@ def cluster_scores(model: "Model", table: Table, scoring: Scoring, progress: Pro
     if name != model.score_column:
         text = f"The table already has a column named {model.score_column}, so these are {name}."
         notes.append(Note("renamed", text))
-    columns = (spread_over(table, name + end, rows, values) for end, values in added.items())
+    columns = [spread_over(table, name + end, rows, values) for end, values in added.items()]
+    if scoring.names:
+        rest = model.rule.rest if isinstance(model.rule, OwnRows) else ""
+        coded = pa.array([rest, *model.naming]).dictionary_encode()
+        codes = np.full(len(table), -1, np.int32)
+        codes[rows] = coded.indices.to_numpy()[added[""]]
+        columns.insert(1, text_column(f"{name}_name", codes, coded.dictionary))
     carried = own if scoring.include == "all" else table.having(Role.IDENT) or [row_numbers(table)]
     sheet = Sheet([*carried, *columns], chosen, table.source)
     return Scores(
         table,
         scoring,
         sheet,
-        len(added),
+        len(columns),
         tuple({note.text: note for note in notes}.values()),
         table.index,
     )
@@ -95,6 +105,7 @@ def _by_rule(
                 f"the fit on {percent(rule.agreement)} of its own rows."
             )
             notes.append(Note("nearest-center", text))
+    notes += _distance_notes(model, distances)
     added: dict[str, Array] = {"": codes + 1}
     if scoring.center_distance:
         added["_distance"] = distances
@@ -102,6 +113,21 @@ def _by_rule(
         shares, word = rule.shares(placed, part(progress, 0.7, 1)), rule.share_name or "probability"
         added |= {f"_{word}_{number}": row for number, row in enumerate(shares, 1)}
     return prepared.rows, added, notes
+
+
+def _distance_notes(model: "Model", distances: Floats) -> list[Note]:
+    is_plain = type(model.rule) is NearestCenter and model.rule.metric.name == "euclidean"
+    usual = (model.total_ss / model.clusters.sizes.sum()) ** 0.5
+    if (
+        not is_plain
+        or len(distances) < 10
+        or np.count_nonzero(distances > _FAR * usual) < 0.8 * len(distances)
+    ):
+        return []
+    prepared = " A model takes raw rows, and not a prepared table." * bool(model.steps.steps)
+    return [
+        Note("far", f"Most of these rows are far from every center. Check their units.{prepared}")
+    ]
 
 
 def _as_fitted(model: "Model", table: Table, rows: Rows, scoring: Scoring) -> Scored:

@@ -36,6 +36,7 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
             for each, own, modes in zip(origins, values.T, means.T, strict=True)
         ),
         computed_column(MEASURES[result.within_name].label, np.array(within)),
+        computed_column("Name", np.array([*result.naming, *[""] * (1 + len(rest))], object)),
     ]
     return Sheet(columns, source=result.data.source)
 

@@ -2,29 +2,42 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from workbench.assessing.comparison import Agreement
+from workbench.assessing.drift import Baseline
+from workbench.assessing.naming import suggested_names
+from workbench.assessing.profile import Profile
+from workbench.assessing.quality import Quality, verdict
+from workbench.assessing.segmentation import Segmentation
+from workbench.assessing.short_rules import MOST_COLUMNS, ShortRules, short_rules
+from workbench.assessing.stability import Resampling, overlaps, resample_size, stability_table
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.parallel import over_chunks
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, part, silent
 from workbench.core.words import count, figure, percent
 from workbench.data.columns import Column
 from workbench.data.inputs import Kind
+from workbench.data.keys import labels_of
+from workbench.data.partition import Part
 from workbench.data.preparation import Prepared
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.evaluation.distances import rows_a_chunk
+from workbench.evaluation.reference import Comparison
 from workbench.evaluation.silhouette import mean_silhouette
+from workbench.results.assessment import Fitter, Memory, distances_from_centers, quality_of
 from workbench.results.centers import NearestCenter
 from workbench.results.measures import MEASURES
 from workbench.results.model import Model
 from workbench.results.own_rows import OwnRows
-from workbench.results.scores import score_name, spread_over
+from workbench.results.placing import placed_by
+from workbench.results.scores import Scoring, score_name, spread_over
 from workbench.results.soft import SHAPES, Gaussians
 
 _SILHOUETTE_ROWS = 10_000
@@ -47,7 +60,8 @@ class Clustering(Model):
     prepared: Prepared
     codes: Codes  # the cluster of each prepared point: its number less 1, or -1 for none
     groups: Groups
-    _silhouettes: dict[int | None, float] = field(default_factory=dict)
+    fitter: Fitter
+    memory: Memory = field(default_factory=Memory)  # shared by its renamed copies
 
     @property
     def fitted_table(self) -> Table:
@@ -69,6 +83,106 @@ class Clustering(Model):
         if isinstance(self.rule, OwnRows) and self.rule.rest_is_blank:
             rows, numbers = rows[numbers > 0], numbers[numbers > 0]
         return spread_over(self.data, name, rows, numbers)
+
+    @property
+    def suggested_names(self) -> tuple[str, ...]:
+        means = self.original.means if self.original else self.shown_means
+        return suggested_names(
+            self.described, means[: self.k], self.standing(original=True)[: self.k]
+        )
+
+    @property
+    def segments(self) -> Segmentation:
+        inputs = tuple(dict.fromkeys(each.column for each in self.described))
+        return self.memory.of(
+            "segments",
+            lambda: Segmentation(self.data, self.prepared.rows, self.codes, self.k, inputs),
+        )
+
+    def profile(self, progress: Progress = silent) -> Profile:
+        def work() -> Profile:
+            distances = distances_from_centers(self, part(progress, 0, 0.2))
+            return Profile.of(self.segments, distances, part(progress, 0.2, 1))
+
+        return self.memory.of("profile", work)
+
+    def short_rules(self, progress: Progress = silent) -> ShortRules:
+        """From the inputs that are most strongly tied to the clusters."""
+        profile = self.profile(part(progress, 0, 0.5))
+        columns = [
+            each.column for each in profile.by_tie()[: min(len(profile.inputs), MOST_COLUMNS)]
+        ]
+        return self.memory.of(
+            "rules", lambda: short_rules(self.segments, columns, part(progress, 0.5, 1))
+        )
+
+    def quality(self, rows: str = "train", progress: Progress = silent) -> Quality:
+        """Of the fitted rows, or of a partition's "validate" or "test" rows as they are scored."""
+        if rows.upper() not in Part.__members__:
+            raise SettingError(f"Rows can't be {rows!r}. Choose from: train, validate, test.")
+        return self.memory.of(
+            ("quality", rows), lambda: quality_of(self, Part[rows.upper()], progress)
+        )
+
+    def against_noise(self, progress: Progress = silent) -> Comparison:
+        if self.k == 1 and not self.rest:
+            return Comparison(0, False)
+        return self.memory.of("noise", lambda: self.fitter.against_noise(self, progress))
+
+    def verdict(self, progress: Progress = silent) -> str:
+        """In plain words, whether these are groups."""
+        return verdict(
+            self.shown_silhouette(part(progress, 0, 0.3)),
+            self.against_noise(part(progress, 0.3, 1)),
+        )
+
+    def stability(
+        self, resamples: int = 20, seed: int = 42, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """Each cluster's mean `jaccard` over refits, how often it `dissolved`, and a `verdict`."""
+        resamples, seed = Resampling(resamples, seed).values().values()
+
+        def work() -> Floats:
+            refit, most = partial(self.fitter.relabeled, self), self.fitter.most_resampled
+            return overlaps(self.codes, refit, most, resamples, seed, part(progress, 0.2, 1))
+
+        is_clear = self.against_noise(part(progress, 0, 0.2)).clear
+        return stability_table(self.memory.of(("stability", resamples, seed), work), is_clear)
+
+    @property
+    def stability_sample(self) -> int | None:
+        """The rows in each refit, where they are fewer than a bootstrap would meet."""
+        most = self.fitter.most_resampled
+        return most if resample_size(len(self.codes), most) == most else None
+
+    def compare(self, other: "Model | str", progress: Progress = silent) -> Agreement:
+        """With another result, or with a column that holds known classes."""
+        own = labels_of(self.label_column, self.data)
+        if isinstance(other, str):
+            return self.compare_with(self.data.named([other])[0])
+        if not isinstance(other, Model):
+            raise SettingError("Compare with a result of clusters, or with a column's name.")
+        same_rows = isinstance(other, Clustering) and other.data.source is self.data.source
+        theirs = (
+            other.label_column
+            if same_rows and isinstance(other, Clustering)
+            else other.scores(self.data, Scoring(include="idents"), progress).first_score
+        )
+        if len(theirs.cells) != len(self.data):
+            raise WorkbenchError("That result is of grouped rows, and this one of the lines.")
+        return Agreement.of(self.data, own, labels_of(theirs, self.data))
+
+    def compare_with(self, column: Column) -> Agreement:
+        """A column of the same rows, which may have been added since the fit."""
+        classes = column.seen if column.seen.levels is not None else labels_of(column, self.data)
+        return Agreement.of(self.data, labels_of(self.label_column, self.data), classes)
+
+    def baseline(self, progress: Progress = silent) -> Baseline | None:
+        if not isinstance(self.rule, NearestCenter):
+            return None
+        return self.memory.of(
+            "baseline", lambda: Baseline.of(placed_by(self, self.data, progress), self.k)
+        )
 
     @property
     def rest(self) -> int:
@@ -140,20 +254,26 @@ class Clustering(Model):
         """The exact mean over the rows that are in a cluster, or an estimate from `sample` rows."""
         if sample is not None and sample < 2:
             raise SettingError("A silhouette needs a sample of 2 rows or more.")
-        if sample not in self._silhouettes:
-            metric, kept = self.rule.metric, self.codes >= 0 if self.rest else slice(None)
-            placed = metric.placed(self.prepared.points[kept])
-            found = mean_silhouette(placed, self.codes[kept], sample, progress, metric.formula)
-            self._silhouettes[sample] = found
-        return self._silhouettes[sample]
+
+        def work() -> float:
+            kept = self.codes >= 0 if self.rest else slice(None)
+            placed = self.rule.placed(self.prepared.points[kept])
+            return mean_silhouette(
+                placed, self.codes[kept], sample, progress, self.rule.metric.formula
+            )
+
+        return self.memory.of(("silhouette", sample), work)
 
     @property
     def silhouette_sample(self) -> int | None:
         """The sample for the silhouette that is shown. None where it can be exact."""
+        return self.silhouette_sample_of(int(self.clusters.sizes.sum()))
+
+    def silhouette_sample_of(self, rows: int) -> int | None:
         inputs = self.prepared.points.shape[1]
         affordable = 1000 * max(1, int((_SILHOUETTE_WORK / inputs) ** 0.5) // 1000)
         sample = min(_SILHOUETTE_ROWS, affordable)
-        return sample if self.clusters.sizes.sum() > sample else None
+        return sample if rows > sample else None
 
     def shown_silhouette(self, progress: Progress = silent) -> float:
         return self.silhouette(self.silhouette_sample, progress)
@@ -208,7 +328,11 @@ class Clustering(Model):
 
     def place_point(self, point: int) -> str:
         number, share = self.codes[point] + 1, self.top_shares(self.prepared.points[[point]])
-        place = f"cluster {number}" if number else self.rest_name.lower()
+        place = (
+            f"cluster {self.captions[number - 1].removeprefix('Cluster ')}"
+            if number
+            else self.rest_name.lower()
+        )
         place += "" if share is None else f" ({percent(share[0])})"
         return f"Row {self.prepared.rows[point] + 1:,}, {place}"
 

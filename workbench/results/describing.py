@@ -1,9 +1,8 @@
 """From a fit's labels to a clustering: each cluster's means, spreads and notes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,9 @@ from workbench.data.inputs import Input, Kind
 from workbench.data.preparation import Prepared
 from workbench.data.table import Table
 from workbench.evaluation.diagnosis import say_notes, speck_notes
+from workbench.evaluation.metrics import Metric
 from workbench.exploring.harms import shape_remedy
+from workbench.results.assessment import Fitter
 from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.clustering import Clustering, Groups
 from workbench.results.model import Clusters, Original
@@ -28,6 +29,12 @@ class Task:
     table: Table
     prepared: Prepared
     notes: tuple[Note, ...]
+    metric: Metric = field(default_factory=Metric)  # for a method that leaves the distance open
+    start: ScoringRule | None = (
+        None  # to go on from, with its clusters in the order of their numbers
+    )
+    earlier: Codes | None = None  # the clusters that it gives the points
+    is_trial: bool = False  # only the labels are wanted
 
     @property
     def points(self) -> Floats:
@@ -35,9 +42,7 @@ class Task:
 
 
 def clustering(
-    method: str,
-    score_column: str,
-    settings: Mapping[str, Any],
+    method: Fitter,
     task: Task,
     rule: ScoringRule,
     codes: Codes,
@@ -80,23 +85,27 @@ def clustering(
         # What the user's own weights and scales do to the say is no news.
         say = losses[-1] * units / [each.weight for each in preparation.origins]
         notes += say_notes(np.array(preparation.inputs)[heard].tolist(), say[heard])
-    if isinstance(rule, NearestCenter):
+    if isinstance(rule, NearestCenter) and not task.is_trial:
         notes += speck_notes(sizes[:k], lambda: shape_remedy(task.table, preparation.sources))
-    return Clustering(
-        method,
-        score_column,
-        MappingProxyType(dict(settings)),
+    made = Clustering(
+        type(method).__name__,
+        method.score_column,
+        MappingProxyType(method.values()),
         MappingProxyType(dict(figures or {})),
         preparation,
         rule,
         clusters,
-        _in_original_units(task, members, groups, progress),
+        None if task.is_trial else _in_original_units(task, members, groups, progress),
+        (),
+        None,
         tuple(notes),
         task.table,
         prepared,
         codes,
         groups,
+        method,
     )
+    return made if task.is_trial else replace(made, naming=made.suggested_names)
 
 
 def _in_original_units(

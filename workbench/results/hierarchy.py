@@ -1,9 +1,8 @@
 """A clustering that is one cut of a tree."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -12,10 +11,9 @@ from workbench.core.arrays import Codes, Floats, spread_rows
 from workbench.core.errors import SettingError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent
-from workbench.data.preparation import Prepared
-from workbench.data.table import Table
 from workbench.evaluation.diagnosis import specks
 from workbench.evaluation.metrics import Metric
+from workbench.results.assessment import Fitter
 from workbench.results.centers import NearestCenter, largest_first, means_of
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task, clustering
@@ -31,13 +29,14 @@ _COPHENETIC_ROWS = 2000
 class Growth:
     """A tree and what it was grown from, which all of its cuts share."""
 
-    settings: Mapping[str, Any]
-    data: Table
-    prepared: Prepared
-    metric: Metric
+    method: Fitter
+    task: Task
     placed: Floats
     tree: Tree
-    notes: tuple[Note, ...]
+
+    @property
+    def metric(self) -> Metric:
+        return self.task.metric
 
     @property
     def most_clusters(self) -> int:
@@ -55,22 +54,21 @@ class Growth:
         centers = self.metric.as_centers(means_of(self.placed, codes, k))
         rule = NearestCenter(centers, np.arange(k, dtype=np.int32), self.metric)
         agreement = float((rule.assign(self.placed, part(progress, 0, 0.5))[0] == codes).mean())
-        notes = list(self.notes)
+        notes = list(self.task.notes)
         if k > 1 and not self.tree.levels[self.tree.leaves - k]:
             notes.append(
                 Note("equal-rows", "This cut parts rows that are at no distance from each other.")
             )
-        settings = {**self.settings, "clusters": int(k)}
         made = clustering(
-            "Hierarchical",
-            "hclust",
-            settings,
-            Task(self.data, self.prepared, tuple(notes)),
+            replace(cast(Any, self.method), clusters=int(k)),
+            replace(self.task, notes=tuple(notes)),
             replace(rule, agreement=agreement),
             codes,
             part(progress, 0.5, 1),
         )
-        return Hierarchy(**vars(made), growth=self)
+        return Hierarchy(
+            **{each.name: getattr(made, each.name) for each in fields(made)}, growth=self
+        )
 
     @cached_property
     def cophenetic(self) -> float:

@@ -10,6 +10,7 @@ from workbench.core.arrays import Mask
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.options import filled_in, option
 from workbench.core.progress import Progress
+from workbench.core.words import percent
 from workbench.data.columns import Column, Role
 from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
@@ -33,6 +34,15 @@ class Labeled(Operation):
     def writes(self) -> tuple[str, ...]:
         return (self.name,)
 
+    @property
+    def caveat(self) -> str:
+        if (agreement := self.model.rule.agreement) in (None, 1):
+            return ""
+        return (
+            f"From the file, {self.name} comes from the nearest center, which agrees with the "
+            f"tree on {percent(agreement or 0)} of its rows."
+        )
+
     def example_row(self) -> dict[str, str]:
         return self.model.example_row()
 
@@ -46,7 +56,8 @@ class Labeled(Operation):
         used = np.bincount(numbers + 1, minlength=2)[1:] > 0
         codes = np.append(used.cumsum() - 1, -1).astype(np.int32)[numbers]
         values = labels(codes, list(map(str, np.flatnonzero(used))))
-        return Effect([Column.of(self.name, values, role=Role.IGNORE)])
+        notes = [note for note in scores.notes if note.kind == "nearest-center"]
+        return Effect([Column.of(self.name, values, role=Role.IGNORE)], notes=notes)
 
 
 @dataclass(frozen=True)
@@ -86,7 +97,7 @@ def steps_to_keep(table: Table, rows: Mask, result: Clustering | None) -> list[S
         stage.made[0]
         for stage in table.stages
         if isinstance(stage.step, ClustersOf)
-        and stage.step.model is result
+        and getattr(stage.step.model, "memory", None) is result.memory
         and stage.made[0] in table.by_name
     ]
     name = (known or new_names([ClustersOf.name], table))[0]

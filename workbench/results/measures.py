@@ -47,6 +47,39 @@ MEASURES = {
             "Cophenetic correlation",
             "How faithfully the heights at which rows join follow their distances, up to 1.",
         ),
+        (
+            "davies_bouldin",
+            "Davies-Bouldin",
+            "Each cluster's spread against its distance from the most alike; lower is better.",
+        ),
+        (
+            "dunn",
+            "Dunn",
+            "The least gap between clusters over the greatest diameter; higher is better.",
+        ),
+        (
+            "entropy",
+            "Entropy",
+            "How evenly the rows are shared out: 0 for one cluster, ln k for equal sizes.",
+        ),
+        ("rows", "Rows", "How many rows the cluster has."),
+        ("diameter", "Diameter", "The greatest distance between two of the cluster's rows."),
+        (
+            "separation",
+            "Separation",
+            "The least distance from one of its rows to a row of another cluster.",
+        ),
+        (
+            "jaccard",
+            "Jaccard",
+            "The mean overlap with the most alike cluster of each refit, from 0 to 1.",
+        ),
+        ("dissolved", "Dissolved", "In how many refits its overlap was 0.5 or less."),
+        (
+            "verdict",
+            "Verdict",
+            "Solid from an overlap of 0.75, if the groups are clear; dissolved at 0.5 or less.",
+        ),
         ("smallest", "Smallest", "The number of rows in the smallest cluster."),
         (
             "bic",

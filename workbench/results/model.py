@@ -1,30 +1,34 @@
 """A model: what a fit learned, without the rows that it learned from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
+from workbench.assessing.drift import Baseline, Drift
 from workbench.core.arrays import Codes, Floats, Rows
-from workbench.core.errors import WorkbenchError
+from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, silent
-from workbench.core.words import count, decimals_for
+from workbench.core.progress import Progress, part, silent
+from workbench.core.words import count, decimals_for, listed, shorten
 from workbench.data.inputs import Input, Kind
-from workbench.data.loading import load
+from workbench.data.loading import as_table, load
 from workbench.data.pipeline import Pipeline
 from workbench.data.preparation import Preparation
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.cluster_scores import cluster_scores
 from workbench.results.own_rows import Blocks
+from workbench.results.placing import placed_by
 from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores, Scoring
 from workbench.results.weighted import WeightedCenters
+
+_LONGEST_NAME = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +67,8 @@ class Model(Scorer):
     rule: ScoringRule
     clusters: Clusters
     original: Original | None
+    naming: tuple[str, ...]
+    saved_baseline: Baseline | None
     notes: tuple[Note, ...]
 
     @property
@@ -76,6 +82,52 @@ class Model(Scorer):
     @property
     def sizes(self) -> "pd.Series[int]":
         return pd.Series(self.clusters.sizes, self._numbers, name="rows", copy=True)
+
+    @property
+    def names(self) -> "pd.Series[str]":
+        return pd.Series(self.naming, self._numbers, name="name")
+
+    @property
+    def captions(self) -> list[str]:
+        """Each cluster's number and name."""
+        return [
+            name if name == f"Cluster {number}" else f"{number} {name}"
+            for number, name in enumerate(self.naming, 1)
+        ]
+
+    @property
+    def suggested_names(self) -> tuple[str, ...]:
+        return tuple(f"Cluster {number}" for number in self._numbers)
+
+    def with_names(self, names: Mapping[int, str] | Sequence[str]) -> Self:
+        """By the clusters' numbers, or one for each. An empty name gives the suggested one."""
+        if not isinstance(names, Mapping) and (isinstance(names, str) or len(names) != self.k):
+            raise SettingError(
+                f"Give {count(self.k, 'name')}, or a dictionary by the clusters' numbers."
+            )
+        given = dict(names) if isinstance(names, Mapping | pd.Series) else dict(enumerate(names, 1))
+        if unknown := [each for each in given if each not in self._numbers]:
+            raise SettingError(
+                f"There is no cluster {listed(unknown)}. They go from 1 to {self.k}."
+            )
+        pairs = enumerate(zip(self.naming, self.suggested_names, strict=True), 1)
+        return replace(
+            self,
+            naming=tuple(
+                shorten(str(given.get(number, own)), _LONGEST_NAME) or usual
+                for number, (own, usual) in pairs
+            ),
+        )
+
+    def baseline(self, progress: Progress = silent) -> Baseline | None:
+        return self.saved_baseline
+
+    def drift(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Drift:
+        """How a table's rows differ from those of the fit, and whether it is time to refit."""
+        placed = placed_by(self, as_table(data), part(progress, 0, 0.5))
+        if (then := self.baseline(part(progress, 0.5, 1))) is None:
+            return Drift.of(Baseline(tuple(self.clusters.sizes.tolist()), np.inf, ()), placed)
+        return Drift.of(then, placed)
 
     @property
     def is_soft(self) -> bool:

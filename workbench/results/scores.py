@@ -53,6 +53,9 @@ class Output(Settings):
 
 @dataclass(frozen=True)
 class Scoring(Output):
+    names: bool = option(
+        False, "Cluster names", "Adds a column with the name of each row's cluster."
+    )
     center_distance: bool = option(
         False,
         "Distance to the center",
@@ -139,7 +142,7 @@ def row_numbers(table: Table) -> Column:
 
 def score_name(method: str, table: Table) -> str:
     """The method's name, numbered if the table has been scored before."""
-    suffixes = ("_distance", "_probability_1", "_membership_1")
+    suffixes = ("_name", "_distance", "_probability_1", "_membership_1")
     names = {column.name.casefold() for column in table.columns}
     stems = {name.removesuffix(suffix) for name in names for suffix in suffixes}
     return unused_name(method, names | stems)

@@ -3,16 +3,24 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from workbench.core.documents import Document, read_document, require_format, write_document
+from workbench.core.documents import (
+    Document,
+    decoded,
+    read_document,
+    require_format,
+    write_document,
+)
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.words import listed, quoted
 from workbench.data.limits import MOST_ROWS
 from workbench.data.loading import load
+from workbench.data.plans import Marks, marked, marks_of
 from workbench.data.staging import Step
 from workbench.results.labeling import ClustersOf
 from workbench.results.model_file import model_document, model_from
@@ -25,9 +33,11 @@ VERSION = 1
 ALL_STEPS: tuple[type[Step], ...] = (*STEPS, Join, ClustersOf, Keep)
 
 
-def save_steps(steps: Iterable[Step], path: PathLike) -> None:
+def save_steps(steps: Step | Iterable[Step], path: PathLike) -> None:
     folder = Path(path).absolute().parent
-    documents = [_document(step, folder) for step in steps]
+    documents = [
+        _document(step, folder) for step in ([steps] if isinstance(steps, Step) else steps)
+    ]
     write_document({"format": FORMAT, "version": VERSION, "steps": documents}, path)
 
 
@@ -58,6 +68,10 @@ def _document(step: Step, folder: Path) -> Document:
     if isinstance(step, ClustersOf):
         return document | {"model": model_document(step.model)}
     if isinstance(step, Keep):
+        if step.labels is not None:
+            raise WorkbenchError(
+                "Rows that were kept by a DataFrame's index can't be saved. Give Keep an array."
+            )
         return document | {"among": step.among, "rows": (np.flatnonzero(step.rows) + 1).tolist()}
     if not isinstance(step, Join):
         return document
@@ -74,6 +88,7 @@ def _document(step: Step, folder: Path) -> Document:
         "file": Path(path).as_posix(),
         "reading": source.reading.values(),
         "steps": before,
+        "marks": {name: asdict(each) for name, each in marks_of(step.other.columns).items()},
     }
 
 
@@ -94,7 +109,9 @@ def _step(options: Document, folder: Path) -> Step:
         given = [model_from(options.pop("model"))]
     elif kind is Join:
         before = [_step(dict(each), folder) for each in options.pop("steps", [])]
-        given = [load(folder / options.pop("file"), steps=before, **options.pop("reading", {}))]
+        marks = {name: decoded(Marks, each) for name, each in options.pop("marks", {}).items()}
+        other = marked(load(folder / options.pop("file"), **options.pop("reading", {})), marks)
+        given = [marked(other.transform(*before), marks)]
     if foreign := options.keys() - kind.options().keys():
         raise WorkbenchError(
             f"{kind.__name__} has no option {listed(map(quoted, sorted(foreign)))}. It has "

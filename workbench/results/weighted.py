@@ -26,6 +26,10 @@ class WeightedCenters(NearestCenter):
         if (self.weights < 0).any():
             raise ValueError(self.weights)
 
+    def placed(self, points: Floats) -> Floats:
+        """Two rows may be in different clusters, so an input has its mean weight."""
+        return np.asarray(points * np.sqrt(self.weights.mean(axis=0) * self.weights.shape[1]))
+
     def nearest(self, placed: Floats, progress: Progress) -> tuple[Codes, Floats]:
         places, squared = least_of(self._squared, placed, self.centers, progress)
         return places, np.sqrt(squared)

@@ -18,14 +18,15 @@ from workbench.data.staging import Operation, Step
 from workbench.data.table import Table
 from workbench.steps.days import as_of_option
 from workbench.steps.formulas import unit_notes
-from workbench.steps.grouping import Grouping, Lines, Measure, blank_notes, names_of
+from workbench.steps.grouping import Grouping, Lines, Measure, blank_notes, last_day_of, names_of
 
 _TOTAL = re.compile(
-    r"((line|net|gross|order|total|sales?)[ _]?){0,2}"
-    r"(amount|total|revenue|sales|value|spend|money)([ _]?price)?",
+    r"((line|net|gross|order|total|sales?)[ _]?){0,2}(amount|total|revenue|sales|value|spend|money)"
+    r"|(line|total|ext(ended)?)[ _]?(price|cost)",
     re.IGNORECASE,
 )
-_PRICE = re.compile(r"(?!.*total).*price.*", re.IGNORECASE)
+_EACH = re.compile(r"unit[ _]?(price|cost|amount)|.*(price|cost)[ _]?(each|per.*)", re.IGNORECASE)
+_PRICE = re.compile(r"(?!.*(total|line|ext)).*price.*", re.IGNORECASE)
 _DATE = re.compile(r".*(invoice|order|transaction|purchase|sale).*", re.IGNORECASE)
 
 
@@ -115,13 +116,15 @@ class Customers(Step):
             found = (name for pattern in patterns for name in names if pattern.fullmatch(name))
             return next(found, None)
 
-        amount = self.amount or first(Type.NUMERIC, _TOTAL, _PRICE)
+        amount = self.amount or first(Type.NUMERIC, _TOTAL, _EACH, _PRICE)
         found = {
             "customer": first(None, SHOPPER),
             "order": first(None, BASKET),
             "date": first(Type.DATE, _DATE, re.compile(".*", re.DOTALL)),
             "amount": amount,
-            "quantity": first(None, QUANTITY) if amount and _PRICE.fullmatch(amount) else None,
+            "quantity": first(None, QUANTITY)
+            if amount and (_EACH.fullmatch(amount) or _PRICE.fullmatch(amount))
+            else None,
         }
         return {
             name: guess if getattr(self, name) is None else getattr(self, name) or None
@@ -144,7 +147,13 @@ class Customers(Step):
         by, dates = (named["customer"],), (named["date"],)
         return [
             Summed(
-                by, dates, self.as_of, named.get("order"), named["amount"], named.get("quantity")
+                by,
+                dates,
+                self.as_of,
+                last_day_of(table, by, dates),
+                named.get("order"),
+                named["amount"],
+                named.get("quantity"),
             )
         ]
 

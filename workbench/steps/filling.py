@@ -10,12 +10,19 @@ import pyarrow as pa
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.options import option
 from workbench.core.progress import Progress
-from workbench.core.words import figure, listed, quoted
+from workbench.core.words import figure, listed, quoted, shorten
 from workbench.data.columns import Column, Type, Values
 from workbench.data.numbers import parse_numbers
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
-from workbench.steps.columnwise import Columnwise, OnColumn, learned_from, level_counts, mended
+from workbench.steps.columnwise import (
+    Columnwise,
+    OnColumn,
+    Reshaping,
+    learned_from,
+    level_counts,
+    mended,
+)
 
 _METHODS = {
     "median": "Median",
@@ -106,9 +113,9 @@ class Fill(Columnwise):
         fills = [each for each in operations if isinstance(each, Filled)]
         if len(fills) > 1 and self.value is None:
             return f"{self.method}: {super().summary(operations)}"
-        value = fills[0].value
+        value = fills[0].value if self.value is None else self.value
         return (
-            f"{quoted(value) if isinstance(value, str) else figure(value)} in "
+            f"{shorten(value) if isinstance(value, str) else figure(value)} in "
             f"{super().summary(operations)}"
         )
 
@@ -116,6 +123,11 @@ class Fill(Columnwise):
         if self.value is not None:
             if np.isnan(number := _as_number(self.value, table.source.spelling.decimal)):
                 raise WorkbenchError(f"{column.name} is numeric, so its constant must be a number.")
+            # It is in original units, so it goes through what has since been done to the column.
+            stages = (each for each in table.stages if each.before.source is table.source)
+            for operation in (each for stage in stages for each in stage.operations):
+                if isinstance(operation, Reshaping) and operation.column == column.name:
+                    number = float(operation.of(np.array([number]))[0])
             return number
         numbers = learned_from(column, table)
         if self.method == "mode":

@@ -20,8 +20,9 @@ from workbench.data.staging import Effect, Operation, Step, adding
 from workbench.data.table import Table
 from workbench.steps.columnwise import Reshaping
 from workbench.steps.functions import FUNCTIONS, OPERATORS, as_dates
-from workbench.steps.language import Token, in_full, program_of
+from workbench.steps.language import Token, as_typed, in_full, program_of
 from workbench.steps.operands import Kind, Operand
+from workbench.steps.recoding import Binned
 from workbench.steps.shaping import Raised
 from workbench.steps.tails import Clipped
 
@@ -44,6 +45,8 @@ def evaluated(
         if not function.least <= token.arguments <= function.most:
             token.fail(f"write it as {function.form}.")
         operands = [stack.pop() for _ in range(token.arguments)][::-1]
+        if checks:
+            _refuse_quoted_names(token, operands, table)
         signals.clear()
         with np.errstate(all="call", under="ignore", call=lambda *signal: signals.append(signal)):
             result = function.work(token, operands)
@@ -67,12 +70,25 @@ def evaluated(
     return result, {why: rows & result.blank() for why, rows in faults.items()}
 
 
+def _refuse_quoted_names(call: Token, operands: Sequence[Operand], table: Table) -> None:
+    if call.text in ("if", "coalesce") or any(
+        each.levels is not None and not each.is_literal for each in operands
+    ):
+        return
+    for each in operands:
+        if each.is_literal and table.has([each.token.text]):
+            each.token.fail(
+                f"in quotes this is text. For the column, write {as_typed(each.token.text)}."
+            )
+
+
 def _operand(token: Token, table: Table, checks: bool) -> Operand:
     if token.kind == "column":
         values = table.by_name[token.text].seen
         # Kinds and levels are all that a check needs.
         values = replace(values, array=values.array[:_ROWS_TO_CHECK]) if checks else values
-        return Operand.of(values, token, table.source.spelling.decimal, checks)
+        operand = Operand.of(values, token, table.source.spelling.decimal, checks)
+        return replace(operand, is_binned=table.by_name[token.text].is_binned)
     if token.kind == "text":
         text = normalize("NFC", token.text.strip())
         return Operand(Kind.TEXT, np.array([0 if text else -1], np.int32), token, pa.array([text]))
@@ -208,19 +224,21 @@ class Filter(_Written):
 
 
 def natural_place(table: Table, step: Step) -> int:
-    """Where in the list a new step belongs. A formula goes before the powers on its columns."""
+    """Where in the list a new step belongs. A formula goes before its columns' powers and bins."""
     history = table.history
     if not isinstance(step, Formula | Filter):
         return len(history) - 1
     program = program_of(step.formula, table.by_name, FUNCTIONS)
     names, place = {each.text for each in program if each.kind == "column"}, len(history) - 1
+    names_bins = any(each.kind == "text" or each.text == "rank" for each in program)
+    movers = (Raised,) if names_bins else (Raised, Binned)
     for earlier, stage in reversed(list(enumerate(table.stages))):
         touching = [each for each in stage.operations if not names.isdisjoint(each.writes)]
         if stage.before.source is not table.source or not all(
-            isinstance(each, Raised | Clipped) for each in touching
+            isinstance(each, (*movers, Clipped)) for each in touching
         ):
             break
-        place = earlier if any(isinstance(each, Raised) for each in touching) else place
+        place = earlier if any(isinstance(each, movers) for each in touching) else place
     return place
 
 
@@ -232,8 +250,7 @@ def unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note]
     reshaped = {each.name for each in changed}
     for stage in table.stages:
         reshapes = any(
-            isinstance(each, Raised | Reshaping | Clipped) and each.column in reshaped
-            for each in stage.operations
+            isinstance(each, Reshaping) and each.column in reshaped for each in stage.operations
         )
         if reshapes and stage.before.source is table.source:
             text = (
@@ -251,19 +268,22 @@ def unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note]
 
 
 def _absent_word_notes(program: Sequence[Token], table: Table) -> Iterable[Note]:
-    column: Column | None = None
-    for place, token in enumerate(program):
+    name, words = "", list[str]()
+    for token in program:
         if token.kind == "column":
-            column = table.by_name[token.text]
+            name, words = token.text, []
+        elif token.kind == "text" and token.text.strip():
+            words.append(token.text.strip())
         elif token.kind == "call":
-            column = None
-        elif token.kind == "text" and column and column.seen.levels is not None:
-            call = next((each.text for each in program[place:] if each.kind == "call"), "")
-            found = pc.utf8_lower(column.seen.levels).index(token.text.strip().lower()).as_py()
-            if call in ("=", "!=", "in") and found < 0:
-                yield Note(
-                    "absent-value", f"No row has {quoted(token.text)} in {listed([column.name])}."
-                )
+            levels = table.by_name[name].seen.levels if name else None
+            if words and levels is not None and token.text in ("=", "!=", "in"):
+                known = pc.is_in(pc.utf8_lower(pa.array(words)), pc.utf8_lower(levels))
+                if absent := pa.array(words).filter(pc.invert(known)).to_pylist():
+                    yield Note(
+                        "absent-value",
+                        f"No row has {listed(map(quoted, absent))} in {listed([name])}.",
+                    )
+            name, words = "", []
 
 
 def _values(result: Operand) -> Values:

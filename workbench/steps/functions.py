@@ -16,7 +16,7 @@ from workbench.steps.operands import Kind, Operand, on_shared_levels
 
 Operands = Sequence[Operand]
 Work = Callable[[Token, Operands], Operand]
-_ANY = 10_000
+_ANY, _EXACT_DIGITS = 50_000, 15
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,16 @@ def _round(numbers: Floats, digits: Floats | int = 0) -> Floats:
 
 def _compare(holds: Callable[[Array, Array], Array], token: Token, operands: Operands) -> Operand:
     left, right = operands
-    kinds = {left.kind, right.kind}
+    if (left.is_empty or right.is_empty) and holds in (np.equal, np.not_equal):
+        return Operand(Kind.TRUTH, holds(left.blank(), right.blank()).astype(float), token)
+    if (
+        left.levels is not None
+        and right.token.kind == "number"
+        and len(right.token.text) > _EXACT_DIGITS
+        and right.token.text.isdecimal()
+    ):
+        right = Operand(Kind.TEXT, np.zeros(1, np.int32), right.token, pa.array([right.token.text]))
+    operands, kinds = (left, right), {left.kind, right.kind}
     if Kind.DATE in kinds:
         sides = [each.days() for each in operands]
         # A date that is written out is a whole day.
@@ -75,6 +84,11 @@ def _compare(holds: Callable[[Array, Array], Array], token: Token, operands: Ope
         sides = [each.ranks(order) for each in operands]
     else:
         sides = [each.numbers() for each in operands]
+    if "call" in (left.token.kind, right.token.kind):
+        # As in a spreadsheet, 1.1 + 2.2 is 3.3: the last digit of a calculation is only rounding.
+        sides[0] = np.where(
+            np.abs(sides[0] / 2 - sides[1] / 2) <= 5e-16 * np.abs(sides[1]), sides[1], sides[0]
+        )
     return _truth(token, holds(*sides), np.isnan(sides[0]) | np.isnan(sides[1]))
 
 
@@ -86,12 +100,26 @@ def _logic(decisive: int, token: Token, operands: Operands) -> Operand:
 
 
 def _among(token: Token, operands: Operands) -> Operand:
+    value, *listed = operands
+    if value.levels is not None and all(each.is_literal and not each.is_empty for each in listed):
+        wanted = pc.utf8_lower(pa.concat_arrays([each.levels for each in listed]))
+        found = pc.is_in(value.lowered(), wanted).to_numpy(zero_copy_only=False)
+        return Operand(Kind.TRUTH, value.by_level(found), token)
+    if (
+        value.token.kind == "column"
+        and value.kind is not Kind.DATE
+        and all(
+            each.token.kind == "number" and len(each.token.text) <= _EXACT_DIGITS for each in listed
+        )
+    ):
+        numbers = value.numbers()
+        return _truth(token, np.isin(numbers, [each.array for each in listed]), np.isnan(numbers))
     tests = (_compare(np.equal, token, (operands[0], each)) for each in operands[1:])
     return reduce(lambda *pair: _logic(1, token, pair), tests)
 
 
 def _choose(token: Token, choices: Operands, pick: Callable[..., Array]) -> Operand:
-    kinds = {each.kind for each in choices}
+    kinds = {each.kind for each in choices if not each.is_empty}
     if Kind.DATE in kinds:
         return Operand(Kind.DATE, pick(*(each.days() for each in choices)), token)
     if kinds == {Kind.TEXT}:
@@ -135,6 +163,26 @@ def _search(
         wanted.token.fail("the text to look for goes in quotes.")
     found = finds(text.lowered(), wanted.lowered()[0].as_py()).to_numpy(zero_copy_only=False)
     return Operand(Kind.TRUTH, text.by_level(found), token)
+
+
+def _between(token: Token, operands: Operands) -> Operand:
+    value, low, high = operands
+    tests = (
+        _compare(np.greater_equal, token, (value, low)),
+        _compare(np.less_equal, token, (value, high)),
+    )
+    return _logic(0, token, tests)
+
+
+def _rank(token: Token, operands: Operands) -> Operand:
+    (value,) = operands
+    if not value.order:
+        value.token.fail(f"{value.name} is no category with an order, and has no bins.")
+    return Operand(Kind.NUMBER, value.ranks(value.order), token)
+
+
+def _total(*numbers: Floats) -> Floats:
+    return reduce(np.add, numbers)
 
 
 def as_dates(days: Floats) -> Array:
@@ -189,6 +237,16 @@ FUNCTIONS = {
         Function(
             partial(_extreme, np.maximum), 2, _ANY, "max(x, y, …)", "The greatest, within the row."
         ),
+        Function(_between, 3, 3, "between(x, low, high)", "Whether x is from low to high."),
+        Function(_on_numbers(_total), 2, _ANY, "sum(x, y, …)", "The sum, within the row."),
+        Function(
+            _on_numbers(lambda *each: _total(*each) / len(each)),
+            2,
+            _ANY,
+            "mean(x, y, …)",
+            "The average, within the row.",
+        ),
+        Function(_rank, 1, 1, "rank(x)", "The place of an ordered value or a bin, from 1."),
         Function(_on_numbers(np.abs), 1, 1, "abs(x)", "The size, without the sign."),
         Function(_on_numbers(np.sqrt), 1, 1, "sqrt(x)", "The square root."),
         Function(_on_numbers(np.log), 1, 1, "log(x)", "The natural logarithm."),

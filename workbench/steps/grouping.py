@@ -1,6 +1,7 @@
 """One row for each key, from many."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -15,7 +16,7 @@ from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed
 from workbench.data.columns import Column, Role, Type, Values, unused_name
-from workbench.data.keys import key_of, numbered_by
+from workbench.data.keys import as_key, key_of, numbered_by
 from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
 from workbench.steps.days import as_of_option, days_before, last_day
@@ -39,8 +40,11 @@ class Lines:
 
     def sums(self, numbers: Floats | None = None) -> Floats:
         """Blanks add nothing. With no numbers, each row counts as 1."""
-        weights = None if numbers is None else np.where(np.isnan(numbers), 0, numbers)
-        return np.bincount(self.groups + 1, weights, self.total + 1)[1:].astype(float)
+        if numbers is not None and (blank := np.isnan(numbers)).any():
+            numbers = np.where(blank, 0, numbers)
+        return np.bincount(np.add(self.groups, 1, dtype=np.intp), numbers, self.total + 1)[
+            1:
+        ].astype(float)
 
     def means(self, numbers: Floats) -> Floats:
         with np.errstate(invalid="ignore"):
@@ -71,24 +75,25 @@ class Lines:
 
 @dataclass(frozen=True)
 class Grouping(Operation):
-    """An as-of date that wasn't given is the last one in whichever table is grouped."""
+    """An as-of date that wasn't given is the last date of the fit, or of later lines."""
 
     makes_rows: ClassVar[bool] = True
 
     by: tuple[str, ...]
     dates: tuple[str, ...]
     as_of: str | None
+    last_day: str
 
     def __post_init__(self) -> None:
         if not self.by:
             raise ValueError(self)
-        np.datetime64(self.as_of, "D")
+        np.datetime64(self.as_of or self.last_day, "D")
 
     def measures(self, lines: Lines, progress: Progress) -> tuple[list[Measure], list[Note]]:
         raise NotImplementedError
 
     def run(self, table: Table, progress: Progress) -> Effect:
-        columns = [table.by_name[name].prepared for name in self.by]
+        columns = [as_key(table.by_name[name]) for name in self.by]
         keys = in_parallel(lambda column: key_of(column, table), columns)
         kept = np.ones(len(table), bool) if table.left_out is None else ~table.left_out
         reasons = {
@@ -109,9 +114,12 @@ class Grouping(Operation):
         if not kept.any():
             raise WorkbenchError(" ".join(["No line is left to group.", *map(str, notes)]))
         groups, total = numbered_by(keys, kept)
-        as_of = self.as_of or (
-            last_day(dates, table.kept if kept.all() else np.flatnonzero(kept)) if dates else ""
-        )
+        as_of = self.as_of or self.last_day
+        if dates and not self.as_of:
+            with suppress(WorkbenchError):
+                as_of = max(
+                    as_of, last_day(dates, table.kept if kept.all() else np.flatnonzero(kept))
+                )
         measures, more = self.measures(Lines(table, groups, total, as_of), progress)
         first = first_rows(groups + 1, total + 1)[1:]
         made = [
@@ -211,7 +219,18 @@ class Group(Step):
         by, distinct = (names_of(table, each) for each in (self.by, self.distinct))
         sums, means = (names_of(table, each, Type.NUMERIC) for each in (self.sums, self.means))
         dates = names_of(table, self.days_since, Type.DATE)
-        return [Grouped(by, dates, self.as_of, self.count, distinct, sums, means)]
+        return [
+            Grouped(
+                by,
+                dates,
+                self.as_of,
+                last_day_of(table, by, dates),
+                self.count,
+                distinct,
+                sums,
+                means,
+            )
+        ]
 
     def summary(self, operations: Sequence[Operation]) -> str:
         return f"by {listed(self.by)}"
@@ -223,6 +242,10 @@ class Group(Step):
 def names_of(table: Table, names: Iterable[str], needed: Type | None = None) -> tuple[str, ...]:
     """As the table spells them. They must have the type that is `needed`."""
     columns = table.named(dict.fromkeys(names))
+    if needed and (binned := [each.name for each in columns if each.is_binned]):
+        raise WorkbenchError(
+            f"An earlier step has binned {listed(binned)}. Put this step before it."
+        )
     if wrong := [
         each
         for each in columns
@@ -236,6 +259,14 @@ def names_of(table: Table, names: Iterable[str], needed: Type | None = None) -> 
             Remedy(f"Read as {noun}", "types", changes),
         )
     return tuple(each.name for each in columns)
+
+
+def last_day_of(table: Table, by: Sequence[str], dates: Sequence[str]) -> str:
+    """Among the lines that have a key."""
+    rows = table.kept
+    for key in table.named(by):
+        rows = rows[~key.values.missing()[rows]] if key.values.summary.missing else rows
+    return last_day(table.named(dates), rows) if dates and len(rows) else ""
 
 
 def blank_notes(lines: Lines, names: Iterable[str]) -> list[Note]:

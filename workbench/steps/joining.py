@@ -18,7 +18,7 @@ from workbench.core.options import names_option
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.columns import Column, Role, Type, is_text
-from workbench.data.keys import labels_of, numbers_of
+from workbench.data.keys import as_key, labels_of, numbers_of
 from workbench.data.loading import as_table
 from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
@@ -135,7 +135,7 @@ class Join(Step):
 def _places(keys: list[Column], table: Table, theirs: list[Column], other: Table) -> Rows:
     """The other table's row for each of this one's, or -1."""
     pairs = zip(keys, theirs, strict=True)
-    (own, their), *more = (_coded(one.prepared, table, two.prepared, other) for one, two in pairs)
+    (own, their), *more = (_coded(as_key(one), table, as_key(two), other) for one, two in pairs)
     for next_own, next_their in more:
         width = int(next_their.max()) + 1
         own = np.where((own < 0) | (next_own < 0), -1, own * width + next_own)

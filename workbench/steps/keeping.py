@@ -1,10 +1,11 @@
 """Keeping rows that were picked by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from workbench.core.arrays import Mask
 from workbench.core.errors import SettingError, WorkbenchError
@@ -31,20 +32,26 @@ class Kept(Operation):
 
 @dataclass(frozen=True, init=False)
 class Keep(Step):
-    """`rows` is True or False for each row of the table."""
+    """`rows` is True or False for each row of the table. A Series is lined up by its index."""
 
     title: ClassVar[str] = "Keep selected rows"
     purpose: ClassVar[str] = "Goes on with just the rows that are selected in a plot or a table."
 
     bits: bytes = field(repr=False)
     among: int
+    labels: tuple[Hashable, ...] | None = field(repr=False)
 
     def __init__(self, rows: Any) -> None:
+        is_series = isinstance(rows, pd.Series)
         mask = np.asarray(
-            rows.fillna(False).astype(bool) if getattr(rows, "dtype", None) == "boolean" else rows
+            rows.fillna(False).astype(bool) if is_series and rows.dtype == "boolean" else rows
         )
         if mask.dtype != bool or mask.ndim != 1:
             raise SettingError("Give Keep a True or False for each row.")
+        is_labeled = (
+            is_series and not rows.index.equals(pd.RangeIndex(len(rows))) and rows.index.is_unique
+        )
+        object.__setattr__(self, "labels", tuple(rows.index[mask]) if is_labeled else None)
         object.__setattr__(self, "bits", np.packbits(mask).tobytes())
         object.__setattr__(self, "among", len(mask))
 
@@ -53,6 +60,8 @@ class Keep(Step):
         return _unpacked(self.bits, self.among)
 
     def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
+        if self.labels is not None:
+            return [Kept(np.packbits(table.index.isin(self.labels)).tobytes())]
         if len(table) != self.among:
             raise WorkbenchError(
                 f"The rows to keep were picked among {self.among:,}, and this table has "

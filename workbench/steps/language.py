@@ -12,7 +12,8 @@ from workbench.core.words import quoted, shorten
 LONGEST, _DEEPEST = 50_000, 40
 WORDS = ("and", "or", "not", "in", "true", "false")
 _TOKEN = re.compile(
-    r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
+    r"""(?P<date>[0-9]{4}-[01][0-9]-[0-3][0-9](?![\w.]))
+    |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
     |(?P<text>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”)
     |(?P<column>\[(?:[^]]|]])*]|`(?:[^`]|``)*`)
     |(?P<word>[\w.]+)
@@ -21,6 +22,17 @@ _TOKEN = re.compile(
 )
 _SAME_AS = {"**": "^", "==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", ";": ",", "!": "not"}
 _SAME_AS |= {"&": "and", "&&": "and", "|": "or", "||": "or"}
+_OTHER_NAMES = {
+    "ln": "log",
+    "ifelse": "if",
+    "iif": "if",
+    "average": "mean",
+    "avg": "mean",
+    "ceiling": "ceil",
+}
+_OTHER_NAMES |= dict.fromkeys(("isblank", "is.na", "isna", "isnull", "missing"), "blank")
+_HINTS = {"between": " Write between(x, low, high).", "like": ' Write contains(x, "text").'}
+_HINTS |= dict.fromkeys(("is", "null", "na", "blank"), " To ask for a blank, write blank(x).")
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 _OPERATOR = re.compile(r"[-+*/^<>=,]")
 
@@ -64,6 +76,7 @@ def program_of(formula: str, columns: Collection[str], functions: Collection[str
     if len(formula) > LONGEST:
         raise WorkbenchError(f"A formula can have up to {LONGEST:,} characters.")
     parser = _Parser(list(_Scanner(formula, columns, functions).tokens()))
+    parser.take("=")  # as a spreadsheet's formula begins
     parser.either()
     if (left := parser.tokens[parser.place]).kind != "end":
         left.fail(
@@ -71,7 +84,7 @@ def program_of(formula: str, columns: Collection[str], functions: Collection[str
             if left.text == ")"
             else 'decimals are written with a point, and "," only parts the values of a function.'
             if left.text == ","
-            else f"an operator such as + is missing before {quoted(left.text)}."
+            else f"an operator such as + is missing before {quoted(left.text)}.{_HINTS.get(left.text, '')}"
         )
     return parser.program
 
@@ -119,14 +132,20 @@ class _Scanner:
         kind, text, end = found.lastgroup, found.group(), found.end()
         word, after = text.lower(), self._past_spaces(end)
         is_call = kind == "word" and self.formula[after : after + 1] == "("
+        word = _OTHER_NAMES.get(word, word) if is_call else word
         is_own = kind != "word" or word in WORDS or (is_call and word in self.functions)
         if bare and (bare.end > end or not is_own):
             return bare
         if kind in ("text", "column"):
             text = text[1:-1].replace(2 * text[-1], text[-1])
-        if kind == "text":
+        if kind in ("text", "date"):
             return Token("text", text, start, end)
         if kind == "number":
+            if len(text) > 3 and text in self.columns:
+                Token("number", text, start, end).fail(
+                    f"a column has this name too. Write [{text}] for it, or {text}e0 for the "
+                    "number."
+                )
             return Token("number", text, start, end)
         if kind == "column" and (name := self._column(text) or self._column(text.strip())):
             return Token("column", name, start, end)
@@ -140,7 +159,7 @@ class _Scanner:
                 f" Did you mean {shorten(self.folded.get(close[0]) or close[0])}?" if close else ""
             )
             quotes = " Text goes in quotes." * (not close and not is_call)
-            token.fail(f"there is no {noun} {quoted(text)}.{hint}{quotes}")
+            token.fail(f"there is no {noun} {quoted(text)}.{_HINTS.get(word) or hint + quotes}")
         return Token("word", word, start, end) if kind == "word" and word not in WORDS else token
 
     def _bare_column_at(self, start: int) -> Token | None:

@@ -36,6 +36,7 @@ class Operand:
     order: tuple[str, ...] = ()
     decimal: str = "."
     checks: bool = False  # on the table that the formula is written for, a misfit is an error
+    is_binned: bool = False
 
     @classmethod
     def of(cls, values: Values, token: Token, decimal: str, checks: bool) -> "Operand":
@@ -50,6 +51,10 @@ class Operand:
         return self.token.kind == "text"
 
     @property
+    def is_empty(self) -> bool:
+        return self.is_literal and not self.token.text.strip()
+
+    @property
     def name(self) -> str:
         return shorten(self.token.text) if self.token.kind == "column" else "this"
 
@@ -61,10 +66,18 @@ class Operand:
 
     def numbers(self) -> Floats:
         """A category counts as the numbers that its values are, or else as its ranks."""
+        if self.is_empty:
+            return np.array([np.nan])
         if self.kind is Kind.DATE or self.is_literal:
             self.token.fail(f"{self.name} is {self.kind}, where a number is needed.")
         if self.levels is None:
             return self.array
+        if self.is_binned:
+            self.token.fail(
+                f"an earlier step has binned {self.name}. Put this step before it to read the "
+                "numbers, "
+                f"or write rank({self.name}) for the bin's place."
+            )
         if self.order and np.isnan(self._read(pa.array(self.order))).any():
             return self.ranks(self.order)
         numbers = self._read(self.levels)
@@ -76,6 +89,8 @@ class Operand:
         return self.by_level(numbers)
 
     def truths(self) -> Floats:
+        if self.token.kind == "number":
+            self.token.fail("a number is no condition. Write x = 1 or x = 2, or x in (1, 2).")
         numbers = self.numbers()
         return numbers if self.kind is Kind.TRUTH else np.abs(np.sign(numbers))
 
@@ -88,6 +103,8 @@ class Operand:
     def days(self) -> Floats:
         if self.kind is Kind.DATE:
             return self.array
+        if self.is_empty:
+            return np.array([np.nan])
         try:
             day = date.fromisoformat(self.token.text if self.is_literal else "")
         except ValueError:

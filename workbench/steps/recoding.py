@@ -14,7 +14,14 @@ from workbench.core.notes import Note
 from workbench.core.options import filled_in, number_between, option
 from workbench.core.progress import Progress
 from workbench.core.words import count, listed, percent
-from workbench.data.binning import MOST_BINS, Bins, equal_count_bins, equal_width_bins, kmeans_bins
+from workbench.data.binning import (
+    MOST_BINS,
+    Bins,
+    Shown,
+    equal_count_bins,
+    equal_width_bins,
+    kmeans_bins,
+)
 from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.staging import Effect, Operation, adding
 from workbench.data.table import Table
@@ -51,6 +58,10 @@ class Merged(OnColumn):
 
     common: tuple[str, ...]
     other: str
+
+    @property
+    def known_levels(self) -> tuple[str, ...]:
+        return self.common
 
     def run(self, table: Table, progress: Progress) -> Effect:
         column = table.by_name[self.column]
@@ -93,6 +104,10 @@ class Indicated(Replacing):
         if len(self.names) > len(self.levels):
             raise ValueError(self)
 
+    @property
+    def known_levels(self) -> tuple[str, ...]:
+        return self.levels
+
     def run(self, table: Table, progress: Progress) -> Effect:
         column, known = table.by_name[self.column], len(self.levels)
         places = pc.index_in(column.seen.levels, pa.array(self.levels, pa.string()))
@@ -134,15 +149,8 @@ class Bin(Columnwise):
     bins: int = option(4, "Bins", "How many ranges to make.", range=(2, MOST_BINS))
 
     def learn_one(self, column: Column, table: Table) -> Operation:
-        change = column.change
-        undo = (
-            change.power.undone
-            if change and change.power and len(change.words) == 1
-            else np.asarray
-        )
-        return Binned(
-            column.name, _BINNINGS[self.method](learned_from(column, table), self.bins, undo)
-        )
+        numbers, shown = learned_from(column, table), _in_original_units(column, table)
+        return Binned(column.name, _BINNINGS[self.method](numbers, self.bins, shown))
 
     def summary(self, operations: Sequence[Operation]) -> str:
         how = {"quantile": "by quantile", "width": "of equal width", "kmeans": "by k-means"}
@@ -246,3 +254,15 @@ class DaysSince(Columnwise):
     def summary(self, operations: Sequence[Operation]) -> str:
         assert isinstance(operations[0], Aged)
         return f"{super().summary(operations)}, as of {operations[0].as_of}"
+
+
+def _in_original_units(column: Column, table: Table) -> Shown:
+    """Steps keep the order of a column's numbers, so the n-th lowest was the n-th lowest before."""
+    change = column.change
+    if not (change and change.words):
+        return np.asarray
+    if change.power and len(change.words) == 1:
+        return change.power.undone
+    rows = table.training[~np.isnan(change.natural.numbers[table.training])]
+    seen, natural = (np.sort(each.numbers[rows]) for each in (change.seen, change.natural))
+    return lambda ends: np.where(ends <= seen[0], natural[0], np.interp(ends, seen, natural))

@@ -18,7 +18,7 @@ from workbench.data.powers import LADDER, Power
 from workbench.data.scaling import SCALINGS, offset_and_scale
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
-from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_from, reshaped
+from workbench.steps.columnwise import Columnwise, Reshaping, learned_from, reshaped
 
 _PERCENTILES = 100
 _SHARES = (np.arange(200) + 0.5) / 200
@@ -29,12 +29,15 @@ _CLEAR_GAIN = 0.002
 
 
 @dataclass(frozen=True)
-class Raised(OnColumn):
+class Raised(Reshaping):
     power: Power
+
+    def of(self, numbers: Floats) -> Floats:
+        return self.power.of(numbers)
 
     def run(self, table: Table, progress: Progress) -> Effect:
         column = table.by_name[self.column]
-        numbers = Values(Type.NUMERIC, self.power.of(column.seen.numbers))
+        numbers = Values(Type.NUMERIC, self.of(column.seen.numbers))
         return Effect([reshaped(column, numbers, LADDER[self.power.power], self.power)])
 
 
@@ -146,7 +149,9 @@ class Rank(Columnwise):
 
     def learn_one(self, column: Column, table: Table) -> Operation:
         ordered = np.sort(learned_from(column, table))
-        grid = quantiles_of(ordered, np.linspace(0, 1, min(len(ordered), _PERCENTILES + 1)))
+        grid = quantiles_of(
+            ordered, np.linspace(0, 1, min(len(ordered) // 2 + 2, _PERCENTILES + 1))
+        )
         first, end = (np.searchsorted(ordered, grid, side) for side in ("left", "right"))
         # The ranks leap on both sides of a value that many rows share.
         wide = (end - first > 1) & (end - first > len(ordered) / _PERCENTILES / 4)

@@ -1,33 +1,39 @@
 """Steps for the far ends of a column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import SettingError
 from workbench.core.options import number_between, option
 from workbench.core.progress import Progress
-from workbench.data.columns import Column, Type, Values
+from workbench.data.columns import Column
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
-from workbench.steps.columnwise import Columnwise, OnColumn, learned_from, reshaped
+from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_from
 
 
 @dataclass(frozen=True)
-class Clipped(OnColumn):
+class Clipped(Reshaping):
     tally: ClassVar[str] = "Far values were pulled in: {}."
 
     low: float
     high: float
 
+    @property
+    def word(self) -> str:
+        return "winsorized"
+
+    def of(self, numbers: Floats) -> Floats:
+        return np.clip(numbers, self.low, self.high)
+
     def run(self, table: Table, progress: Progress) -> Effect:
-        column = table.by_name[self.column]
-        numbers = column.seen.numbers
-        clipped = Values(Type.NUMERIC, np.clip(numbers, self.low, self.high))
+        numbers = table.by_name[self.column].seen.numbers
         moved = np.count_nonzero(numbers < self.low) + np.count_nonzero(numbers > self.high)
-        return Effect([reshaped(column, clipped, "winsorized")], touched=int(moved))
+        return replace(super().run(table, progress), touched=int(moved))
 
 
 @dataclass(frozen=True)

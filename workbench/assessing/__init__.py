@@ -1,0 +1,1 @@
+"""Who the clusters are, and whether to trust them."""

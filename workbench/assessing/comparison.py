@@ -1,0 +1,93 @@
+"""Two ways of grouping the same rows, side by side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Codes, Mask, Rows
+from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
+from workbench.core.words import agree, count, figure, percent
+from workbench.data.columns import Values
+from workbench.data.table import Table
+from workbench.exploring.distributions import commonest_levels
+
+_MOST_CLASSES = 60
+_AGREEMENTS = (
+    (0.999, "The same groups"),
+    (0.8, "Nearly the same groups"),
+    (0.5, "Much the same groups"),
+    (0.2, "Some agreement"),
+    (0.05, "Little agreement"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    data: Table
+    rows: Rows  # those that both sides place
+    places: tuple[Codes, Codes]  # of each of them in `table`, down and across
+    table: pd.DataFrame  # the counts
+    matched: Mask  # its cells that pair a cluster with its counterpart
+    adjusted_rand: float
+    notes: tuple[Note, ...]
+
+    @classmethod
+    def of(cls, data: Table, first: Values, second: Values) -> "Agreement":
+        from scipy.optimize import linear_sum_assignment
+        from sklearn.metrics import adjusted_rand_score
+
+        rows = np.flatnonzero(~first.missing() & ~second.missing())
+        if len(rows) < 2:
+            raise WorkbenchError("The two have no rows in common to compare.")
+        down, clusters, _ = commonest_levels(first, rows, len(rows))
+        across, classes, others = commonest_levels(second, rows, _MOST_CLASSES)
+        width = len(classes) + bool(others)
+        counts = np.bincount(
+            down * np.intp(width) + across, minlength=len(clusters) * width
+        ).reshape(-1, width)
+        matched = np.zeros(counts.shape, bool)
+        matched[linear_sum_assignment(counts[:, : len(classes)], maximize=True)] = True
+        notes = []
+        if left := int(np.count_nonzero(~first.missing() | ~second.missing())) - len(rows):
+            text = (
+                f"{count(left, 'row')} that only one side places {agree(left, 'is', 'are')} left "
+                "out."
+            )
+            notes.append(Note("left-out", text))
+        if others:
+            notes.append(
+                Note(
+                    "limit",
+                    f"The {count(others, 'rarer value')} share a column. The index counts "
+                    "them apart.",
+                )
+            )
+        table = pd.DataFrame(
+            counts, list(clusters), [*classes, *[f"{others:,} others"] * bool(others)]
+        )
+        index = float(adjusted_rand_score(first.array[rows], second.array[rows]))
+        return cls(data, rows, (down, across), table, matched, index, tuple(notes))
+
+    @property
+    def differing_rows(self) -> Rows:
+        """Those outside the best pairing of each cluster with one on the other side."""
+        return self.rows[~self.matched[self.places]]
+
+    @property
+    def differing(self) -> "pd.Index[int]":
+        return self.data.index[self.differing_rows]
+
+    def __str__(self) -> str:
+        word = next(
+            (told for least, told in _AGREEMENTS if self.adjusted_rand >= least),
+            "No more agreement than by chance",
+        )
+        number = int(self.table.to_numpy()[~self.matched].sum())
+        return (
+            f"{word}: the adjusted Rand index is {figure(self.adjusted_rand, 2)}, and "
+            f"{number:,} of "
+            f"{count(len(self.rows), 'row')} ({percent(number / len(self.rows))}) "
+            f"{agree(number, 'differs', 'differ')}."
+        )

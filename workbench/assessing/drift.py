@@ -1,0 +1,211 @@
+"""Whether new rows are still like those of the fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Codes, Floats, Rows, spread_rows
+from workbench.core.words import agree, count, listed, percent
+from workbench.exploring.facts import moments
+
+# The customary limits of the population stability index.
+SHIFTED, CHANGED = 0.1, 0.25
+FAR_SHARE, _TOO_MANY_FAR = 0.01, 0.05
+FEWEST_ROWS = 30
+_CHANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A column's rows, counted between cuts. The last count is of blanks."""
+
+    column: str
+    cuts: tuple[float, ...]
+    counts: tuple[int, ...]
+    mean: float | None
+
+    def __post_init__(self) -> None:
+        if len(self.counts) != len(self.cuts) + 2 or min(self.counts) < 0 or not sum(self.counts):
+            raise ValueError(self)
+
+    @classmethod
+    def of(cls, column: str, numbers: Floats, cuts: Floats) -> "Spread":
+        present = numbers[~blank] if (blank := np.isnan(numbers)).any() else numbers
+        if len(cuts) > 20:
+            counts = np.bincount(np.searchsorted(cuts, present), minlength=len(cuts) + 1)
+        else:
+            counts = np.diff([0, *(np.count_nonzero(present <= cut) for cut in cuts), len(present)])
+        mean = moments(present, with_skew=False)[0] if len(present) else None
+        return cls(
+            column, tuple(cuts.tolist()), (*counts.tolist(), len(numbers) - len(present)), mean
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A table's rows as a model's rule places them."""
+
+    rows: Rows
+    codes: Codes
+    distances: Floats
+    columns: Mapping[str, Floats]  # in original units, for all the rows that no filter left out
+    levels: Mapping[str, int]  # how many values each of those that are codes has
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What a model remembers of the rows of its fit."""
+
+    sizes: tuple[int, ...]
+    far: float  # the distance from the nearest center that 1 in 100 went beyond
+    spreads: tuple[Spread, ...]
+
+    def __post_init__(self) -> None:
+        if min(self.sizes) < 0 or not sum(self.sizes):
+            raise ValueError(self)
+
+    @classmethod
+    def of(cls, placed: Placed, k: int) -> "Baseline":
+        spreads = (
+            Spread.of(name, numbers, _cuts(numbers, placed.levels.get(name)))
+            for name, numbers in placed.columns.items()
+        )
+        far = float(np.quantile(placed.distances, 1 - FAR_SHARE, method="higher"))
+        return cls(tuple(np.bincount(placed.codes, minlength=k).tolist()), far, tuple(spreads))
+
+
+@dataclass(frozen=True, eq=False)
+class Drift:
+    rows: int
+    shares: pd.DataFrame  # a row a cluster: then and now
+    shares_index: float
+    columns: pd.DataFrame  # from the most shifted: the means then and now, the index, a verdict
+    far_rows: Rows  # from the farthest
+    reasons: tuple[str, ...]
+    needs_refit: bool
+
+    @classmethod
+    def of(cls, then: Baseline, placed: Placed) -> "Drift":
+        now, rows = np.bincount(placed.codes, minlength=len(then.sizes)), len(placed.rows)
+        numbers = pd.RangeIndex(1, len(now) + 1, name="cluster")
+        shares = pd.DataFrame(
+            {"then": np.divide(then.sizes, sum(then.sizes)), "now": now / max(rows, 1)}, numbers
+        )
+        shares_index, shares_differ = _shift(np.array(then.sizes), now, 1)
+        found = []
+        for old in then.spreads:
+            new = Spread.of(old.column, placed.columns[old.column], np.array(old.cuts))
+            index, differs = _shift(np.array(old.counts), np.array(new.counts), len(then.spreads))
+            verdict = (
+                "steady"
+                if index < SHIFTED or not differs
+                else "shifted"
+                if index < CHANGED
+                else "changed"
+            )
+            means = (None, None) if old.column in placed.levels else (old.mean, new.mean)
+            blanks = (each.counts[-1] / sum(each.counts) for each in (old, new))
+            found.append((old.column, *means, *blanks, index, verdict))
+        names = ["column", "then", "now", "blank_then", "blank_now", "index", "verdict"]
+        columns = (
+            pd.DataFrame(found, columns=names)
+            .astype({"then": float, "now": float})
+            .set_index("column")
+        )
+        columns = columns.sort_values("index", ascending=False, kind="stable")
+        far = np.flatnonzero(placed.distances > then.far * (1 + 1e-9))
+        strong, mild = _reasons(
+            columns, shares_index * shares_differ, len(far), rows, sum(then.sizes)
+        )
+        far_rows = placed.rows[far[np.argsort(-placed.distances[far], kind="stable")]]
+        enough = rows >= FEWEST_ROWS
+        return cls(
+            rows,
+            shares,
+            shares_index,
+            columns,
+            far_rows,
+            (*strong, *mild) * enough,
+            bool(strong) and enough,
+        )
+
+    def __str__(self) -> str:
+        if self.rows < FEWEST_ROWS:
+            return (
+                f"With {count(self.rows, 'scored row')}, it is too early to tell whether the data "
+                "has changed."
+            )
+        if not self.reasons and self.columns.empty:
+            return (
+                "The clusters' shares are as they were. This model's file is too old to tell more."
+            )
+        if not self.reasons:
+            return "No need to refit: these rows are like those of the fit."
+        return (
+            f"{'Time to refit' if self.needs_refit else 'No need to refit yet, but keep watch'}: "
+            f"{'; '.join(self.reasons)}."
+        )
+
+
+def _cuts(numbers: Floats, levels: int | None) -> Floats:
+    """Deciles, or fewer for few rows. Each lies between two values, and is no row's own."""
+    if levels is not None:
+        return np.arange(levels, dtype=float) - 0.5
+    some = numbers[spread_rows(len(numbers), 50_000)]
+    if not len(some := some[~np.isnan(some)]):
+        return np.zeros(0)
+    cuts = np.quantile(some, np.linspace(0, 1, min(max(len(some) // 10, 2), 10) + 1)[1:-1])
+    distinct, repeats = np.unique(some), cuts[1:][cuts[1:] == cuts[:-1]]
+    # A value that fills a tenth of the rows gets a cut on both sides.
+    places = np.union1d(
+        np.searchsorted(distinct, cuts, "right"), np.searchsorted(distinct, repeats)
+    )
+    places = places[(places > 0) & (places < len(distinct))]
+    return np.asarray(distinct[places - 1] / 2 + distinct[places] / 2, float)
+
+
+def _shift(then: Rows, now: Rows, tests: int) -> tuple[float, bool]:
+    """The population stability index less what sampling gives, and whether it is beyond chance."""
+    from scipy.special import chdtrc
+
+    used = (then + now) > 0
+    if used.sum() < 2 or not now.any():
+        return 0.0, False
+    old, new = ((each[used] + 0.5) / (each[used] + 0.5).sum() for each in (then, now))
+    index, noise, freedom = (
+        float(((new - old) * np.log(new / old)).sum()),
+        1 / then.sum() + 1 / now.sum(),
+        used.sum() - 1,
+    )
+    return max(index - float(freedom * noise), 0), bool(
+        chdtrc(freedom, index / noise) < _CHANCE / tests
+    )
+
+
+def _reasons(
+    columns: pd.DataFrame, shares: float, far: int, rows: int, fitted: int
+) -> tuple[list[str], list[str]]:
+    from scipy.stats import betabinom
+
+    strong, mild = list[str](), list[str]()
+    for told, verdict, words in (
+        (strong, "changed", "changed a lot"),
+        (mild, "shifted", "shifted"),
+    ):
+        if names := list(columns.index[columns["verdict"] == verdict]):
+            told.append(f"{listed(names, 4)} {agree(len(names), 'has', 'have')} {words}")
+    if shares >= SHIFTED:
+        (strong if shares >= CHANGED else mild).append("the clusters' shares have moved")
+    # The limit was itself measured on only so many rows.
+    beyond = int(FAR_SHARE * fitted) + 1
+    if (
+        far > _TOO_MANY_FAR * rows
+        and betabinom.sf(far - 1, rows, beyond, fitted + 1 - beyond) < _CHANCE
+    ):
+        strong.append(
+            f"{percent(far / rows)} of the rows are far from every center, where "
+            f"{percent(FAR_SHARE)} were"
+        )
+    return strong, mild

@@ -1,0 +1,77 @@
+"""A name to suggest for each cluster."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.words import shorten
+from workbench.data.inputs import Input, Kind
+
+NOTABLE = 0.25  # standard deviations from the overall mean
+_NAME_LENGTH = 22
+
+
+def value_in_words(column: str, level: str) -> str:
+    """A value alone if it speaks for itself, and otherwise with its column."""
+    is_plain = (
+        len(level) > 3
+        and level[0].isalpha()
+        and level.lower() not in ("true", "false", "other", "none", "high")
+    )
+    return (
+        shorten(level, _NAME_LENGTH)
+        if is_plain
+        else f"{shorten(column, _NAME_LENGTH)} {shorten(level, _NAME_LENGTH)}"
+    )
+
+
+def suggested_names(origins: Sequence[Input], means: Floats, standing: Floats) -> tuple[str, ...]:
+    """From the two columns in which a cluster stands out most, or more to tell two apart."""
+    traits = [_traits(origins, *pair) for pair in zip(means, standing, strict=True)]
+    names = [_joined(each[:2]) for each in traits]
+    for most in (3, 4):
+        times = Counter(names)
+        names = [
+            _joined(own[:most]) if times[name] > 1 else name
+            for name, own in zip(names, traits, strict=True)
+        ]
+    times = Counter(names)
+    return tuple(
+        f"{name} ({number})" if times[name] > 1 else name for number, name in enumerate(names, 1)
+    )
+
+
+def _traits(origins: Sequence[Input], means: Floats, standing: Floats) -> list[tuple[str, str]]:
+    """Each is a side, if it has one, and its subject."""
+    traits = []
+    measured = standing[[not each.is_unordered for each in origins]]
+    for side, sign in (("high", 1), ("low", -1)):
+        if len(measured) > 2 and (sign * measured > 0.6 * NOTABLE).all():
+            traits.append((side, "overall"))
+    for place in np.argsort(-np.abs(standing), kind="stable")[:6].tolist():
+        origin = origins[place]
+        if abs(standing[place]) < NOTABLE:
+            break
+        if not origin.is_unordered:
+            traits.append(
+                ("high" if standing[place] > 0 else "low", shorten(origin.name, _NAME_LENGTH))
+            )
+        elif standing[place] > 0:
+            level = origin.level_near(means[place] * (origin.kind is Kind.CODE))
+            traits.append(("", value_in_words(origin.column, level)))
+    return traits
+
+
+def _joined(traits: Sequence[tuple[str, str]]) -> str:
+    name, last = "", ("", "")
+    for side, subject in traits:
+        if last[1] == "overall":
+            name += f", most of all in {subject}" * (len(traits) > 2)
+        elif side and side == last[0]:
+            name += f" and {subject}"
+        else:
+            name += ", " * bool(name) + f"{side} {subject}".strip()
+        last = (side, subject)
+    return name[0].upper() + name[1:] if name else "Average"

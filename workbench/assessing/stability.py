@@ -1,0 +1,118 @@
+"""Whether each cluster comes back when the fit is repeated on resamples (Hennig, 2007)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.options import Settings, option
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, still
+from workbench.core.words import agree, listed
+
+SOLID, DISSOLVED = 0.75, 0.5
+_DRAWN = 1 - 1 / np.e  # the share of the rows that a bootstrap meets
+_FEWEST_MEMBERS = 30
+
+Refit = Callable[[Rows, int, Progress], Codes]
+"""The clusters of some points, in the order given, from a fit with the given seed."""
+
+
+@dataclass(frozen=True)
+class Resampling(Settings):
+    resamples: int = option(
+        20,
+        "Refits",
+        "How many times to fit again, each on another sample of the rows.",
+        range=(2, 1000),
+    )
+    seed: int = option(
+        42, "Seed", "The same seed draws the same samples.", range=(0, 2**31 - 1), drawable=True
+    )
+
+
+def resample_size(points: int, most: int) -> int:
+    return min(round(points * _DRAWN), most)
+
+
+def overlaps(
+    codes: Codes, refit: Refit, most_rows: int, resamples: int, seed: int, progress: Progress
+) -> Floats:
+    """For each resample, each cluster's Jaccard overlap with the new one that is most like it.
+
+    A resample is the different rows of a bootstrap, shuffled. NaN is for a cluster that it missed.
+    """
+    k, sizes = int(codes.max()) + 1, np.bincount(codes + 1)[1:]
+    size = resample_size(len(codes), most_rows)
+    is_cut = size == most_rows
+    small = (
+        np.flatnonzero(np.append(sizes * size / len(codes) < _FEWEST_MEMBERS, False)[codes])
+        if is_cut
+        else np.arange(0)
+    )
+    done: list[None] = []
+
+    def once(random: np.random.Generator) -> Floats:
+        drawn = (
+            random.choice(len(codes), size, replace=False)
+            if is_cut
+            else np.unique(random.integers(0, len(codes), len(codes)))
+        )
+        # A smaller sample must not lose the small clusters, or the others would split instead.
+        chances = np.minimum(_DRAWN, _FEWEST_MEMBERS / sizes[codes[small]])
+        drawn = random.permutation(
+            np.append(np.setdiff1d(drawn, small, True), small[random.random(len(small)) < chances])
+        )
+        old, new = (
+            codes[drawn] + 1,
+            refit(drawn, int(random.integers(2**31 - 1)), still(progress, len(done) / resamples))
+            + 1,
+        )
+        done.append(None)
+        width = int(new.max()) + 1
+        shared = np.bincount(old * np.intp(width) + new, minlength=(k + 1) * width).reshape(
+            k + 1, width
+        )
+        met = shared.sum(axis=1)
+        jaccard = shared / np.maximum(met[:, None] + shared.sum(axis=0) - shared, 1)
+        return np.where(met[1:] > 0, jaccard[1:, 1:].max(axis=1, initial=0), np.nan)
+
+    return np.array(in_parallel(once, np.random.default_rng(seed).spawn(resamples)))
+
+
+def stability_table(found: Floats, is_clear: bool) -> pd.DataFrame:
+    """Without clear groups no cluster is solid: an even cloud is also cut alike every time."""
+    table = pd.DataFrame(found, columns=pd.RangeIndex(1, found.shape[1] + 1, name="cluster"))
+    jaccard = table.mean()
+    verdicts = np.select(
+        [(jaccard >= SOLID) & is_clear, jaccard <= DISSOLVED], ["solid", "dissolved"], "doubtful"
+    )
+    return pd.DataFrame(
+        {"jaccard": jaccard, "dissolved": (table <= DISSOLVED).sum(), "verdict": verdicts}
+    )
+
+
+def stability_in_words(table: pd.DataFrame) -> str:
+    counts, k = table["verdict"].value_counts(), len(table)
+    repeating = int((table["jaccard"] >= SOLID).sum())
+    if counts.get("solid", 0) == k:
+        return "Every cluster is solid: it comes back on other samples of the rows."
+    if repeating and "solid" not in counts:
+        some = (
+            "The clusters come"
+            if repeating == k
+            else f"{repeating} of the {k} clusters {agree(repeating, 'comes', 'come')}"
+        )
+        return (
+            f"{some} back on other samples, but so would any cuts of one cloud: none counts as "
+            "solid."
+        )
+    told = (
+        f"{number} {agree(number, 'is', 'are')} {name}"
+        for name in ("solid", "doubtful", "dissolved")
+        if (number := int(counts.get(name, 0)))
+    )
+    advice = " Fewer clusters may hold better." * ("dissolved" in counts)
+    return f"Of the {k} clusters, {listed(told)}.{advice}"
