@@ -86,7 +86,7 @@ def clustering(watch, label, folder):
     tab.view_bar.setCurrentIndex(0)
     tab.form.iterate.setChecked(True)
     watch.time_stop(f"{label}: Stop", tab)
-    scoring = desk.evaluate_tab
+    scoring = desk.evaluate_tab.score
     watch.time(f"{label}: score", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring)))
     watch.time(
         f"{label}: save",
@@ -148,7 +148,7 @@ def rules(watch, label):
     watch.time_frames(f"{label}: scroll", lambda frame: bar.setValue(frame * bar.maximum() // 40))
     for other in tab.views[1:4]:
         watch.time(f"{label}: {other.title}", lambda other=other: tab.show_view(other))
-    scoring = desk.evaluate_tab
+    scoring = desk.evaluate_tab.score
     watch.time(
         f"{label}: recommend for all", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring))
     )

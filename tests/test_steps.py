@@ -345,10 +345,16 @@ def test_bins_are_named_in_original_units_after_any_steps(wholesale):
     assert wholesale.transform(*steps).frame["Milk"].tolist() == plain.tolist()
 
 
-@pytest.mark.parametrize("step", [wb.Filter("Milk < 5000"), wb.Group("Region", sums="Milk")])
-def test_bins_are_never_taken_for_amounts(wholesale, step):
+def test_bins_and_logs_are_never_added_up_as_amounts(wholesale):
     with pytest.raises(wb.WorkbenchError, match="has binned Milk"):
-        wholesale.transform(wb.Bin("Milk"), step)
+        wholesale.transform(wb.Bin("Milk"), wb.Filter("Milk < 5000"))
+    grouped = wholesale.transform(
+        wb.Bin("Milk"), wb.Log("Fresh"), wb.Group("Region", sums=["Milk", "Fresh"])
+    )
+    assert (
+        grouped.frame.iloc[:, 2:].sum().tolist()
+        == wholesale.frame[["Milk", "Fresh"]].sum().tolist()
+    )
 
 
 def test_a_series_of_rows_to_keep_is_lined_up_by_its_index(wholesale):

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-COMMANDS = ("describe", "explore", "transform", "cluster", "associate", "score")
+COMMANDS = ("describe", "explore", "transform", "cluster", "associate", "score", "refit")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

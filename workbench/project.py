@@ -7,6 +7,7 @@ from workbench.core.progress import Progress
 from workbench.data.plans import Plan, plan_of, replanned
 from workbench.data.source import Source
 from workbench.data.table import Table
+from workbench.results.clustering import Clustering
 from workbench.results.scorer import Scorer
 from workbench.results.sweep import Sweep
 
@@ -15,7 +16,7 @@ from workbench.results.sweep import Sweep
 class Result:
     model: Scorer
     sweep: Sweep | None = None  # the run of Iterate Clusters that the model was picked from
-    file_name: str = ""  # of a model that was opened and not fitted
+    file_name: str = ""  # of a model that was opened, or of the rows that one was refitted on
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,11 @@ class Draft:
     table: Table
     past: tuple[Plan, ...] = ()
     future: tuple[Plan, ...] = ()
+
+    @classmethod
+    def opened(cls, table: Table, before: "Draft | None") -> "Draft":
+        """Undo tries the last table's steps on it."""
+        return cls(table, (plan_of(before.table),) if before and before.table.stage else ())
 
     def edited(self, table: Table) -> "Draft":
         if table.steps == self.table.steps:
@@ -96,6 +102,11 @@ class Project:
     def table_for(self, model: Scorer) -> Table | None:
         """The rows that a model scores by default: its own, with any Ident that was set since."""
         return model.fitted_table if self.is_out_of_date(model) else self.data
+
+    def described(self, model: Clustering) -> Clustering:
+        """With the columns and roles that came after the fit, for as long as it is current."""
+        table = self.table_for(model)
+        return model if table is None or table is model.data else replace(model, data=table)
 
     def selected_in(self, source: Source | None) -> Mask | None:
         return self.selection.rows if self.selection and self.selection.source is source else None

@@ -241,3 +241,32 @@ def test_every_view_draws_and_exports_awkward_columns(app, write, tmp_path, view
     assert (
         "<b>x & y" if view == "Summary" else "Component" if view == "Components" else "big"
     ) in path.read_text()
+
+
+def test_a_new_column_is_not_caught_by_the_steps_that_it_goes_before(wholesale):
+    add_step(wholesale, "Log")
+    add_step(wholesale, "Rescale")
+    add_step(wholesale, "Formula", Name="Big", Formula="Fresh > 20000")
+    assert wholesale.project.data.frame["Big"].value_counts().to_dict() == {0: 360, 1: 80}
+
+
+def test_a_second_execute_does_not_cost_the_first(wholesale):
+    wholesale.go("Transform")
+    wholesale.desk.tab.execute()
+    wholesale.execute()
+    assert steps(wholesale) == ["Log"]
+
+
+def test_undo_brings_the_steps_to_a_file_that_was_opened_since(wholesale):
+    add_step(wholesale, "Log")
+    wholesale.open(SAMPLES / "wholesale.csv")
+    assert steps(wholesale) == []
+    wholesale.trigger("Undo Step")
+    assert steps(wholesale) == ["Log"]
+
+
+def test_a_view_with_only_a_message_exports_nothing(wholesale, tmp_path):
+    wholesale.go("Explore")
+    wholesale.go("Missing")
+    wholesale.export(tmp_path / "out.png")
+    assert "nothing to export" in wholesale.error

@@ -34,7 +34,9 @@ class Agreement:
     notes: tuple[Note, ...]
 
     @classmethod
-    def of(cls, data: Table, first: Values, second: Values) -> "Agreement":
+    def of(
+        cls, data: Table, first: Values, second: Values, are_classes: bool = False
+    ) -> "Agreement":
         from scipy.optimize import linear_sum_assignment
         from sklearn.metrics import adjusted_rand_score
 
@@ -49,6 +51,8 @@ class Agreement:
         ).reshape(-1, width)
         matched = np.zeros(counts.shape, bool)
         matched[linear_sum_assignment(counts[:, : len(classes)], maximize=True)] = True
+        if are_classes:  # of which one may well hold several clusters
+            matched[np.arange(len(counts)), counts.argmax(axis=1)] |= ~matched.any(axis=1)
         notes = []
         if left := int(np.count_nonzero(~first.missing() | ~second.missing())) - len(rows):
             text = (

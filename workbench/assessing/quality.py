@@ -1,5 +1,6 @@
 """How compact the clusters are, and how far apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,13 @@ import pandas as pd
 from workbench.core.arrays import Codes, Floats
 from workbench.core.parallel import chunks, in_parallel, over_chunks
 from workbench.core.progress import Progress, part
-from workbench.core.words import figure
+from workbench.core.words import agree, figure, listed
 from workbench.evaluation.metrics import EUCLIDEAN, Formula
 from workbench.evaluation.reference import Comparison
 from workbench.evaluation.silhouette import compared_rows, silhouettes
 
 _ROWS_A_CHUNK = 48
-_WELL_APART, _OVERLAPPING = 0.5, 0.25
+WELL_APART, _OVERLAPPING = 0.5, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,23 +96,29 @@ class Quality:
         )
 
 
-def verdict(silhouette: float, noise: Comparison) -> str:
+def verdict(silhouette: float, noise: Comparison, apart: Sequence[int]) -> str:
+    """`apart` has the numbers of the clusters that are clear groups."""
     if np.isnan(silhouette):
         return "With one cluster, there is nothing to tell apart."
-    side = "above" if noise.lead >= 0 else "below"
-    width = f"The silhouette is {figure(silhouette, 2)}"
-    lead = (
-        ""
-        if np.isnan(noise.lead)
-        else f", {figure(abs(noise.lead), 2)} {side} that of like data with no groups"
+    side = (
+        f"{abs(noise.lead):.2f} {'above' if noise.lead > 0 else 'below'}"
+        if abs(noise.lead) >= 0.005
+        else "the same as"
     )
+    width = f"The silhouette is {figure(silhouette, 2)}"
+    lead = "" if np.isnan(noise.lead) else f", {side} that of like data with no groups"
+    if len(apart) and not noise.clear:
+        subject = agree(len(apart), "cluster {} stands", "clusters {} stand").format(listed(apart))
+        return (
+            f"Only {subject} clearly apart; the others look like cuts of one cloud. {width}{lead}."
+        )
     if not noise.clear:
         return (
             "No clear groups. "
             f"{width}{lead or ', and like data with no groups has such lumps too'}. "
             "The clusters can still serve as segments of one cloud."
         )
-    if silhouette >= _WELL_APART:
+    if silhouette >= WELL_APART:
         return f"Well separated groups. {width}{lead}."
     if np.isnan(noise.lead):
         return f"Real groups, though not round and far apart. {width}."

@@ -12,7 +12,7 @@ from workbench.assessing.segmentation import Segmentation
 from workbench.core.arrays import Floats, Mask, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
-from workbench.core.words import count, percent, shorten
+from workbench.core.words import agree, count, listed, percent, shorten
 from workbench.data.columns import Column
 from workbench.exploring.distributions import commonest_levels
 
@@ -53,6 +53,9 @@ class ShortRules:
 
     def __str__(self) -> str:
         sample = f" It rests on a sample of {self.sampled:,} rows." * bool(self.sampled)
+        if self.unnamed:
+            noun = agree(len(self.unnamed), "cluster", "clusters")
+            sample += f" No short rule leads to {noun} {listed(self.unnamed)}."
         return (
             f"Right for {percent(self.accuracy)} of {count(self.tested, 'row')} that the tree "
             "didn't see; "
@@ -155,7 +158,12 @@ def _leaves(
 def _round_between(low: float, high: float) -> float:
     """The roundest number from `low` up to, but without, `high`."""
     first = math.floor(math.log10(max(abs(low), abs(high)))) + 1
-    rounded = (round(float(low / 2 + high / 2), digits) for digits in range(-first, 17 - first))
+    middle = float(low / 2 + high / 2)
+    rounded = (
+        round(middle - lower * 10.0**-digits, digits)
+        for digits in range(-first, 17 - first)
+        for lower in (0, 0.5)
+    )
     return next((each + 0.0 for each in rounded if low <= each < high), float(low))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.options import Settings, option
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
@@ -82,8 +82,8 @@ def overlaps(
     return np.array(in_parallel(once, np.random.default_rng(seed).spawn(resamples)))
 
 
-def stability_table(found: Floats, is_clear: bool) -> pd.DataFrame:
-    """Without clear groups no cluster is solid: an even cloud is also cut alike every time."""
+def stability_table(found: Floats, is_clear: Mask) -> pd.DataFrame:
+    """A cluster that is no clear group isn't solid: an even cloud too is cut alike each time."""
     table = pd.DataFrame(found, columns=pd.RangeIndex(1, found.shape[1] + 1, name="cluster"))
     jaccard = table.mean()
     verdicts = np.select(

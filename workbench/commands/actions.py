@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
-from workbench.commands.clusterings import clustering_facts, print_clustering
+from workbench.algorithms.refitting import refit as refitted
+from workbench.commands.clusterings import clustering_facts, drift_facts, print_clustering
 from workbench.commands.flags import flag, given
 from workbench.commands.printing import print_json, print_notes, print_sheet, progress_line
 from workbench.core.errors import SettingError
@@ -26,6 +27,8 @@ from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
 from workbench.exploring.exploration import Exploration
 from workbench.results.basket_scores import Recommending
+from workbench.results.clustering import Clustering
+from workbench.results.model import Model
 from workbench.results.model_file import load_model
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
@@ -114,6 +117,7 @@ def cluster(arguments: Namespace) -> None:
     with progress_line("Clustering") as progress:
         sweep: Sweep | None = method.iterate(table, progress) if arguments.iterate else None  # type: ignore[attr-defined]
         model = sweep.model(sweep.suggestions[0].clusters) if sweep else method.fit(table, progress)
+    model = model.with_names(_numbered(arguments.name)) if arguments.name else model
     notes = [*(sweep.notes if sweep else ()), *model.notes]
     print_notes(notes)
     if arguments.out:
@@ -121,6 +125,8 @@ def cluster(arguments: Namespace) -> None:
     if arguments.model:
         print_notes(saved := model.save(arguments.model))
         notes += saved
+    if arguments.report:
+        _write_report(arguments.report, model)
     if arguments.json:
         print_json(clustering_facts(model, sweep), [*table.notes, *notes])
     else:
@@ -144,6 +150,8 @@ def associate(arguments: Namespace) -> None:
         later += rules.write(arguments.out, arguments.measure, "exact_text" in arguments)
     if arguments.model:
         later += rules.save(arguments.model)
+    if arguments.report:
+        _write_report(arguments.report, rules)
     print_notes(later)
     if arguments.json:
         facts = {"baskets": rules.sets.baskets, "support": rules.support, "count": len(rules)}
@@ -177,16 +185,48 @@ def score(arguments: Namespace) -> None:
     print_notes(model.reading_notes(table))
     scores, notes = _write_scores(model, table, arguments)
     rows, noun = len(scores.sheet), "basket" if isinstance(model, Rules) else "row"
+    drift = model.drift(table) if arguments.check and isinstance(model, Model) else None
     if arguments.json:
-        print_json({"rows": rows, "scored": scores.scored}, [*model.reading_notes(table), *notes])
+        facts = {"rows": rows, "scored": scores.scored} | (drift_facts(drift) if drift else {})
+        print_json(facts, [*model.reading_notes(table), *notes])
     else:
-        print(f"{scores.scored:,} of {count(rows, noun)} scored.")
+        print(f"{scores.scored:,} of {count(rows, noun)} scored.", *filter(None, [drift]), sep="\n")
+
+
+def refit(arguments: Namespace) -> None:
+    """Fit a saved model again on a file, keeping its clusters' numbers and names."""
+    refuse_to_replace(arguments.out, Path(arguments.file))
+    old = load_model(arguments.model)
+    if not isinstance(old, Model):
+        raise SettingError("Rules can't be refitted. Mine the new file with `workbench associate`.")
+    table = _load(arguments, old.load_to_score)
+    with progress_line("Clustering") as progress:
+        model = refitted(old, table, progress)
+    print_notes(notes := [*old.reading_notes(table), *model.notes, *model.save(arguments.out)])
+    print_json(clustering_facts(model, None), notes) if arguments.json else print_clustering(
+        model, None
+    )
+
+
+def _numbered(names: list[tuple[str, str]]) -> dict[int, str]:
+    if not all(number.isdecimal() for number, _ in names):
+        raise SettingError("Give --name a cluster's number, an = and then its name.")
+    return {int(number): name for number, name in names}
+
+
+def _write_report(path: str, result: Clustering | Rules) -> None:
+    from workbench.report.writing import write_report  # only a report waits for Qt
+
+    with progress_line("Reporting") as progress:
+        write_report(path, result, progress=progress)
 
 
 def _check_outputs(arguments: Namespace) -> None:
-    outputs = [Path(path) for path in (arguments.out, arguments.model) if path]
+    outputs = [Path(path) for path in (arguments.out, arguments.model, arguments.report) if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
-        raise SettingError("--out and --model name the same file. Give each its own.")
+        raise SettingError(
+            "Two of --out, --model and --report name the same file. Give each its own."
+        )
     for path in outputs:
         refuse_to_replace(path, Path(arguments.file))
 
@@ -202,7 +242,9 @@ def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:
             Path(arguments.steps or arguments.file),
             *(path for step in steps for path in step.paths),
         ]
-        for name in ("out", "model") if arguments.action is not score else ("out",):
+        for name in (
+            ("out", "model", "report") if arguments.action not in (score, refit) else ("out",)
+        ):
             if output := getattr(arguments, name, None):
                 refuse_to_replace(output, *inputs)
         return read(arguments.file, progress=progress, **keywords)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from workbench.assessing.drift import Drift
 from workbench.commands.printing import print_sheet
 from workbench.core.words import figure
 from workbench.results.cluster_sheets import biclusters_sheet, centers_sheet, weights_sheet
@@ -30,6 +31,16 @@ def print_clustering(model: Clustering, sweep: Sweep | None) -> None:
     print(f"\n{model.title}. {'. '.join(model.measures().values())}.")
 
 
+def drift_facts(drift: Drift) -> dict[str, Any]:
+    return {
+        "verdict": str(drift),
+        "needs_refit": drift.needs_refit,
+        "far_rows": len(drift.far_rows),
+        "shares": drift.shares.reset_index().to_dict("records"),
+        "columns": drift.columns.reset_index().to_dict("records"),
+    }
+
+
 def clustering_facts(model: Clustering, sweep: Sweep | None) -> dict[str, Any]:
     tables = {
         "centers": model.centers,
@@ -43,6 +54,7 @@ def clustering_facts(model: Clustering, sweep: Sweep | None) -> dict[str, Any]:
         "method": model.method.lower(),
         "settings": dict(model.settings),
         "sizes": model.sizes.tolist(),
+        "names": list(model.naming),
         "in_no_cluster": model.rest,
         **{
             name: each.to_dict("records")

@@ -141,7 +141,16 @@ def _parser() -> ArgumentParser:
     )
     associate.add_argument("--model", metavar="FILE", help="Save the rules as a model, in JSON.")
 
+    for made in (cluster, associate):
+        made.add_argument("--report", metavar="FILE", help="Save a report as .html or .pdf.")
+    method.add_argument(
+        "--name", action="append", type=_named, metavar="NUMBER=NAME", help="Name a cluster."
+    )
+    refit = command(actions.refit, "model")
+    refit.add_argument("--out", metavar="FILE", required=True, help="Save the new model as JSON.")
+
     score = command(actions.score, "model")
+    score.add_argument("--check", action="store_true", help="Also say whether it is time to refit.")
     score.add_argument(
         "--out", metavar="FILE", required=True, help="Save the scores as .csv, .xlsx or .parquet."
     )

@@ -50,6 +50,11 @@ def written_whole(path: PathLike) -> Iterator[Path]:
             draft.unlink()
 
 
+def write_whole(path: PathLike, content: bytes) -> None:
+    with written_whole(path) as draft:
+        draft.write_bytes(content)
+
+
 def refuse_to_replace(path: PathLike, *inputs: Path | None) -> None:
     for source in inputs:
         with suppress(OSError):

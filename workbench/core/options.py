@@ -40,6 +40,8 @@ class Option:
                 return bool(value)
         except (TypeError, ValueError, LookupError):
             pass
+        if isinstance(value, str) and not value.strip() and self.legal:
+            raise SettingError(self.legal)
         raise SettingError(f"{self.label} can't be {value!r}. {self._legal_values()}")
 
     def _legal_values(self) -> str:

@@ -162,6 +162,12 @@ class Column:
         return self.change.natural if self.change else self.values
 
     @property
+    def amounts(self) -> Floats:
+        """Numbers to add up: in original units, though with far values pulled in if that is all."""
+        words = set(self.change.words) if self.change else set()
+        return (self.natural if words - {"winsorized"} else self.seen).numbers
+
+    @property
     def is_binned(self) -> bool:
         return self.seen.levels is not None and self.label != self.name
 
@@ -195,7 +201,12 @@ class Column:
         """Enough to show the size of the numbers, and to tell them apart."""
         if not pa.types.is_floating(self.cells.type) or not self.values.summary.few:
             return 0
-        summary = self.values.summary
+        summary, some = self.values.summary, self.values.array[:: 1 + len(self.cells) // 2000]
+        if (
+            len(self.cells) > 20
+            and not (np.append(some, [summary.lowest, summary.highest]) % 1 > 0).any()
+        ):
+            return 0
         size = max(abs(summary.lowest), abs(summary.highest))
         spread = summary.highest - summary.lowest
         return max(decimals_for(size), decimals_for(spread, 2) if spread > 1e-12 * size else 0)

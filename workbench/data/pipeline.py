@@ -40,15 +40,20 @@ class Raw:
     merges: bool = False  # spellings that differ very little
 
     @classmethod
-    def of(cls, column: Column, source: Source, operations: Sequence[Operation]) -> "Raw":
+    def of(cls, column: Column, table: "Table", operations: Sequence[Operation]) -> "Raw":
         """It holds no category's values but those that the operations hold anyway."""
-        values, summary = column.values, column.values.summary
+        values, source = column.values, table.source
+        summary = (
+            values if table.filtered is None else replace(values, array=values.array[table.kept])
+        ).summary
         plain = cls(column.name, column.type, order=values.order, merges=bool(values.merged))
-        if column.role is Role.IDENT or not summary.few:
+        if column.role is Role.IDENT or not values.summary.few:
             return plain
         if column.type is Type.DATE:
             return replace(
-                plain, dates=_order_of_dates(column, source), example=str(summary.highest)[:10]
+                plain,
+                dates=_order_of_dates(column, source),
+                example=str(summary.highest or "")[:10],
             )
         if summary.mean is not None:
             return replace(plain, example=f"{summary.mean:.{min(decimals_for(summary.mean), 8)}f}")
@@ -58,7 +63,11 @@ class Raw:
             else []
         )
         known = (*values.order, *(level for each in operations for level in each.known_levels))
-        is_code = column.looks_like_code or summary.commonest in known
+        is_code = (
+            column.looks_like_code
+            or summary.commonest in known
+            or (values.summary.few <= 3 and table.filtered is not None)
+        )
         return replace(
             plain,
             levels=tuple(dict.fromkeys([*known, *words])),
@@ -84,6 +93,7 @@ class Pipeline:
     def of(cls, table: "Table") -> "Pipeline":
         history = table.history
         built, settled = cls(habits=Habits.of(history[0].source)), set[str]()
+        last = {each.source: each for each in history}
         readers: dict[tuple[Source, str], list[Operation]] = defaultdict(list)
         for earlier in table.stages:
             for operation in earlier.operations:
@@ -100,7 +110,7 @@ class Pipeline:
                 if name not in settled
             }
             raws = tuple(
-                Raw.of(before.by_name[name], before.source, readers[before.source, name])
+                Raw.of(before.by_name[name], last[before.source], readers[before.source, name])
                 for name in fresh
             )
             step = Learned(stage.step.title, stage.summary, raws, stage.operations)

@@ -14,7 +14,7 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.options import Settings
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part
-from workbench.core.words import listed
+from workbench.core.words import count, listed
 from workbench.data.columns import Column
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class Step(Settings):
 
     def summary(self, operations: Sequence[Operation]) -> str:
         """What it did, to go beside its title."""
-        return listed(dict.fromkeys(name for each in operations for name in each.reads), 4)
+        return listed(dict.fromkeys(name for each in operations for name in each.reads), 20)
 
     def remarks(self, table: "Table", operations: Sequence[Operation]) -> Iterable[Note]:
         """Notes on what it learned from `table`."""
@@ -104,7 +104,8 @@ class Step(Settings):
             operations = tuple(self.learn(table, part(progress, 0, 0.5)))
             after, notes = operated(table, operations, part(progress, 0.5, 1))
         if not len(after.training):
-            raise WorkbenchError(f"{self.title} would leave no row to fit on.")
+            causes = (f" {note}" for note in self.remarks(table, operations))
+            raise WorkbenchError(f"{self.title} would leave no row to fit on.{''.join(causes)}")
         kept = table.by_name if after.source is table.source else {}
         made = tuple(name for name in after.by_name if name not in kept)
         notes = [*notes, *self.remarks(table, operations)]
@@ -144,12 +145,17 @@ def operated(
         if effect.touched:
             tallies[operation.tally].append(f"{effect.touched:,} in {operation.reads[0]}")
     notes += [Note("cells", text.format(listed(counts))) for text, counts in tallies.items()]
+    trimmed = _either(*(effect.trimmed for effect in effects))
+    if trimmed is not None and len(operations) > 1:
+        notes.append(
+            Note("trimmed", f"In all, that is {count(int(np.count_nonzero(trimmed)), 'row')}.")
+        )
     columns = table.by_name | {each.name: each for effect in effects for each in effect.columns}
     return replace(
         table,
         columns=tuple(columns.values()),
         filtered=_either(table.filtered, *(effect.filtered for effect in effects)),
-        trimmed=_either(table.trimmed, *(effect.trimmed for effect in effects)),
+        trimmed=_either(table.trimmed, trimmed),
     ), notes
 
 

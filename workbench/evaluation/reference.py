@@ -14,7 +14,7 @@ from workbench.core.arrays import Codes, Floats
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
 from workbench.evaluation.metrics import MIXED, PLAIN, Formula
-from workbench.evaluation.silhouette import mean_silhouette
+from workbench.evaluation.silhouette import silhouettes
 
 _REFERENCES = 8
 _PEAKS_TRIED = 25
@@ -32,6 +32,7 @@ class Fit(NamedTuple):
 class Comparison:
     lead: float  # in silhouette
     clear: bool
+    best_cluster: float = np.inf  # a silhouette beyond what any one cluster of the noise has
 
 
 def compare_with_noise(
@@ -59,8 +60,8 @@ def compare_with_noise(
     def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
         pairs = [(fit, rows if fit.placed is None else fit.placed) for fit in found]
         shares = [fit.error / (own.var(axis=0).sum() * len(own) or 1) for fit, own in pairs]
-        widths = [mean_silhouette(own, fit.labels, None, alive, formula) for fit, own in pairs]
-        return np.array([-np.log(np.maximum(shares, 1e-9)), np.nan_to_num(widths)])
+        widths = [_widths(own, fit.labels, formula, alive) for fit, own in pairs]
+        return np.vstack([-np.log(np.maximum(shares, 1e-9)), np.transpose(widths)])
 
     def on_reference(index: int) -> Floats:
         alive = still(progress, 0.1 + 0.9 * index / _REFERENCES)
@@ -69,11 +70,23 @@ def compare_with_noise(
     real = measured(points, fits, still(progress, 0.1))
     noise = np.array(in_parallel(on_reference, range(_REFERENCES)))
     usual, spread = noise.mean(axis=0), noise.std(axis=0, ddof=1)
-    beyond_chance = (real - usual - np.array([[3], [2]]) * spread).min(axis=0)
+    beyond_chance = ((real - usual)[:2] - np.array([[3], [2]]) * spread[:2]).min(axis=0)
     return [
-        Comparison(float(own - reference), bool(margin > _CLEAR_MARGIN))
-        for own, reference, margin in zip(real[1], usual[1], beyond_chance, strict=True)
+        Comparison(float(lead), bool(margin > _CLEAR_MARGIN), float(best + 2 * _CLEAR_MARGIN))
+        for lead, margin, best in zip(
+            real[1] - usual[1], beyond_chance, noise[:, 2].max(axis=0), strict=True
+        )
     ]
+
+
+def _widths(
+    rows: Floats, labels: Codes, formula: Formula, progress: Progress
+) -> tuple[float, float]:
+    """The mean silhouette of all the rows, and of the best cluster."""
+    if labels.min() == labels.max():
+        return 0, 0
+    widths = silhouettes(rows, labels, formula, progress)
+    return widths.mean(), (np.bincount(labels, widths) / np.maximum(np.bincount(labels), 1)).max()
 
 
 def without_groups(
@@ -89,6 +102,9 @@ def without_groups(
     _, spreads, axes = np.linalg.svd(ndtri((ranks + 0.5) / rows), full_matrices=False)
     while True:
         progress(1)
+        if points.shape[1] == 1:  # in any order it would be the same, with none of a sample's lumps
+            yield random.choice(shapes, rows)
+            continue
         normal = random.normal(size=(rows, len(spreads))) @ (spreads[:, None] * axes)
         yield np.take_along_axis(shapes, normal.argsort(axis=0).argsort(axis=0), axis=0)
 

@@ -9,8 +9,9 @@ import numpy as np
 from workbench.core.arrays import Array, Codes, Floats, Mask, Rows, in_rows
 from workbench.core.kernels import kernel
 from workbench.core.words import shorten
-from workbench.data.columns import Column, Type, Values
+from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.dates import MICROSECONDS_A_DAY
+from workbench.data.powers import Power
 
 MOST_GROUPS = 12
 _BARS, _MOST_NAMED, _MOST_OUTLIERS = 30, 8, 60
@@ -83,11 +84,16 @@ class Distribution:
     is_dates: bool = False
     is_whole: bool = False  # each bar holds some whole numbers
     boxes: tuple[Box, ...] = ()
+    power: Power | None = None  # that `edges` are raised to
     lit: Rows | None = None  # `counts`, for the selected rows
 
     @classmethod
-    def of(cls, column: Column, grouping: Grouping, boxes: bool = False) -> "Distribution":
-        values = column.seen
+    def of(
+        cls, column: Column, grouping: Grouping, boxes: bool = False, original: bool = False
+    ) -> "Distribution":
+        """In `original` units, a logged column still has its bars on a log scale."""
+        values, title = (column.natural, column.name) if original else (column.seen, column.label)
+        power = column.change.power if original and column.change else None
         if values.levels is not None:
             codes, names, others = commonest_levels(
                 values,
@@ -106,13 +112,14 @@ class Distribution:
             )
         is_dates = values.type is Type.DATE
         numbers = np.floor(values.sort_key() / MICROSECONDS_A_DAY) if is_dates else values.array
+        numbers = power.of(numbers) if power else numbers
         own = np.require(in_rows(numbers, grouping.rows), requirements="C").view()
         own.flags.writeable = False
         edges, is_whole = _edges(own)
         bars = np.empty(len(own), np.int8)
         _place(own, edges, bars)
         counts = _counted(bars, grouping, len(edges) - 1)
-        made = cls(column.label, grouping, bars, counts, edges, (), is_dates, is_whole)
+        made = cls(title, grouping, bars, counts, edges, (), is_dates, is_whole, power=power)
         if not boxes:
             return made
         found = (_box(code, numbers[rows]) for code, rows in enumerate(grouping.members, -1))
@@ -127,6 +134,21 @@ class Distribution:
             return replace(self, lit=None)
         bars = np.where(in_rows(selected, self.grouping.rows), self.bar_of_row, np.int8(-1))
         return replace(self, lit=_counted(bars, self.grouping, self.counts.shape[1]))
+
+
+def can_group(column: Column) -> bool:
+    """A category, or numbers with so few values that they can serve as one."""
+    few = (
+        column.type is Type.NUMERIC
+        and not column.change
+        and column.values.summary.few <= MOST_GROUPS
+    )
+    has_values = column.values.summary.few > 1
+    return (
+        has_values
+        and column.role is not Role.IDENT
+        and (few or column.seen.type is Type.CATEGORICAL)
+    )
 
 
 def commonest_levels(values: Values, rows: Rows, most: int) -> tuple[Codes, tuple[str, ...], int]:

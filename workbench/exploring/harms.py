@@ -13,7 +13,7 @@ from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, silent
 from workbench.core.words import agree, count, listed, percent
 from workbench.data.columns import Column, Role, Type
-from workbench.data.staging import adding
+from workbench.data.staging import Step, adding
 from workbench.data.table import Table
 from workbench.exploring.facts import moments
 from workbench.exploring.gaps import blank_in
@@ -38,6 +38,8 @@ class _Shape:
 
 
 def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> Iterator[Note]:
+    behind = {name: None for each in columns for name in each.stands_for or [each.name]}
+    columns, reducing = table.named(behind), _reducing_step(table, columns)
     sample = table.kept[spread_rows(len(table.kept), _JUDGED_ROWS)]
     shapes = list(
         filter(None, in_parallel(lambda each: _shape(each, table, sample), columns, progress))
@@ -49,9 +51,9 @@ def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> 
             "skew",
             f"{listed(names)} {agree(len(names), 'is', 'are')} strongly skewed, so a few "
             "large values will decide the clusters.",
-            adding("Take logs", Log(names))
+            adding("Take logs", Log(names), reducing)
             if logs
-            else adding("Make most normal", MostNormal(names)),
+            else adding("Make most normal", MostNormal(names), reducing),
         )
     if far := [each for each in shapes if each.step is Winsorize]:
         names, tail = tuple(each.name for each in far), max(each.tail for each in far)
@@ -59,7 +61,7 @@ def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> 
             "outliers",
             f"{listed(names)} {agree(len(names), 'has', 'have')} far outliers, which may take "
             "clusters of their own.",
-            adding("Winsorize", Winsorize(names, tail, 100 - tail)),
+            adding("Winsorize", Winsorize(names, tail, 100 - tail), reducing),
         )
 
 
@@ -132,20 +134,20 @@ def blank_notes(table: Table, columns: Sequence[Column]) -> Iterator[Note]:
         )
         sources = (source for name in names for source in table.by_name[name].stands_for or [name])
         fill = Fill(tuple(dict.fromkeys(sources)))
-        reducing = next(
-            (
-                stage.step
-                for stage in table.stages
-                if any(table.by_name[name].stands_for and name in stage.made for name in names)
-            ),
-            None,
+        yield Note(
+            "blanks", text, adding("Fill them", fill, _reducing_step(table, table.named(names)))
         )
-        yield Note("blanks", text, adding("Fill them", fill, reducing))
+
+
+def _reducing_step(table: Table, columns: Sequence[Column]) -> Step | None:
+    """The step that made components among the columns. A remedy has to come before it."""
+    names = {each.name for each in columns if each.stands_for}
+    return next((stage.step for stage in table.stages if not names.isdisjoint(stage.made)), None)
 
 
 def _shape(column: Column, table: Table, sample: Rows) -> _Shape | None:
     """Judged on a sample, together with the column's own extremes."""
-    if column.seen.type is not Type.NUMERIC or column.stands_for:
+    if column.seen.type is not Type.NUMERIC:
         return None
     numbers = column.seen.array[sample]
     ordered = np.sort(numbers[~np.isnan(numbers)])

@@ -1,16 +1,17 @@
-"""A drop-down list in which each choice has a line that describes it."""
+"""Lists in which each name has a line that describes it."""
 
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate
+from PySide6.QtWidgets import QComboBox, QListWidget, QStyle, QStyledItemDelegate
 
 from workbench.gui.widgets import Index
-from workbench.plots.theme import current_theme
+from workbench.plots.theme import cluster_color, current_theme
 
 _LINE = Qt.ItemDataRole.UserRole
 _ACROSS, _DOWN = 10, 5
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 def describe_items(combo: QComboBox) -> None:
@@ -39,4 +40,42 @@ class _TwoLines(QStyledItemDelegate):
         painter.setFont(font)
         painter.setPen(QColor(theme.text))
         painter.drawText(room, Qt.AlignmentFlag.AlignTop, index.data())
+        painter.restore()
+
+
+class SegmentLines(QStyledItemDelegate):
+    """For a list with an item a cluster: its first line is the name, and the rest is wrapped."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self.view = view
+
+    def sizeHint(self, option: Any, index: Index) -> QSize:
+        room = QRect(0, 0, self.view.viewport().width() - 3 * _ACROSS - _DOWN, 0)
+        lines = option.fontMetrics.boundingRect(room, _WRAPPED, index.data().partition("\n")[2])
+        return QSize(0, option.fontMetrics.height() + lines.height() + 2 * _DOWN + 2)
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        theme, (name, _, lines) = current_theme(), index.data().partition("\n")
+        room, line = (
+            option.rect.adjusted(3 * _ACROSS - _DOWN, _DOWN, -_ACROSS, 0),
+            option.fontMetrics.height(),
+        )
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, theme.tint)
+        painter.fillRect(
+            option.rect.left() + 6, room.top() + line // 2 - 6, 12, 12, cluster_color(index.row())
+        )
+        painter.setPen(QColor(theme.faint))
+        painter.drawText(room.adjusted(0, line + 2, 0, 0), _WRAPPED, lines)
+        font = painter.font()
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.text))
+        painter.drawText(
+            room,
+            0,
+            painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width()),
+        )
         painter.restore()

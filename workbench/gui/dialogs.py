@@ -13,6 +13,7 @@ TABLES_IN = [f"Tables ({' '.join(f'*{each}' for each in _ENDINGS)})", "All files
 TABLES_OUT = ["CSV (*.csv)", "Excel workbook (*.xlsx)", "Parquet (*.parquet)"]
 PICTURES = ["PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"]
 STEP_LISTS = ["Steps (*.json)"]
+REPORTS = ["Web page (*.html)", "PDF document (*.pdf)"]
 MODELS = ["Models (*.json)"]
 
 

@@ -89,7 +89,10 @@ class FormulaEdit(QPlainTextEdit):
 
     def _complete(self, shown: str) -> None:
         cursor = self.textCursor()
-        cursor.setPosition(cursor.position() - _qt_length(self._typed), cursor.MoveMode.KeepAnchor)
+        start = cursor.position() - _qt_length(self._typed)
+        while self._typed and self.document().characterAt(cursor.position()).isalnum():
+            cursor.movePosition(cursor.MoveOperation.Right)
+        cursor.setPosition(start, cursor.MoveMode.KeepAnchor)
         cursor.insertText(self._offered[shown])
         self.setTextCursor(cursor)
 

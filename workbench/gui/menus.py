@@ -47,6 +47,7 @@ def add_menus(window: "Window") -> None:
     on_desk(file, "Sa&ve Steps…", lambda desk: desk.workspace.save_steps(window))
     file.addSeparator()
     on_desk(file, "&Export…", lambda desk: desk.tab.export(), "Ctrl+E")
+    on_desk(file, "Save Rep&ort…", lambda desk: desk.evaluate_tab.save_report(), "Ctrl+R")
     on_desk(file, "Export Se&lected Rows…", lambda desk: desk.export_selected(), "Ctrl+Shift+E")
     file.addSeparator()
     action(file, "&Quit", window.close, "Ctrl+Q")

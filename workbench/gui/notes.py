@@ -67,6 +67,7 @@ class NoteBar(QFrame):
         if lines := self._scroll.widget():
             wanted = max(lines.heightForWidth(self.width() - 20), 20)
             self.setFixedHeight(min(wanted, _TALLEST) + 14)
+            self._scroll.setFixedHeight(min(wanted, _TALLEST))
             policy = Qt.ScrollBarPolicy
             self._scroll.setVerticalScrollBarPolicy(
                 policy.ScrollBarAsNeeded if wanted > _TALLEST else policy.ScrollBarAlwaysOff

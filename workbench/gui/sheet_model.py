@@ -1,6 +1,6 @@
 """A sheet as Qt's item views see it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +33,11 @@ class Look:
     shades: Mapping[int, Floats] = field(default_factory=dict)  # from -1 to 1 for each row
     help: Mapping[int, str] = field(default_factory=dict)
     wide: int = 0  # so many first columns share whatever room the others leave
+    row_help: Sequence[str] = ()
+    write: Callable[[int, int], str | None] | None = None  # a cell, where its row has the format
+    narrow: bool = False  # columns are as wide as their cells, and cut their headings short
+    wraps: bool = False
+    second: int | None = None  # a column to show beside the first
     faint: Mask | None = None  # rows
 
 
@@ -64,6 +69,8 @@ class SheetModel(QAbstractTableModel):
     def text(self, row: int, place: int) -> str:
         assert self.sheet is not None
         column = self.sheet.columns[place]
+        if self.look.write and (own := self.look.write(row, place)) is not None:
+            return own
         write = self.look.formats.get(place)
         return write(float(column.values.array[row])) if write else column.shown(row)
 
@@ -75,7 +82,7 @@ class SheetModel(QAbstractTableModel):
             return None
         row, place = self.source_row(index.row()), index.column()
         if role == _DISPLAY:
-            return shorten(self.text(row, place), 200)
+            return shorten(self.text(row, place), 400 if self.look.wraps else 200)
         if role == _ALIGN:
             return self._alignment(place)
         if role == _COLOR:
@@ -86,6 +93,8 @@ class SheetModel(QAbstractTableModel):
             )
         if role == _BACKGROUND:
             return self._background(row, place)
+        if role == _TIP and self.look.row_help:
+            return tooltip(self.look.row_help[row])
         if role == _TIP:
             return tooltip(text[:1000]) if len(text := self.text(row, place)) > 18 else None
         if (

@@ -25,7 +25,9 @@ _MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST, _NARROWEST = 60, 25, 260, 230
 class SheetView(QTableView):
     """With `linked`, its rows are a table's own: they are numbered, and share the selection."""
 
-    def __init__(self, workspace: Workspace, name: str, linked: bool = False) -> None:
+    def __init__(
+        self, workspace: Workspace, name: str, linked: bool = False, numbered: bool = False
+    ) -> None:
         super().__init__()
         self.workspace, self.name, self.linked = workspace, name, linked
         self.cells = SheetModel()
@@ -50,7 +52,7 @@ class SheetView(QTableView):
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setMinimumSectionSize(10)
         down.setDefaultSectionSize(self.fontMetrics().height() + 8)
-        down.setVisible(linked)
+        down.setVisible(linked or numbered)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         across.setSortIndicatorClearable(True)
         across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -77,6 +79,7 @@ class SheetView(QTableView):
         self.unsorted, self._widths = sheet, []
         self.cells.lit = None
         self.cells.set_sheet(sheet, look or Look())
+        self._arrange()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         if sorted_by in names:
             header.setSortIndicator(names.index(sorted_by), order)
@@ -104,7 +107,10 @@ class SheetView(QTableView):
             return min(
                 max(
                     [
-                        measure(shorten(sheet.columns[place].name)) + 18,
+                        measure(
+                            shorten(sheet.columns[place].name, 9 if self.cells.look.narrow else 40)
+                        )
+                        + 18,
                         *(measure(text) + 18 + swatch for text in texts),
                     ]
                 ),
@@ -142,6 +148,15 @@ class SheetView(QTableView):
         super().resizeEvent(event)
         self._fit_columns()
 
+    def _arrange(self) -> None:
+        header, second = self.horizontalHeader(), self.cells.look.second
+        if header.sectionsMoved():
+            for place in range(header.count()):
+                header.moveSection(header.visualIndex(place), place)
+        if second is not None:
+            header.moveSection(second, 1)
+            self.resizeColumnToContents(second)
+
     def _fit_columns(self) -> None:
         spare, wide = self.viewport().width() - sum(self._widths), self.cells.look.wide
         widths = list(self._widths)
@@ -162,6 +177,9 @@ class SheetView(QTableView):
             )
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
+        if self.cells.look.wraps:
+            self.setWordWrap(True)
+            self.resizeRowsToContents()
 
     def _selected_sheet(self) -> Sheet | None:
         if (sheet := self.cells.sheet) is None:
@@ -182,6 +200,7 @@ class SheetView(QTableView):
         def show(sheet: Sheet) -> None:
             if sheet is not self.cells.sheet:
                 self.cells.set_sheet(sheet, self.cells.look)
+                self._arrange()
                 self._fit_columns()
 
         self._sorter.stop()

@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Mask, Rows
-from workbench.core.files import refuse_to_replace
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import refuse_to_replace, write_whole
 from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress
 from workbench.data.loading import reread
@@ -24,6 +25,7 @@ from workbench.gui.dialogs import MODELS, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
 from workbench.project import Draft, Project, Result, Selection
 from workbench.results.hierarchy import Hierarchy
+from workbench.results.model import Model
 from workbench.results.steps_file import save_steps
 
 T = TypeVar("T")
@@ -99,6 +101,11 @@ class Workspace(QObject):
         self.project.show(result)
         self.results_changed.emit()
 
+    def rename(self, result: Result, number: int, name: str) -> None:
+        assert isinstance(result.model, Model)
+        self.project.replace(result, replace(result, model=result.model.with_names({number: name})))
+        self.results_changed.emit()
+
     def cut(self, result: Result, k: int) -> None:
         """Put another cut of a result's tree in its place in the list."""
         model = result.model
@@ -116,7 +123,10 @@ class Workspace(QObject):
         self.results_changed.emit()
 
     def select(self, source: Source | None, rows: Mask | None) -> None:
-        self.project.selection = None if source is None or rows is None else Selection(source, rows)
+        self.share(None if source is None or rows is None else Selection(source, rows))
+
+    def share(self, selection: Selection | None) -> None:
+        self.project.selection = selection
         self.selection_changed.emit()
 
     def select_among(
@@ -138,6 +148,9 @@ class Workspace(QObject):
     def write_sheet(self, sheet: Sheet, path: Path, exact_text: bool = False) -> None:
         self._last_saved = (sheet, path)
         self._save(path, partial(write_sheet, sheet, path, exact_text))
+
+    def write_file(self, path: Path, content: bytes) -> None:
+        self._save(path, lambda _: write_whole(path, content))
 
     def save_again_exactly(self) -> None:
         if self._last_saved:
@@ -193,30 +206,47 @@ class Workspace(QObject):
     def _run_edits(self) -> None:
         opening, base, edits = self._opening, self.project.draft, tuple(self._edits)
 
-        def work(progress: Progress) -> Draft:
-            draft = Draft(opening(progress)) if opening else base
+        def work(progress: Progress) -> tuple[Draft, WorkbenchError | None]:
+            draft, failure = Draft.opened(opening(progress), base) if opening else base, None
             assert draft
             for edit in edits:
-                draft = edit(draft, progress)
+                try:
+                    draft = edit(draft, progress)
+                except WorkbenchError as error:
+                    if len(edits) == 1:
+                        raise
+                    failure = error  # which must not cost the others
             draft.table.summarized()
-            return draft
+            return draft, failure
 
-        self.loader.start(work, self._set_data)
+        self.loader.start(work, lambda found: self._set_data(*found))
 
     def _forget_edits(self, busy: bool) -> None:
         if not busy:
             self._opening, self._edits = None, []
             self._due, self._then = self._then, None
 
-    def _set_data(self, draft: Draft) -> None:
+    def _set_data(self, draft: Draft, failure: WorkbenchError | None) -> None:
         old, self.project.draft, table = self.project.data, draft, draft.table
         if old is not None and old.steps != table.steps and old.history[0] is table.history[0]:
             self.told.emit(_steps_in_words(table))
         if self.project.selection and self.project.selected_in(table.source) is None:
             self.select(None, None)
         self.data_changed.emit()
-        if self._due:
+        if failure:
+            self.loader.failed.emit(str(failure))
+        elif self._due:
             self._due()
+        if (
+            old is not None
+            and old.steps
+            and draft.past
+            and not table.steps
+            and old.history[0] is not table
+        ):
+            self.told.emit(
+                "This table starts with no steps. Edit > Undo Step brings back the last table's."
+            )
 
 
 def _steps_in_words(table: Table) -> str:

@@ -21,16 +21,19 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractGraphicsShapeItem
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import PathLike, written_whole
+from workbench.core.files import PathLike, write_whole
 from workbench.core.words import shorten
 from workbench.plots.axis import NumberAxis
 from workbench.plots.overlay import Key
-from workbench.plots.theme import current_theme
+from workbench.plots.theme import Theme, current_theme
 
 _PNG_SCALE = 2
 
 
 class Canvas(pg.PlotWidget):
+    _own_theme: Theme | None = None
+    _titles = ("", "")
+
     def __init__(self, name: str, view_box: Any = None) -> None:
         axes = {side: NumberAxis(side) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, viewBox=view_box, enableMenu=False)
@@ -42,24 +45,42 @@ class Canvas(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._titles = ("", "")
         self._key: Key | None = None
         self.restyle()
 
     def restyle(self) -> None:
         """Take up the current theme. A subclass then draws its own items again."""
-        self.theme = current_theme()
+        self.theme = self._own_theme or current_theme()
         self.setBackground(self.theme.card)
-        for side, title in zip(("bottom", "left"), self._titles, strict=True):
+        for side in ("bottom", "left"):
             axis = self.getAxis(side)
             axis.setPen(self.theme.border)
             axis.setTickPen(self.theme.grid)
             axis.setTextPen(self.theme.faint)
             axis.setStyle(tickAlpha=255)
             axis.setZValue(-1000)
+        self._write_titles()
+
+    def _write_titles(self) -> None:
+        for side, title in zip(("bottom", "left"), self._titles, strict=True):
+            axis = self.getAxis(side)
             # pyqtgraph reads every label as HTML.
-            axis.setLabel(html.escape(shorten(title, 48)), color=self.theme.faint)
+            room = max(self.width() if side == "bottom" else self.height(), 200) - 70
+            fitted = self.fontMetrics().elidedText(
+                shorten(title, 60), Qt.TextElideMode.ElideMiddle, room
+            )
+            axis.setLabel(html.escape(fitted), color=self.theme.faint)
             axis.showLabel(bool(title))
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if event and any(self._titles) and event.size() != event.oldSize():
+            self._write_titles()
+
+    def wear(self, theme: Theme) -> None:
+        """For a picture that is not shown in the window."""
+        self._own_theme = theme
+        self.restyle()
 
     def set_titles(self, across: str, up: str) -> None:
         self._titles = (across, up)
@@ -74,7 +95,11 @@ class Canvas(pg.PlotWidget):
 
     @property
     def key_height(self) -> int:
-        return self.fontMetrics().height() + 8 if self._key and self._key.groups else 0
+        return (
+            self._key.lines * self.fontMetrics().height() + 8
+            if self._key and self._key.groups
+            else 0
+        )
 
     def show_grid(self, across: bool, up: bool) -> None:
         self.getAxis("bottom").setGrid(across and 255)
@@ -110,8 +135,7 @@ class Canvas(pg.PlotWidget):
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         render(buffer)
-        with written_whole(path) as draft:
-            draft.write_bytes(bytes(buffer.data().data()))
+        write_whole(path, bytes(buffer.data().data()))
 
     def _png(self, buffer: QBuffer) -> None:
         self.image().save(buffer, "PNG")  # type: ignore[call-overload]

@@ -33,6 +33,7 @@ class HeatMap(MovableCanvas):
     """It zooms along the columns."""
 
     picked = Signal(int)  # a cluster's code, or else a row
+    cell_picked = Signal(int, int)
 
     def __init__(self, name: str) -> None:
         self.heat: Heat | None = None
@@ -95,6 +96,7 @@ class HeatMap(MovableCanvas):
             and event.button() == Qt.MouseButton.LeftButton
             and (cell := self._cell_at(event))
         ):
+            self.cell_picked.emit(*cell)
             self.picked.emit(
                 next((code for code, _, end in self.heat.bands if cell[0] < end), cell[0])
             )
@@ -133,7 +135,7 @@ class HeatMap(MovableCanvas):
             if not ticks or ((start + end) / 2 - ticks[-1][0]) * row_height >= line - 3:
                 ticks.append(((start + end) / 2, str(code + 1) if code >= 0 else "None"))
         every = math.ceil((line - 2) / max(row_height, 1e-3))
-        ticks += [(row + 0.5, shorten(name, 24)) for row, name in enumerate(heat.rows)][::every]
+        ticks += [(row + 0.5, shorten(name, 32)) for row, name in enumerate(heat.rows)][::every]
         self.getAxis("left").name_ticks(ticks)
         fits = row_height >= line and self.view.width() > 2.2 * line * len(shown)
         if heat.write and fits and len(shown) * len(heat.shades) <= _MOST_WRITTEN:

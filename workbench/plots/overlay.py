@@ -13,7 +13,7 @@ from workbench.plots.theme import cluster_color
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
-_SWATCH = 10
+_SWATCH, _LETTERS_A_LINE = 10, 120
 
 
 class Overlay(pg.GraphicsObject):
@@ -37,27 +37,55 @@ class Overlay(pg.GraphicsObject):
 class Key(Overlay):
     groups: Sequence[tuple[int, str]] = ()
 
+    def places(self, width: float) -> list[QRectF]:
+        """In columns, over as many lines as the names need."""
+        metrics, lines = self.canvas.fontMetrics(), self.lines
+        widths = [
+            metrics.horizontalAdvance(shorten(name)) + _SWATCH + 18 for _, name in self.groups
+        ]
+        each, places = -(-len(widths) // lines), []
+        columns = [max(widths[place::each]) for place in range(each)]
+        shrink = min(1, (width - 4) / max(sum(columns), 1))
+        for place in range(len(widths)):
+            down, over = divmod(place, each)
+            places.append(
+                QRectF(
+                    4 + shrink * sum(columns[:over]),
+                    2 + down * metrics.height(),
+                    shrink * columns[over],
+                    metrics.height(),
+                )
+            )
+        return places
+
+    @property
+    def lines(self) -> int:
+        letters = sum(len(shorten(name)) + 5 for _, name in self.groups)
+        return min(-(-letters // _LETTERS_A_LINE), 4)
+
     def draw(self, painter: QPainter, room: QRectF) -> None:
-        metrics, left = painter.fontMetrics(), room.left() + 4
-        names = [shorten(name, 24) for _, name in self.groups]
-        widths = [metrics.horizontalAdvance(name) + _SWATCH + 18 for name in names]
-        shrink = min(1, (room.width() - 4) / max(sum(widths), 1))
-        for (code, _), name, width in zip(self.groups, names, widths, strict=True):
-            line = QRectF(left, room.top() + 2, width * shrink, metrics.height())
+        for (code, name), line in zip(
+            self.groups, self.places(room.width()) if self.groups else [], strict=True
+        ):
             swatch = QRectF(
-                left, line.center().y() - _SWATCH / 2, min(_SWATCH, line.width() - 1), _SWATCH
+                line.left(),
+                line.center().y() - _SWATCH / 2,
+                min(_SWATCH, line.width() - 1),
+                _SWATCH,
             )
             painter.fillRect(swatch, cluster_color(code))
-            write(painter, line.adjusted(_SWATCH + 4, 0, 0, 0), name, self.canvas.theme.faint)
-            left = line.right()
+            write(painter, line.adjusted(_SWATCH + 4, 0, -4, 0), name, self.canvas.theme.faint)
 
 
 def write(
-    painter: QPainter, room: QRectF, text: str, color: str, side: Qt.AlignmentFlag = LEFT
+    painter: QPainter,
+    room: QRectF,
+    text: str,
+    color: str,
+    side: Qt.AlignmentFlag = LEFT,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """One line, cut to fit."""
     painter.setPen(QColor(color))
-    fitted = painter.fontMetrics().elidedText(
-        shorten(text, 120), Qt.TextElideMode.ElideRight, int(room.width()) + 1
-    )
+    fitted = painter.fontMetrics().elidedText(shorten(text, 200), cut, int(room.width()) + 1)
     painter.drawText(room, side, fitted)

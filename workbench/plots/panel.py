@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from workbench.core.arrays import Floats
 from workbench.core.words import count, decimals_for, figure, percent, shorten
 from workbench.exploring.distributions import Box, Distribution
-from workbench.plots.axis import compact, round_values
+from workbench.plots.axis import compact, round_values, ticks_under
 from workbench.plots.cloud import DIMMED
 from workbench.plots.overlay import CENTER, RIGHT, write
 from workbench.plots.theme import Theme, cluster_color, see_through
@@ -21,6 +22,8 @@ class Panel:
     shown: Distribution
     caption: str | None = None  # a second line
     is_faint: bool = False
+    focus: int | None = None  # one group's code, to draw its shares over those of all the rows
+    corner: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +46,16 @@ class PanelPainter:
         shown, metrics = self.panel.shown, self.painter.fontMetrics()
         line = metrics.height()
         head = QRectF(room.left(), room.top(), room.width(), line)
-        caption = f"{shown.blanks:,} blank" if shown.blanks else ""
-        spare = head.width() - metrics.horizontalAdvance(shorten(shown.title, 120)) - 10
-        write(self.painter, head, shown.title, self.theme.text)
-        if spare > metrics.horizontalAdvance(caption):
-            write(self.painter, head, caption, self.theme.faint, RIGHT)
+        caption = self.panel.corner or (f"{shown.blanks:,} blank" if shown.blanks else "")
+        taken = metrics.horizontalAdvance(caption) + 8 if caption else 0
+        write(
+            self.painter,
+            head.adjusted(0, 0, -taken, 0),
+            shown.title,
+            self.theme.text,
+            cut=Qt.TextElideMode.ElideMiddle,
+        )
+        write(self.painter, head, caption, self.theme.faint, RIGHT)
         self.targets.append(Target(head, lambda: f"{shorten(shown.title, 200)}\n{caption}".strip()))
         body = room.adjusted(0, line + 4, 0, 0)
         if self.panel.caption is not None:
@@ -72,6 +80,9 @@ class PanelPainter:
         """`part` gives the piece of the bar between two lengths. A lone row still shows."""
         shown = self.panel.shown
         counts = shown.counts[:, bar]
+        if (focus := self.panel.focus) is not None:
+            self._pair(bar, focus, part, pixels)
+            return
         scale = max(pixels / shown.counts.sum(axis=0).max(), 1.5 / max(counts.sum(), 1))
         start = 0.0
         for group in sorted(np.flatnonzero(counts).tolist(), key=lambda group: not group):
@@ -82,6 +93,26 @@ class PanelPainter:
             if shown.lit is not None and (lit := shown.lit[group, bar]):
                 self.painter.fillRect(part(start, start + max(lit * scale, 1.5)), color)
             start = end
+
+    def _pair(
+        self, bar: int, focus: int, part: Callable[[float, float], QRectF], pixels: float
+    ) -> None:
+        shares = self._shares(focus)
+        whole, own = (
+            part(0, max(pixels * share / shares.max(), 1.5 * bool(share)))
+            for share in shares[:, bar]
+        )
+        if self.panel.shown.names:
+            own.setBottom(own.center().y())
+            whole.setTop(whole.center().y())
+        self.painter.fillRect(whole, see_through(self.theme.disabled, 0.55))
+        self.painter.fillRect(
+            own, see_through(cluster_color(focus), 0.9 if self.panel.shown.names else 0.7)
+        )
+
+    def _shares(self, focus: int) -> Floats:
+        counts = np.array([self.panel.shown.counts.sum(axis=0), self.panel.shown.counts[focus + 1]])
+        return np.asarray(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
 
     def _histogram(self, room: QRectF) -> None:
         shown = self.panel.shown
@@ -127,9 +158,13 @@ class PanelPainter:
         small.setPointSizeF(font.pointSizeF() * min(1, max(height / (metrics.height() - 2), 0.6)))
         self.painter.setFont(small)
         advance = self.painter.fontMetrics().horizontalAdvance
-        names = min(max(advance(shorten(name)) for name in shown.names) + 8, 0.45 * room.width())
+        names = min(max(advance(shorten(name)) for name in shown.names) + 8, 0.58 * room.width())
         totals = shown.counts.sum(axis=0)
-        length = room.width() - names - advance(f"{totals.max():,}") - 6
+        ends, texts = totals / totals.max(), [f"{total:,}" for total in totals.tolist()]
+        if self.panel.focus is not None:
+            shares = self._shares(self.panel.focus)
+            ends, texts = shares.max(axis=0) / shares.max(), [f"{share:.0%}" for share in shares[1]]
+        length = room.width() - names - max(map(advance, texts)) - 6
         for bar, name in enumerate(shown.names):
             slot = QRectF(room.left(), room.top() + bar * height, room.width(), height)
 
@@ -142,7 +177,7 @@ class PanelPainter:
                 )
 
             self._stack(bar, part, length)
-            end = names + max(length * totals[bar] / totals.max(), 1.5) + 4
+            end = names + max(length * ends[bar], 1.5) + 4
             write(
                 self.painter,
                 QRectF(slot.left(), slot.top() - 3, names - 6, height + 6),
@@ -150,7 +185,7 @@ class PanelPainter:
                 self.theme.faint,
                 RIGHT,
             )
-            write(self.painter, slot.adjusted(end, -3, 4, 3), f"{totals[bar]:,}", self.theme.faint)
+            write(self.painter, slot.adjusted(end, -3, 4, 3), texts[bar], self.theme.faint)
             self._point_at(slot, bar)
         self.painter.setFont(font)
 
@@ -213,6 +248,11 @@ def _ticks(shown: Distribution, low: float, high: float, most: float) -> list[tu
         return [
             (day, _written(shown, day)) for day in dict.fromkeys([np.ceil(low), np.floor(high)])
         ]
+    if shown.power:
+        return [
+            (at, compact(value, abs(value) or 1))
+            for at, value in ticks_under(shown.power, low, high, max(most, 2))
+        ]
     values, step = round_values(low, high, min(most, high - low) if shown.is_whole else most)
     return [(value, compact(value, step)) for value in values]
 
@@ -220,6 +260,8 @@ def _ticks(shown: Distribution, low: float, high: float, most: float) -> list[tu
 def _written(shown: Distribution, value: float) -> str:
     if shown.is_dates:
         return str(np.datetime64(round(value), "D"))
+    if shown.power:
+        return figure(float(shown.power.undone(np.array([value]))[0]))
     is_exact = shown.is_whole and float(value).is_integer()
     return figure(value, 0 if is_exact else decimals_for(shown.edges[1] - shown.edges[0], 2))
 

@@ -30,13 +30,14 @@ class Panels(Canvas):
         """How many panels fit across, and how many down."""
         line = self.fontMetrics().height()
         return max(int(self.width() / (_ACROSS * line)), 2), max(
-            int(self.height() / (_DOWN * line)), 2
+            int(self.height() / (_DOWN * line)), 1
         )
 
     def show_panels(self, panels: Sequence[Panel | None], across: int = 0) -> None:
         """None leaves a place empty. With no number `across`, the panels fill the picture."""
         self.panels, self.across, self.targets = panels, across, []
-        self.set_key(next((each.shown.grouping.key for each in panels if each), []))
+        first = next(filter(None, panels), None)
+        self.set_key(first.shown.grouping.key if first and first.focus is None else [])
         self._painter.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -30,7 +30,9 @@ def at_once(work: Callable[[Progress], Any], done: Callable[[Any], None]) -> Non
 
 
 def color_table(colors: Iterable[QColor]) -> Floats:
-    return np.array([(color.red(), color.green(), color.blue()) for color in colors], float)
+    return np.array(
+        [(color.red(), color.green(), color.blue()) for color in colors], float
+    ).reshape(-1, 3)
 
 
 def cluster_colors(k: int) -> Floats:

@@ -1,13 +1,16 @@
 """The rows in each cluster, as bars. A click selects a cluster's rows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent, Qt
+from PySide6.QtWidgets import QToolTip
 
 from workbench.core.arrays import Rows
+from workbench.core.words import count
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED
 from workbench.plots.theme import cluster_color, see_through
@@ -19,6 +22,7 @@ class Sizes(Canvas):
     def __init__(self) -> None:
         self.sizes: Rows = np.arange(0)
         self.rest = ""
+        self.captions: Sequence[str] = ()
         super().__init__("Sizes")
         self.selected: Rows | None = None
         self.view.setMouseEnabled(False, False)
@@ -46,9 +50,10 @@ class Sizes(Canvas):
             len(sizes) * (self.fontMetrics().horizontalAdvance(f"{sizes.max():,}") + 6)
             < self.width() - 90
         ):
-            for number, size in zip(numbers, sizes, strict=True):
-                label = pg.TextItem(f"{size:,}", self.theme.faint, anchor=(0.5, 0.9))
-                label.setPos(number, size)
+            for number, lit in zip(numbers, selected, strict=True):
+                color = self.theme.faint if self.selected is None else self.theme.text
+                label = pg.TextItem(f"{lit:,}", color, anchor=(0.5, 0.9))
+                label.setPos(number, lit)
                 self.addItem(label)
         self.view.setRange(
             xRange=(numbers[0] - 0.6, numbers[-1] + 0.6), yRange=(0, sizes.max() * 1.18), padding=0
@@ -63,6 +68,15 @@ class Sizes(Canvas):
         super().restyle()
         if len(self.sizes):
             self.show_sizes(self.sizes, self.selected)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        number, text = round(self.place_of(event).x()), ""
+        if 1 <= number <= len(self.captions):
+            lit = "" if self.selected is None else f"{self.selected[number]:,} of "
+            text = f"{self.captions[number - 1]}\n{lit}{count(self.sizes[number], 'row')}"
+        QToolTip.showText(
+            event.globalPosition().toPoint(), Qt.convertFromPlainText(text) if text else "", self
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         number = round(self.place_of(event).x())

@@ -1,13 +1,14 @@
 """A clustering's profile, quality and stability. Each is worked out once, whatever its names."""
 
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
 
 import numpy as np
 
 from workbench.assessing.quality import Quality, own_distances
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
 from workbench.core.progress import Progress
 from workbench.data.partition import Part
 from workbench.evaluation.reference import Comparison
@@ -36,12 +37,14 @@ class Fitter(Protocol):
 
 class Memory:
     def __init__(self) -> None:
-        self._known: dict[Hashable, Any] = {}
+        self._known: dict[Hashable, tuple[object, object]] = {}
 
-    def of(self, what: Hashable, work: Callable[[], T]) -> T:
-        if what not in self._known:
-            self._known[what] = work()
-        return self._known[what]  # type: ignore[no-any-return]
+    def of(self, what: Hashable, work: Callable[[], T], basis: object = None) -> T:
+        """It is worked out again when its `basis` is another."""
+        known = self._known.get(what)
+        if known is None or known[0] is not basis:
+            known = self._known[what] = (basis, work())
+        return cast(T, known[1])
 
 
 def distances_from_centers(result: "Clustering", progress: Progress) -> Floats:
@@ -71,6 +74,22 @@ def quality_of(result: "Clustering", part: Part, progress: Progress) -> Quality:
     return Quality.of(
         placed, codes, _centers(result, placed, codes), rule.metric.formula, sample, progress
     )
+
+
+def sampling_notes(result: "Clustering", qualities: Mapping[str, Quality]) -> list[Note]:
+    told = []
+    if sampled := max(each.sampled for each in qualities.values()):
+        exact = "Calinski-Harabasz, " * (result.rule.metric.name == "euclidean")
+        told.append(
+            f"Silhouettes, diameters, separations and Dunn come from a sample of {sampled:,} "
+            "rows, in which clusters "
+            f"look smaller and farther apart. {exact}Davies-Bouldin and entropy use all the rows."
+        )
+    if rows := result.stability_sample:
+        told.append(f"Each refit takes a sample of {rows:,} rows.")
+    if result.data.partition.partition and len(qualities) == 1:
+        told.append("There are no validation rows that this result can place.")
+    return [Note("sampled", " ".join(told))] * bool(told)
 
 
 def _centers(result: "Clustering", placed: Floats, codes: Codes) -> Floats:

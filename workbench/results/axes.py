@@ -63,6 +63,15 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
     return [result.preparation.inputs[index] for index in sorted(chosen)]
 
 
+def telling_columns(result: Clustering, most: int) -> list[str]:
+    """The columns of the centers in which the clusters differ most."""
+    strength = result.clusters.sizes @ result.standing(original=True)[: result.k] ** 2
+    return [
+        result.described[place].name
+        for place in np.argsort(-strength, kind="stable")[:most].tolist()
+    ]
+
+
 def column_axis(result: Clustering, name: str, scaled: bool = False) -> Axis:
     column = result.data.by_name.get(name)
     if name in result.preparation.inputs and (scaled or not column or column.label == name):

@@ -4,14 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
 from workbench.core.arrays import Array, Floats, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import agree, count, percent
-from workbench.data.baskets import text_column
 from workbench.data.column_notes import stray_note, unranked_notes
 from workbench.data.columns import Role
 from workbench.data.inputs import Kind, unseen_notes
@@ -64,11 +62,7 @@ def cluster_scores(model: "Model", table: Table, scoring: Scoring, progress: Pro
         notes.append(Note("renamed", text))
     columns = [spread_over(table, name + end, rows, values) for end, values in added.items()]
     if scoring.names:
-        rest = model.rule.rest if isinstance(model.rule, OwnRows) else ""
-        coded = pa.array([rest, *model.naming]).dictionary_encode()
-        codes = np.full(len(table), -1, np.int32)
-        codes[rows] = coded.indices.to_numpy()[added[""]]
-        columns.insert(1, text_column(f"{name}_name", codes, coded.dictionary))
+        columns.insert(1, model.names_beside(columns[0]))
     carried = own if scoring.include == "all" else table.having(Role.IDENT) or [row_numbers(table)]
     sheet = Sheet([*carried, *columns], chosen, table.source)
     return Scores(

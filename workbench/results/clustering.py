@@ -12,11 +12,11 @@ from workbench.assessing.comparison import Agreement
 from workbench.assessing.drift import Baseline
 from workbench.assessing.naming import suggested_names
 from workbench.assessing.profile import Profile
-from workbench.assessing.quality import Quality, verdict
+from workbench.assessing.quality import WELL_APART, Quality, verdict
 from workbench.assessing.segmentation import Segmentation
 from workbench.assessing.short_rules import MOST_COLUMNS, ShortRules, short_rules
 from workbench.assessing.stability import Resampling, overlaps, resample_size, stability_table
-from workbench.core.arrays import Codes, Floats, Rows
+from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, part, silent
@@ -40,6 +40,7 @@ from workbench.results.placing import placed_by
 from workbench.results.scores import Scoring, score_name, spread_over
 from workbench.results.soft import SHAPES, Gaussians
 
+_FEWEST_TO_STAND_APART = 20
 _SILHOUETTE_ROWS = 10_000
 _SILHOUETTE_WORK = 3e9
 
@@ -84,6 +85,10 @@ class Clustering(Model):
             rows, numbers = rows[numbers > 0], numbers[numbers > 0]
         return spread_over(self.data, name, rows, numbers)
 
+    @cached_property
+    def name_column(self) -> Column:
+        return self.names_beside(self.label_column)
+
     @property
     def suggested_names(self) -> tuple[str, ...]:
         means = self.original.means if self.original else self.shown_means
@@ -97,6 +102,7 @@ class Clustering(Model):
         return self.memory.of(
             "segments",
             lambda: Segmentation(self.data, self.prepared.rows, self.codes, self.k, inputs),
+            self.data,
         )
 
     def profile(self, progress: Progress = silent) -> Profile:
@@ -104,7 +110,7 @@ class Clustering(Model):
             distances = distances_from_centers(self, part(progress, 0, 0.2))
             return Profile.of(self.segments, distances, part(progress, 0.2, 1))
 
-        return self.memory.of("profile", work)
+        return self.memory.of("profile", work, self.data)
 
     def short_rules(self, progress: Progress = silent) -> ShortRules:
         """From the inputs that are most strongly tied to the clusters."""
@@ -124,6 +130,15 @@ class Clustering(Model):
             ("quality", rows), lambda: quality_of(self, Part[rows.upper()], progress)
         )
 
+    def qualities(self, progress: Progress = silent) -> dict[str, Quality]:
+        """Of the fitted rows and, where it can be had, of the validation rows."""
+        if not self.data.partition.partition:
+            return {"Value": self.quality("train", progress)}
+        found = {"Training": self.quality("train", part(progress, 0, 0.5))}
+        with suppress(WorkbenchError):
+            found["Validation"] = self.quality("validate", part(progress, 0.5, 1))
+        return found
+
     def against_noise(self, progress: Progress = silent) -> Comparison:
         if self.k == 1 and not self.rest:
             return Comparison(0, False)
@@ -131,9 +146,17 @@ class Clustering(Model):
 
     def verdict(self, progress: Progress = silent) -> str:
         """In plain words, whether these are groups."""
-        return verdict(
-            self.shown_silhouette(part(progress, 0, 0.3)),
-            self.against_noise(part(progress, 0.3, 1)),
+        apart = (np.flatnonzero(self._are_clear(progress)) + 1).tolist()
+        return verdict(self.shown_silhouette(progress), self.against_noise(), apart)
+
+    def _are_clear(self, progress: Progress) -> Mask:
+        """Every cluster, if together they outdo noise, or else those that do so by themselves."""
+        if (noise := self.against_noise(part(progress, 0, 0.5))).clear:
+            return np.ones(self.k, bool)
+        widths = self.quality("train", part(progress, 0.5, 1)).clusters["silhouette"].to_numpy()
+        return np.asarray(
+            (widths > max(noise.best_cluster, WELL_APART))
+            & (self.clusters.sizes >= _FEWEST_TO_STAND_APART)
         )
 
     def stability(
@@ -146,7 +169,7 @@ class Clustering(Model):
             refit, most = partial(self.fitter.relabeled, self), self.fitter.most_resampled
             return overlaps(self.codes, refit, most, resamples, seed, part(progress, 0.2, 1))
 
-        is_clear = self.against_noise(part(progress, 0, 0.2)).clear
+        is_clear = self._are_clear(part(progress, 0, 0.2))
         return stability_table(self.memory.of(("stability", resamples, seed), work), is_clear)
 
     @property
@@ -159,7 +182,11 @@ class Clustering(Model):
         """With another result, or with a column that holds known classes."""
         own = labels_of(self.label_column, self.data)
         if isinstance(other, str):
-            return self.compare_with(self.data.named([other])[0])
+            (column,) = self.data.named([other])
+            classes = (
+                column.seen if column.seen.levels is not None else labels_of(column, self.data)
+            )
+            return Agreement.of(self.data, own, classes, are_classes=True)
         if not isinstance(other, Model):
             raise SettingError("Compare with a result of clusters, or with a column's name.")
         same_rows = isinstance(other, Clustering) and other.data.source is self.data.source
@@ -171,11 +198,6 @@ class Clustering(Model):
         if len(theirs.cells) != len(self.data):
             raise WorkbenchError("That result is of grouped rows, and this one of the lines.")
         return Agreement.of(self.data, own, labels_of(theirs, self.data))
-
-    def compare_with(self, column: Column) -> Agreement:
-        """A column of the same rows, which may have been added since the fit."""
-        classes = column.seen if column.seen.levels is not None else labels_of(column, self.data)
-        return Agreement.of(self.data, labels_of(self.label_column, self.data), classes)
 
     def baseline(self, progress: Progress = silent) -> Baseline | None:
         if not isinstance(self.rule, NearestCenter):
@@ -190,8 +212,11 @@ class Clustering(Model):
         return len(self.codes) - int(self.clusters.sizes.sum())
 
     @property
-    def rest_name(self) -> str:
-        return self.rule.rest if isinstance(self.rule, OwnRows) else ""
+    def key(self) -> list[tuple[int, str]]:
+        """Each cluster's code and caption, for a legend. Many clusters get none."""
+        return [*enumerate(self.captions), *[(-1, self.rest_name)] * bool(self.rest)] * (
+            self.k <= 12
+        )
 
     @property
     def spreads(self) -> Floats:

@@ -1,12 +1,13 @@
 """A model: what a fit learned, without the rows that it learned from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from workbench.assessing.drift import Baseline, Drift
 from workbench.core.arrays import Codes, Floats, Rows
@@ -15,6 +16,8 @@ from workbench.core.files import PathLike
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import count, decimals_for, listed, shorten
+from workbench.data.baskets import text_column
+from workbench.data.columns import Column
 from workbench.data.inputs import Input, Kind
 from workbench.data.loading import as_table, load
 from workbench.data.pipeline import Pipeline
@@ -22,7 +25,7 @@ from workbench.data.preparation import Preparation
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.cluster_scores import cluster_scores
-from workbench.results.own_rows import Blocks
+from workbench.results.own_rows import Blocks, OwnRows
 from workbench.results.placing import placed_by
 from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores, Scoring
@@ -94,6 +97,21 @@ class Model(Scorer):
             name if name == f"Cluster {number}" else f"{number} {name}"
             for number, name in enumerate(self.naming, 1)
         ]
+
+    @property
+    def rest_name(self) -> str:
+        """What the rows in no cluster are called, where there can be any."""
+        return self.rule.rest if isinstance(self.rule, OwnRows) else ""
+
+    def captions_of(self, numbers: Iterable[str]) -> list[str]:
+        known = dict(enumerate([self.rest_name, *self.captions]))
+        return [known.get(int(each), each) if each.isdecimal() else each for each in numbers]
+
+    def names_beside(self, scores: Column) -> Column:
+        coded = pa.array([self.rest_name, *self.naming]).dictionary_encode()
+        numbers = np.nan_to_num(scores.values.array, nan=-1).astype(np.intp)
+        codes = np.append(coded.indices.to_numpy(), np.int32(-1))[numbers]
+        return text_column(f"{scores.name}_name", codes, coded.dictionary)
 
     @property
     def suggested_names(self) -> tuple[str, ...]:

@@ -17,7 +17,6 @@ from workbench.data.columns import Type, Values
 from workbench.data.staging import Operation, Step
 from workbench.data.table import Table
 from workbench.steps.days import as_of_option
-from workbench.steps.formulas import unit_notes
 from workbench.steps.grouping import Grouping, Lines, Measure, blank_notes, last_day_of, names_of
 
 _TOTAL = re.compile(
@@ -47,10 +46,10 @@ class Summed(Grouping):
 
     def measures(self, lines: Lines, progress: Progress) -> tuple[list[Measure], list[Note]]:
         columns = lines.table.by_name
-        money, dates = columns[self.amount].seen.numbers, columns[self.dates[0]].seen
+        money, dates = columns[self.amount].amounts, columns[self.dates[0]].seen
         returned = money < 0
         if self.quantity:
-            quantities = columns[self.quantity].seen.numbers
+            quantities = columns[self.quantity].amounts
             money, returned = money * quantities, returned | (quantities < 0)
         bought = lines.only(~returned)
         days = Values(Type.DATE, dates.array.astype("datetime64[D]"))
@@ -112,7 +111,7 @@ class Customers(Step):
         """For each option that names a column: the one given, or else the likeliest."""
 
         def first(kind: Type | None, *patterns: re.Pattern[str]) -> str | None:
-            names = [each.name for each in table.columns if kind is None or each.seen.type is kind]
+            names = [each.name for each in table.columns if kind is None or each.type is kind]
             found = (name for pattern in patterns for name in names if pattern.fullmatch(name))
             return next(found, None)
 
@@ -172,4 +171,3 @@ class Customers(Step):
                 "guessed-columns",
                 f"Customers were made {self.summary(operations)}; dated by {made.dates[0]}.",
             )
-        yield from unit_notes(self, table, made.reads)

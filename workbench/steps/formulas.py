@@ -22,9 +22,6 @@ from workbench.steps.columnwise import Reshaping
 from workbench.steps.functions import FUNCTIONS, OPERATORS, as_dates
 from workbench.steps.language import Token, as_typed, in_full, program_of
 from workbench.steps.operands import Kind, Operand
-from workbench.steps.recoding import Binned
-from workbench.steps.shaping import Raised
-from workbench.steps.tails import Clipped
 
 _ROWS_TO_CHECK = 1
 
@@ -158,13 +155,18 @@ class _Written(Step):
 
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
         assert isinstance(operations[0], _Calculation)
-        yield from unit_notes(self, table, operations[0].reads)
+        yield from _unit_notes(self, table, operations[0].reads)
         yield from _absent_word_notes(operations[0].program(), table)
 
 
 def _formula_option(label: str, help: str, example: str) -> str:
     return option(
-        "", label, help, parse=_as_written, example=example, legal=f"Write one, such as {example}."
+        "",
+        label,
+        help,
+        parse=_as_written,
+        example=example,
+        legal=f"Write a formula, such as {example}.",
     )
 
 
@@ -223,26 +225,7 @@ class Filter(_Written):
         return shorten(self.formula, 200)
 
 
-def natural_place(table: Table, step: Step) -> int:
-    """Where in the list a new step belongs. A formula goes before its columns' powers and bins."""
-    history = table.history
-    if not isinstance(step, Formula | Filter):
-        return len(history) - 1
-    program = program_of(step.formula, table.by_name, FUNCTIONS)
-    names, place = {each.text for each in program if each.kind == "column"}, len(history) - 1
-    names_bins = any(each.kind == "text" or each.text == "rank" for each in program)
-    movers = (Raised,) if names_bins else (Raised, Binned)
-    for earlier, stage in reversed(list(enumerate(table.stages))):
-        touching = [each for each in stage.operations if not names.isdisjoint(each.writes)]
-        if stage.before.source is not table.source or not all(
-            isinstance(each, (*movers, Clipped)) for each in touching
-        ):
-            break
-        place = earlier if any(isinstance(each, movers) for each in touching) else place
-    return place
-
-
-def unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note]:
+def _unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note]:
     """For a step that reads numbers which earlier steps have taken out of their units."""
     changed = [
         each for each in table.named(names) if each.label != each.name and each.seen.levels is None

@@ -20,7 +20,6 @@ from workbench.data.keys import as_key, key_of, numbered_by
 from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
 from workbench.steps.days import as_of_option, days_before, last_day
-from workbench.steps.formulas import unit_notes
 
 Measure = tuple[str, Floats]
 _MOST_PAIRS = 20_000_000
@@ -171,8 +170,8 @@ class Grouped(Grouping):
         table = lines.table
         ways: dict[str, tuple[tuple[str, ...], Callable[[Column], Floats]]] = {
             "Distinct": (self.distinct, lambda each: lines.distinct(each.seen)),
-            "Sum of": (self.sums, lambda each: lines.sums(each.seen.numbers)),
-            "Mean of": (self.means, lambda each: lines.means(each.seen.numbers)),
+            "Sum of": (self.sums, lambda each: lines.sums(each.amounts)),
+            "Mean of": (self.means, lambda each: lines.means(each.amounts)),
             "Days since": (self.dates, lambda each: lines.days_since(each.seen)),
         }
         jobs = [(word, name, way) for word, (names, way) in ways.items() for name in names]
@@ -235,17 +234,11 @@ class Group(Step):
     def summary(self, operations: Sequence[Operation]) -> str:
         return f"by {listed(self.by)}"
 
-    def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
-        return unit_notes(self, table, operations[0].reads)
-
 
 def names_of(table: Table, names: Iterable[str], needed: Type | None = None) -> tuple[str, ...]:
     """As the table spells them. They must have the type that is `needed`."""
     columns = table.named(dict.fromkeys(names))
-    if needed and (binned := [each.name for each in columns if each.is_binned]):
-        raise WorkbenchError(
-            f"An earlier step has binned {listed(binned)}. Put this step before it."
-        )
+
     if wrong := [
         each
         for each in columns

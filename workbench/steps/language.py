@@ -79,12 +79,13 @@ def program_of(formula: str, columns: Collection[str], functions: Collection[str
     parser.take("=")  # as a spreadsheet's formula begins
     parser.either()
     if (left := parser.tokens[parser.place]).kind != "end":
+        hint = _HINTS.get(left.text, "")
         left.fail(
             "this bracket closes nothing."
             if left.text == ")"
             else 'decimals are written with a point, and "," only parts the values of a function.'
             if left.text == ","
-            else f"an operator such as + is missing before {quoted(left.text)}.{_HINTS.get(left.text, '')}"
+            else f"an operator such as + is missing before {quoted(left.text)}.{hint}"
         )
     return parser.program
 

@@ -128,7 +128,7 @@ class MostNormal(Columnwise):
 
     def summary(self, operations: Sequence[Operation]) -> str:
         chosen = (f"{each.column}: {each.power}" for each in operations if isinstance(each, Raised))
-        return listed(chosen, 4) or "no power helps"
+        return listed(chosen, 20) or "no power helps"
 
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
         yield from super().remarks(table, operations)

@@ -1,5 +1,6 @@
 """The Cluster tab."""
 
+from dataclasses import replace
 from itertools import zip_longest
 
 from workbench.core.notes import Remedy
@@ -98,9 +99,16 @@ class ClusterTab(ResultsTab):
             view.set_result(result if view in shown else None)
         if result and isinstance(model, Clustering):
             self._show_measures(model)
-            self.show_content(
-                [*self.staleness(), *(result.sweep.notes if result.sweep else ()), *model.notes]
-            )
+            notes = [*(result.sweep.notes if result.sweep else ()), *model.notes]
+            if self.project.is_out_of_date(model):
+                # A step for its table would be taken on another.
+                notes = [
+                    replace(each, remedy=None)
+                    if each.remedy and each.remedy.target == "steps"
+                    else each
+                    for each in notes
+                ]
+            self.show_content([*self.staleness(), *notes])
         elif result:
             self.show_advice(
                 "A model from a file holds no rows to show. Score a table with it on Evaluate."

@@ -8,10 +8,10 @@ from PySide6.QtGui import QShowEvent
 from workbench.core.arrays import Rows
 from workbench.core.notes import Note
 from workbench.core.words import count, shorten
-from workbench.data.columns import Column, Role, Type
+from workbench.data.columns import Column
 from workbench.data.keys import labels_of
 from workbench.data.table import Table
-from workbench.exploring.distributions import MOST_GROUPS, Grouping
+from workbench.exploring.distributions import Grouping, can_group
 from workbench.exploring.exploration import Exploration
 from workbench.gui.checklist import Checklist
 from workbench.gui.forms import add_row, form_grid
@@ -73,8 +73,7 @@ class ExploreTab(ViewingTab):
             [self.verdict, Card("Columns", self.columns, "all, or those that you tick")],
             self.pages_of(self.explore_views, self.rows),
         )
-        for view in self.views:
-            self.show_progress_of(view.runner)
+        self.watch_views(*(view.runner for view in self.views))
         self.original.hide()
         self.verdict.hide()
         self.show_advice("Open a table on the Data tab first.")
@@ -87,16 +86,6 @@ class ExploreTab(ViewingTab):
             self.show_error("There is no data yet. Open a table first.")
         self._table = None
         self._follow_project()
-
-    def stop(self) -> None:
-        super().stop()
-        if self.view.runner.busy:
-            self.view.runner.stop()
-            self.view.show_message("Stopped. Press Execute to draw this view.")
-
-    @property
-    def is_busy(self) -> bool:
-        return super().is_busy or self.view.runner.busy
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_project()
@@ -111,7 +100,7 @@ class ExploreTab(ViewingTab):
         chosen = self._chosen_grouping()
         self._offer_groupings(table, chosen)
         if table is self._table:
-            if self._chosen_grouping() != chosen:
+            if isinstance(chosen, int):
                 self._look(same_columns=True)
             return
         self._table = table
@@ -130,17 +119,12 @@ class ExploreTab(ViewingTab):
 
     def _offer_groupings(self, table: Table, chosen: object) -> None:
         titles, self._groupings = ["None"], {None: lambda _, rows: Grouping.whole(rows)}
-        for result in self.project.results:
+        for place, result in enumerate(self.project.results):
             if isinstance(model := result.model, Clustering) and model.data.source is table.source:
                 titles.append(result_title(self.project, result))
-                self._groupings[model] = partial(_by_clusters, model)
+                self._groupings[place] = partial(_by_clusters, model)
         for each in table.columns:
-            few = (
-                each.seen.type is Type.NUMERIC
-                and 1 < each.values.summary.few <= MOST_GROUPS
-                and not each.change
-            )
-            if (each.seen.type is Type.CATEGORICAL or few) and each.role is not Role.IDENT:
+            if can_group(each):
                 titles.append(shorten(each.name))
                 self._groupings[each.name] = partial(_by_column, each)
         self.group_by.clear()
@@ -176,8 +160,7 @@ class ExploreTab(ViewingTab):
 
 
 def _by_clusters(model: Clustering, table: Table, rows: Rows) -> Grouping:
-    names = [f"Cluster {number}" for number in range(1, model.k + 1)]
-    return Grouping.of_clusters(model.label_column.values.array, names, rows)
+    return Grouping.of_clusters(model.label_column.values.array, model.captions, rows)
 
 
 def _by_column(column: Column, table: Table, rows: Rows) -> Grouping:

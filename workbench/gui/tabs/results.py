@@ -48,9 +48,9 @@ class ResultsTab(ViewingTab):
         self.workspace.once_data_settles(self._run_if_there_is_data)
 
     def staleness(self) -> list[Note]:
-        return (
-            [_OUT_OF_DATE] if self.result and self.project.is_out_of_date(self.result.model) else []
-        )
+        result = self.result
+        is_stale = result and not result.file_name and self.project.is_out_of_date(result.model)
+        return [_OUT_OF_DATE] if is_stale else []
 
     def _run_if_there_is_data(self) -> None:
         if self.project.data is None:

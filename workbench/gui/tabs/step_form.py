@@ -24,7 +24,9 @@ from workbench.results.clustering import Clustering
 from workbench.results.labeling import ClustersOf, steps_to_keep
 from workbench.results.model import Model
 from workbench.results.steps_file import ALL_STEPS
+from workbench.steps.columnwise import Columnwise
 from workbench.steps.customers import Customers
+from workbench.steps.formulas import Formula
 from workbench.steps.joining import Join
 from workbench.steps.keeping import Keep
 
@@ -79,7 +81,8 @@ class StepForm(QWidget):
 
     def start_from(self, table: Table, editing: Step | None = None) -> None:
         if self.table is not None and self.table.source.name != table.source.name:
-            self._clear_names()
+            is_regrouped = self.table.history[0].source is table.history[0].source
+            self._clear_names(Columnwise if is_regrouped else Step)
         self.table, is_other = table, editing is not None and editing is not self.editing
         self.editing = editing
         if editing and is_other:
@@ -94,25 +97,26 @@ class StepForm(QWidget):
         if self.kind in self.editors:
             self.form.set_values({"name": "", "formula": ""})
 
-    def wanted(self) -> Wanted:
+    def wanted(self, trial: bool = False) -> Wanted:
         """Raises the error of an option that is wrong or missing."""
         kind, values = self.kind, self.form.values()
         values = {name: values[name] for name in kind.relevant(values)}
+        if trial and kind is Formula and not values["name"].strip():
+            values["name"] = "the new column"
         latest = self.project.latest(Model)
         model = (
             self.editing.model if isinstance(self.editing, ClustersOf) else latest and latest.model
         )
-        if kind is Keep:
+        if kind is Keep and not isinstance(self.editing, Keep):
             if (rows := self._selected()) is not None:
                 return partial(
                     steps_to_keep,
                     rows=rows,
                     result=model if isinstance(model, Clustering) else None,
                 )
-            if not isinstance(self.editing, Keep):
-                raise WorkbenchError(
-                    "No rows are selected. Drag over a plot, or click a cluster's bar."
-                )
+            raise WorkbenchError(
+                "No rows are selected. Drag over a plot, or click a cluster's bar."
+            )
         given: list[Any] = [self.other] if kind is Join else [model] if kind is ClustersOf else []
         step = self.editing if kind is Keep and self.editing else kind(*given, **values)
         return lambda _: [step]
@@ -172,8 +176,8 @@ class StepForm(QWidget):
                 {name: shorten(each or "none", 16) for name, each in guessed.items()}
             )
 
-    def _clear_names(self) -> None:
-        for kind, form in self.forms.items():
+    def _clear_names(self, among: type[Step]) -> None:
+        for kind, form in (each for each in self.forms.items() if issubclass(each[0], among)):
             named = {
                 name: each
                 for name, each in kind.options().items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QSplitter
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
-from workbench.core.words import count
+from workbench.core.words import count, figure
 from workbench.data.plans import Entry, plan_of, replanned, with_entries
 from workbench.data.sheet import Sheet, prepared_sheet
 from workbench.data.staging import Step
@@ -24,9 +25,11 @@ from workbench.gui.views.preview import Preview
 from workbench.gui.widgets import Card, button, holder, label, row
 from workbench.gui.workspace import Workspace
 from workbench.results.steps_file import ALL_STEPS
-from workbench.steps.formulas import natural_place
+from workbench.steps.customers import Customers
+from workbench.steps.grouping import Group
 from workbench.steps.keeping import Keep
 from workbench.steps.language import FormulaError
+from workbench.steps.ordering import natural_place, with_new_steps
 
 _TYPING_MS = 200
 
@@ -46,6 +49,7 @@ class TransformTab(Tab):
         self._table: Table | None = None  # the one that is shown
         self._trial: _Trial | None = None
         self._is_fresh = False  # the form has not been touched since its step was taken
+        self._edits, self._is_touched = 0, False
         self._newest = 0  # the number of the step that was taken last
         self.trier, self.lister = Runner(self), Runner(self)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
@@ -104,14 +108,11 @@ class TransformTab(Tab):
                 )
             if trial and trial.start is table and trial.steps == steps:
                 return trial.after
-            place = natural_place(table, steps[0])
-            return replanned(
-                table, with_entries(plan, place, place, list(map(Entry, steps))), progress
-            )
+            return replanned(table, with_new_steps(table, steps), progress)
 
         self._typing.stop()
         self.workspace.edit_data(edit)
-        self.workspace.once_data_settles(self._finish)
+        self.workspace.once_data_settles(partial(self._finish, self._edits))
         if not self.trier.busy and trial is None:
             self._try()  # which underlines an error in a formula
 
@@ -125,10 +126,14 @@ class TransformTab(Tab):
         if not event.spontaneous():
             self._follow_data()
 
-    def _finish(self) -> None:
+    def _finish(self, edits: int) -> None:
+        if edits != self._edits:
+            return  # the form is already being filled in for another
         self.form.clear_formula()
         self.steps.list.clearSelection()
-        self._is_fresh = True
+        if self.form.kind in (Group, Customers):
+            self.form.choice.setCurrentIndex(0)  # its columns are those of the table before
+        self._is_fresh, self._is_touched = True, False
         self._try()
 
     def _follow_data(self) -> None:
@@ -138,7 +143,10 @@ class TransformTab(Tab):
         if table is not self._table:
             old = set(map(id, () if self._table is None else self._table.steps))
             new = [number for number, step in enumerate(table.steps, 1) if id(step) not in old]
-            self._is_fresh, self._newest = bool(table.stage), max(new, default=len(table.steps))
+            self._is_fresh, self._newest = (
+                bool(table.stage) and not self._is_touched,
+                max(new, default=len(table.steps)),
+            )
             self._table = table
             self.steps.refill()
             self.lister.start(lambda _: prepared_sheet(table).summarized(), self._show_rows)
@@ -167,7 +175,8 @@ class TransformTab(Tab):
         self._try()
 
     def _edited(self) -> None:
-        self._is_fresh, self._trial = False, None
+        self._is_fresh, self._is_touched, self._trial = False, True, None
+        self._edits += 1
         self.error.hide()
         self._typing.start()
 
@@ -183,7 +192,7 @@ class TransformTab(Tab):
             self._show_taken(self._newest)
             return
         try:
-            wanted = self.form.wanted()
+            wanted = self.form.wanted(trial=True)
         except WorkbenchError as error:
             self._show_failure(error)
             return
@@ -202,6 +211,8 @@ class TransformTab(Tab):
             except WorkbenchError as error:
                 return error
 
+        if self.preview.is_built:
+            self.preview.card.hint.setText("working out the next preview…")
         self.trier.start(work, self._show_trial)
 
     def _show_trial(self, found: _Trial | WorkbenchError | int) -> None:
@@ -249,9 +260,14 @@ class TransformTab(Tab):
     def _show_rows(self, sheet: Sheet) -> None:
         assert self._table is not None
         columns = self._table.columns
+        helps = {place: each.label for place, each in enumerate(columns) if each.change}
+        unitless = (
+            place
+            for place, each in enumerate(sheet.columns)
+            if 0 < each.decimals < 2 and each.is_computed
+        )
         self.rows.show_sheet(
-            sheet,
-            Look(help={place: each.label for place, each in enumerate(columns) if each.change}),
+            sheet, Look(formats=dict.fromkeys(unitless, partial(figure, decimals=2)), help=helps)
         )
         steps = len(self._table.steps)
         after = (

@@ -5,12 +5,33 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from workbench.gui.jobs import Runner
 from workbench.gui.tabs.base import Tab
 from workbench.gui.views.base import View
 from workbench.gui.widgets import column, holder, row
 
 
 class ViewingTab(Tab):
+    _watched: Sequence[Runner] = ()
+
+    def watch_views(self, *runners: Runner) -> None:
+        """Show their jobs as the tab's own, for views that do the tab's work."""
+        self._watched = runners
+        for runner in runners:
+            self.show_progress_of(runner)
+
+    @property
+    def is_busy(self) -> bool:
+        return super().is_busy or any(each.busy for each in self._watched)
+
+    def stop(self) -> None:
+        super().stop()
+        for view in self.views:
+            if view.runner in self._watched and view.runner.busy:
+                view.show_stopped()
+        for runner in self._watched:
+            runner.stop()
+
     def pages_of(self, views: Sequence[View], *beside: QWidget) -> QWidget:
         self.views, self._offered = list(views), list[View]()
         self.view_bar, self._view_pages = (
@@ -30,7 +51,9 @@ class ViewingTab(Tab):
         return self.views[self._view_pages.currentIndex()]
 
     def export(self) -> None:
-        if self.view in self._offered:
+        if self.view in self._offered and not self.view.has_content:
+            self.show_error("This view has nothing to export.")
+        elif self.view in self._offered:
             self.view.export()
         else:
             self.show_error("There is nothing to export yet. Press Execute first.")

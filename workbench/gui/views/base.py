@@ -58,6 +58,10 @@ class View(QWidget):
     def is_built(self) -> bool:
         return self._pages.count() > 1
 
+    @property
+    def has_content(self) -> bool:
+        return self._pages.currentIndex() == 1
+
     def build_once(self) -> None:
         if not self.is_built:
             self._pages.addWidget(self.build())
@@ -88,7 +92,7 @@ class View(QWidget):
             self.runner.start(lambda _: None, take)
 
     def work_out(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        self._pages.setCurrentIndex(1)
+        self.show_content()
         self.runner.start(work, done)
 
     def worker(self) -> Defer:
@@ -99,6 +103,12 @@ class View(QWidget):
 
     def show_failure(self, sentence: str) -> None:
         self.show_message(f"This view can't be drawn. {sentence}")
+
+    def show_content(self) -> None:
+        self._pages.setCurrentIndex(1)
+
+    def show_stopped(self) -> None:
+        self.show_message("Stopped. Press Execute to draw this view.")
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)
@@ -115,7 +125,7 @@ class View(QWidget):
         action(canvas, "Save as PNG, SVG or PDF…", lambda: self.save_picture(canvas))
         return canvas
 
-    def save_picture(self, canvas: Canvas) -> None:
+    def save_picture(self, canvas: Canvas, which: str = "") -> None:
         name = canvas.accessibleName().lower().replace(" ", "_")
         if path := ask_to_save(self, "Save the picture", f"{name}.png", PICTURES):
             try:
@@ -124,7 +134,7 @@ class View(QWidget):
                 self.workspace.failed.emit(str(error))
             else:
                 self.workspace.saved.emit(())
-                self.workspace.told.emit(f"Saved {path}")
+                self.workspace.told.emit(f"Saved {path}{which}")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
@@ -140,7 +150,7 @@ class View(QWidget):
         stale, self._selection_is_stale = self._selection_is_stale, False
         if not self._is_drawn:
             self._is_drawn = True
-            self._pages.setCurrentIndex(1)
+            self.show_content()
             self.draw()
         elif stale:
             self.draw_selection()

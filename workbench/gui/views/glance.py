@@ -12,6 +12,7 @@ from workbench.exploring.distributions import Distribution
 from workbench.gui.views.base import View
 from workbench.gui.views.exploring import ExploreView
 from workbench.gui.widgets import Card, button, label, row
+from workbench.plots.canvas import Canvas
 from workbench.plots.panel import Panel
 from workbench.plots.panels import Panels
 
@@ -74,6 +75,16 @@ class PanelsView(View):
     def export(self) -> None:
         self.save_picture(self.panels)
 
+    def fitting(self) -> tuple[int, int]:
+        """How many panels fit across and down, though the layout may not have sized them yet."""
+        self.panels.resize(self.width() - 24, self.height() - 48)
+        return self.panels.capacity()
+
+    def save_picture(self, canvas: Canvas, which: str = "") -> None:
+        super().save_picture(
+            canvas, "" if self.pager.isHidden() else f" (columns {self.pager.place.text()})"
+        )
+
     def _select(self, shown: Distribution, bar: int, adds: bool) -> None:
         table = next(each[0] for each in self._page if each and each[1].shown is shown)
         self.workspace.select_among(table, shown.grouping.rows, shown.bar_of_row == bar, adds)
@@ -101,8 +112,7 @@ class HistogramsView(ExploreView, PanelsView):
                 f"There is no {'numeric ' * boxes}column to draw. Choose some on the left."
             )
             return
-        self.panels.resize(self.width() - 24, self.height() - 48)  # which the layout has yet to do
-        across, down = self.panels.capacity()
+        across, down = self.fitting()
         columns = columns[self.pager.page(len(columns), across * down)]
         self.show_page(
             lambda progress: in_parallel(

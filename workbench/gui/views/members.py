@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.progress import Progress
-from workbench.core.words import count
+from workbench.core.words import count, shorten
 from workbench.data.sheet import Sheet
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
@@ -18,7 +18,7 @@ class MembersView(ClusterView):
 
     def build(self) -> QWidget:
         self.table = SheetView(self.workspace, "members", linked=True)
-        self.cluster = combo_box("Cluster", "Shows the rows of one cluster.", 12)
+        self.cluster = combo_box("Cluster", "Shows the rows of one cluster.", 24)
         self.cluster.activated.connect(self._refill)
         self.only_selected = check_box(
             "Selected only", "Shows just the rows that are selected.", self._refill
@@ -29,8 +29,8 @@ class MembersView(ClusterView):
     def draw(self) -> None:
         self.cluster.clear()
         self.cluster.addItem("All rows" if self.model.rest else "All clusters")
-        for number in range(1, self.model.k + 1):
-            self.cluster.addItem(f"Cluster {number}", number)
+        for number, caption in enumerate(self.model.captions, 1):
+            self.cluster.addItem(shorten(caption), number)
         if self.model.rest:
             self.cluster.addItem(self.model.rest_name, 0)
         self._refill()

@@ -71,6 +71,7 @@ class Overview(ClusterView):
             if points is None
             else np.bincount(self.model.codes[points] + 1, minlength=self.model.k + 1)
         )
+        self.sizes.captions = self.model.captions
         self.sizes.rest = self.model.rest_name if self.model.rest else ""
         self.sizes.show_sizes(np.append(self.model.rest, self.model.clusters.sizes), counts)
         if not self.centers.hasFocus() or points is None:
@@ -96,6 +97,7 @@ class Overview(ClusterView):
         shades = np.clip(model.standing(original=not scaled) / _FULL_SHADE, -1, 1)
         help = {
             0: "Clusters are numbered from the largest down.",
+            len(shades.T) + 3: "Suggested from the centers. Change it on Evaluate, under Profile.",
             1: "How many rows the cluster has.",
             len(shades.T) + 2: MEASURES[model.within_name].help,
         }
@@ -110,7 +112,13 @@ class Overview(ClusterView):
                 formats |= {} if scaled or deviations else {place: origin.rank_in_words}
         self.centers.show_sheet(
             centers_sheet(model, scaled, deviations),
-            Look(0, formats, shades={} if deviations else dict(enumerate(shades.T, 2)), help=help),
+            Look(
+                0,
+                formats,
+                shades={} if deviations else dict(enumerate(shades.T, 2)),
+                help=help,
+                second=len(shades.T) + 3,
+            ),
         )
         units = "as the method saw them" if scaled else "in original units"
         hint = f"{units}; orange is above the overall mean, blue below"

@@ -30,6 +30,7 @@ SCALED_HELP = "Shows the values that the method saw, and not the original units.
 
 class PointsView(ClusterView):
     canvas: PointsCanvas
+    has_key = True
 
     def draw_selection(self) -> None:
         if not self.runner.busy:  # or else it comes with the new picture
@@ -44,6 +45,7 @@ class PointsView(ClusterView):
 
     def point_canvas_at_result(self) -> None:
         self.canvas.describe = self.model.describe_point
+        self.canvas.set_key(self.model.key if self.has_key else [])
         self.canvas.selected = self.selected_points()
 
 
@@ -152,7 +154,7 @@ class ScatterView(PointsView):
 
 
 class CompactScatter(ScatterView):
-    compact = True
+    compact, has_key = True, False
 
 
 class MatrixView(PointsView):

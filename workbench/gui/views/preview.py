@@ -39,8 +39,7 @@ class Preview(PanelsView):
         if not any(sides):
             self.show_message("This step finds nothing to change.")
             return
-        self.panels.resize(self.width() - 24, self.height() - 48)  # which the layout has yet to do
-        page = self.pager.page(max(map(len, sides)), self.panels.capacity()[0] + 1)
+        page = self.pager.page(max(map(len, sides)), self.fitting()[0] + 1)
         across = max(page.stop - page.start, 3)
         places = [
             (side, columns[page][place : place + 1])

@@ -20,8 +20,8 @@ from workbench.gui.widgets import (
     column,
     combo_box,
     holder,
+    label,
     row,
-    tooltip,
 )
 from workbench.plots.components import Arrows, Biplot, Scree
 from workbench.plots.heat_map import Heat, HeatMap
@@ -173,6 +173,8 @@ class ComponentsView(RowsView):
         self.scree_card = Card("Scree", self.scree)
         self.scree_card.body.addLayout(row(self.standardize, None, self.use))
         self.biplot_card = Card("Biplot", self.biplot)
+        self.left_out = label(kind="faint", wrap=True)
+        self.biplot_card.body.addWidget(self.left_out)
         left = column(
             self.scree_card, Card("Loadings", self.loadings, "each column's part in a component")
         )
@@ -201,15 +203,17 @@ class ComponentsView(RowsView):
             shades={place: loadings.columns[place].values.array for place in places},
         )
         self._keep(analysis.enough_for(PrincipalComponents.variance))
-        self.use.setVisible(not any(each.stands_aside for each in analysis.columns))
+        is_prepared = looking.exploration.table is self.workspace.project.data
+        self.use.setVisible(is_prepared and not any(each.stands_aside for each in analysis.columns))
         hints = [
             *map(str, analysis.notes),
             f"arrows for {len(arrows.names)} of {len(analysis.columns):,} columns"
             if len(arrows.names) < len(analysis.columns)
             else "drag to select rows",
         ]
-        self.biplot_card.hint.setText(" ".join(hints))
-        self.biplot_card.hint.setToolTip(tooltip("\n".join(hints)))
+        self.biplot_card.hint.setText(hints[-1])
+        self.left_out.setText(" ".join(hints[:-1]))
+        self.left_out.setVisible(len(hints) > 1)
 
         def show_biplot() -> None:
             self.point_canvas_at(looking)

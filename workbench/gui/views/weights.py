@@ -41,7 +41,8 @@ class WeightsView(ClusterView):
 
         def describe(row: int, column: int) -> str:
             return (
-                f"Cluster {row + 1}\n{shorten(names[column])}: {percent(weights[row, column], 1)}"
+                f"{self.model.captions[row]}\n{shorten(names[column])}: "
+                f"{percent(weights[row, column], 1)}"
             )
 
         above = weights * len(names) - 1

@@ -1,0 +1,1 @@
+"""The report: what a result found, for a reader who never opens the workbench."""
