@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui import app as program
+from workbench.gui import reporting
 from workbench.gui.jobs import Runner, wind_down
 from workbench.gui.window import Window
 
@@ -68,6 +69,7 @@ class Stopwatch:
 def clustering(watch, label, folder):
     window, desk = watch.window, watch.window.desk
     tab, rows = desk.cluster_tab, desk.data_tab.rows
+    window.tab_bar.setCurrentIndex(0)
     watch.time(
         f"{label}: sort the rows",
         lambda: rows.horizontalHeader().setSortIndicator(3, Qt.SortOrder.AscendingOrder),
@@ -86,12 +88,34 @@ def clustering(watch, label, folder):
     tab.view_bar.setCurrentIndex(0)
     tab.form.iterate.setChecked(True)
     watch.time_stop(f"{label}: Stop", tab)
-    scoring = desk.evaluate_tab.score
+    scoring = desk.evaluate_tab
     watch.time(f"{label}: score", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring)))
     watch.time(
         f"{label}: save",
-        lambda: desk.workspace.write_sheet(scoring.scores.sheet, folder / "scored.csv"),
+        lambda: desk.workspace.write_sheet(scoring.score.scores.sheet, folder / "scored.csv"),
     )
+    for view in scoring.views[1:]:
+        watch.time(f"{label}: {view.title}", lambda view=view: scoring.show_view(view))
+    scoring.show_view(sheet := scoring.views[2])
+    watch.settle()
+    watch.time(f"{label}: a click on the sheet", lambda: sheet.averages.picked.emit(1, False))
+    desk.stop()
+    scoring.show_view(scoring.score)
+    reporting.ask_to_save = lambda *_: folder / "report.pdf"
+    watch.time(f"{label}: a PDF report", scoring.save_report)
+
+
+def preparing(watch, label):
+    window, desk = watch.window, watch.window.desk
+    explore, transform = desk.explore_tab, desk.transform_tab
+    watch.time(f"{label}: Explore", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(explore)))
+    for view in [*explore.views[1:], explore.views[0]]:
+        watch.time(f"{label}: Explore, {view.title}", lambda view=view: explore.show_view(view))
+    watch.time(
+        f"{label}: preview Log", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(transform))
+    )
+    watch.time(f"{label}: add Log", transform.execute)
+    watch.time(f"{label}: undo", desk.workspace.undo)
 
 
 def other_methods(watch, label, names):
@@ -148,7 +172,7 @@ def rules(watch, label):
     watch.time_frames(f"{label}: scroll", lambda frame: bar.setValue(frame * bar.maximum() // 40))
     for other in tab.views[1:4]:
         watch.time(f"{label}: {other.title}", lambda other=other: tab.show_view(other))
-    scoring = desk.evaluate_tab.score
+    scoring = desk.evaluate_tab
     watch.time(
         f"{label}: recommend for all", lambda: window.tab_bar.setCurrentIndex(desk.indexOf(scoring))
     )
@@ -166,12 +190,14 @@ def main(folder):
     watch.pause(1000)
     print("\n| Window | Time | Longest freeze |\n|---|---|---|")
     watch.time("Wholesale: open", lambda: window.open_sample("wholesale"))
+    preparing(watch, "Wholesale")
     clustering(watch, "Wholesale", folder)
     window.open_sample("penguins")
     watch.settle()
     others = ["EwKm", "BiCluster", "KPrototypes", "Fuzzy", "Mixture"]
     other_methods(watch, "Penguins", [*others, "Mixture", "Density"])
     watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
+    preparing(watch, "A million rows")
     clustering(watch, "A million rows", folder)
     other_methods(watch, "A million rows", others)
     tab = window.desk.cluster_tab

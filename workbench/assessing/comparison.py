@@ -13,7 +13,7 @@ from workbench.data.columns import Values
 from workbench.data.table import Table
 from workbench.exploring.distributions import commonest_levels
 
-_MOST_CLASSES = 60
+_MOST_CLASSES = 30
 _AGREEMENTS = (
     (0.999, "The same groups"),
     (0.8, "Nearly the same groups"),
@@ -44,7 +44,9 @@ class Agreement:
         if len(rows) < 2:
             raise WorkbenchError("The two have no rows in common to compare.")
         down, clusters, _ = commonest_levels(first, rows, len(rows))
-        across, classes, others = commonest_levels(second, rows, _MOST_CLASSES)
+        across, classes, others = commonest_levels(
+            second, rows, _MOST_CLASSES if are_classes else len(rows)
+        )
         width = len(classes) + bool(others)
         counts = np.bincount(
             down * np.intp(width) + across, minlength=len(clusters) * width

@@ -10,7 +10,7 @@ from workbench.core.words import shorten
 from workbench.data.inputs import Input, Kind
 
 NOTABLE = 0.25  # standard deviations from the overall mean
-_NAME_LENGTH = 22
+_NAME_LENGTH = 36
 
 
 def value_in_words(column: str, level: str) -> str:
@@ -28,10 +28,10 @@ def value_in_words(column: str, level: str) -> str:
 
 
 def suggested_names(origins: Sequence[Input], means: Floats, standing: Floats) -> tuple[str, ...]:
-    """From the two columns in which a cluster stands out most, or more to tell two apart."""
+    """From the one or two columns that a cluster stands out in, or more to tell two apart."""
     traits = [_traits(origins, *pair) for pair in zip(means, standing, strict=True)]
-    names = [_joined(each[:2]) for each in traits]
-    for most in (3, 4):
+    names = [_joined(each[: 2 if len(_joined(each[:2])) <= _NAME_LENGTH else 1]) for each in traits]
+    for most in (2, 3):
         times = Counter(names)
         names = [
             _joined(own[:most]) if times[name] > 1 else name

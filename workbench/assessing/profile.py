@@ -10,7 +10,7 @@ from workbench.assessing.segmentation import Segmentation
 from workbench.core.arrays import Floats, Rows
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress
-from workbench.core.words import count, figure, percent
+from workbench.core.words import count, decimals_for, figure, percent
 from workbench.data.columns import Type
 
 STATISTICS = {"means": "Mean", "medians": "Median", "deviations": "Standard deviation"}
@@ -164,11 +164,10 @@ class Line:
     is_share: bool
 
     def written(self, place: int) -> str:
-        return (
-            percent(self.values[place])
-            if self.is_share and not np.isnan(self.values[place])
-            else figure(self.values[place])
-        )
+        if np.isnan(value := self.values[place]):
+            return ""
+        usual = np.nanmedian(np.abs(self.values)) or np.nanmax(np.abs(self.values))
+        return percent(value) if self.is_share else figure(value, decimals_for(usual))
 
 
 def _least(values: Floats) -> Rows:

@@ -114,7 +114,7 @@ def verdict(silhouette: float, noise: Comparison, apart: Sequence[int]) -> str:
         )
     if not noise.clear:
         return (
-            "No clear groups. "
+            "No clear groups with this many clusters. "
             f"{width}{lead or ', and like data with no groups has such lumps too'}. "
             "The clusters can still serve as segments of one cloud."
         )

@@ -10,7 +10,7 @@ from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.options import Settings, option
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
-from workbench.core.words import agree, listed
+from workbench.core.words import agree, count, listed
 
 SOLID, DISSOLVED = 0.75, 0.5
 _DRAWN = 1 - 1 / np.e  # the share of the rows that a bootstrap meets
@@ -96,23 +96,15 @@ def stability_table(found: Floats, is_clear: Mask) -> pd.DataFrame:
 
 def stability_in_words(table: pd.DataFrame) -> str:
     counts, k = table["verdict"].value_counts(), len(table)
-    repeating = int((table["jaccard"] >= SOLID).sum())
     if counts.get("solid", 0) == k:
         return "Every cluster is solid: it comes back on other samples of the rows."
-    if repeating and "solid" not in counts:
-        some = (
-            "The clusters come"
-            if repeating == k
-            else f"{repeating} of the {k} clusters {agree(repeating, 'comes', 'come')}"
-        )
-        return (
-            f"{some} back on other samples, but so would any cuts of one cloud: none counts as "
-            "solid."
-        )
     told = (
-        f"{number} {agree(number, 'is', 'are')} {name}"
+        f"{'all' if number == k else number} {agree(number, 'is', 'are')} {name}"
         for name in ("solid", "doubtful", "dissolved")
         if (number := int(counts.get(name, 0)))
     )
-    advice = " Fewer clusters may hold better." * ("dissolved" in counts)
-    return f"Of the {k} clusters, {listed(told)}.{advice}"
+    text = f"Of {count(k, 'cluster')}, {listed(told)}."
+    if cuts := int(((table["jaccard"] >= SOLID) & (table["verdict"] != "solid")).sum()):
+        text += f" Of the doubtful, {cuts} {agree(cuts, 'comes', 'come')} back on other samples,"
+        text += " but so would any cut of one cloud."
+    return text + " Fewer clusters may hold better." * ("dissolved" in counts)

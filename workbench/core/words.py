@@ -21,6 +21,11 @@ def shorten(text: str, most: int = _LONGEST_NAME) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
+def breakable(text: str) -> str:
+    """So that a long name can wrap after its underscores."""
+    return text.replace("_", "_\u200b")
+
+
 def quoted(text: str) -> str:
     return f'"{shorten(text)}"'
 

@@ -167,6 +167,8 @@ class Table:
                     each.values.summary.distinct,
                     each.summary.distinct,
                     each.summary.bars,
+                    each.natural.summary.few,
+                    each.seen.summary.few,
                 ),
                 self.columns,
             )

@@ -85,13 +85,22 @@ class Distribution:
     is_whole: bool = False  # each bar holds some whole numbers
     boxes: tuple[Box, ...] = ()
     power: Power | None = None  # that `edges` are raised to
+    is_cut: bool = False  # the first and last bars take in what lies beyond
     lit: Rows | None = None  # `counts`, for the selected rows
 
     @classmethod
     def of(
-        cls, column: Column, grouping: Grouping, boxes: bool = False, original: bool = False
+        cls,
+        column: Column,
+        grouping: Grouping,
+        boxes: bool = False,
+        original: bool = False,
+        focus: int | None = None,
     ) -> "Distribution":
-        """In `original` units, a logged column still has its bars on a log scale."""
+        """In `original` units, a logged column still has its bars on a log scale.
+
+        With a group in `focus`, far values of the others go into the end bars.
+        """
         values, title = (column.natural, column.name) if original else (column.seen, column.label)
         power = column.change.power if original and column.change else None
         if values.levels is not None:
@@ -114,12 +123,25 @@ class Distribution:
         numbers = np.floor(values.sort_key() / MICROSECONDS_A_DAY) if is_dates else values.array
         numbers = power.of(numbers) if power else numbers
         own = np.require(in_rows(numbers, grouping.rows), requirements="C").view()
+        limits = None if focus is None else _without_far_ends(own, grouping, focus)
+        own = np.clip(own, *limits) if limits else own
         own.flags.writeable = False
         edges, is_whole = _edges(own)
         bars = np.empty(len(own), np.int8)
         _place(own, edges, bars)
         counts = _counted(bars, grouping, len(edges) - 1)
-        made = cls(title, grouping, bars, counts, edges, (), is_dates, is_whole, power=power)
+        made = cls(
+            title,
+            grouping,
+            bars,
+            counts,
+            edges,
+            (),
+            is_dates,
+            is_whole,
+            power=power,
+            is_cut=bool(limits),
+        )
         if not boxes:
             return made
         found = (_box(code, numbers[rows]) for code, rows in enumerate(grouping.members, -1))
@@ -168,6 +190,25 @@ def commonest_levels(values: Values, rows: Rows, most: int) -> tuple[Codes, tupl
     places = np.append(np.full(len(counts), len(top), np.int32), np.int32(-1))
     places[top] = np.arange(len(top))
     return places[codes], tuple(values.levels.take(top).to_pylist()), len(used) - len(top)
+
+
+def _without_far_ends(
+    numbers: Floats, grouping: Grouping, focus: int
+) -> tuple[float, float] | None:
+    """The range of nearly all the rows and of most of one group, if a few others would dwarf it."""
+    step = 1 + len(numbers) // 20_000
+    parts = ((numbers[::step], 0.005), (numbers[grouping.codes == focus][:20_000], 0.05))
+    ends = [
+        np.nanquantile(each, [tail, 1 - tail]) for each, tail in parts if not np.isnan(each).all()
+    ]
+    if not ends:
+        return None
+    low, high = float(np.min(ends)), float(np.max(ends))
+    return (
+        (low, high)
+        if 0 < 2 * (high - low) < np.fmax.reduce(numbers) - np.fmin.reduce(numbers)
+        else None
+    )
 
 
 def _edges(numbers: Floats) -> tuple[Floats, bool]:

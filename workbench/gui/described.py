@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QListWidget, QStyle, QStyledItemDelegate
 
+from workbench.core.words import breakable
 from workbench.gui.widgets import Index
 from workbench.plots.theme import cluster_color, current_theme
 
@@ -51,8 +52,10 @@ class SegmentLines(QStyledItemDelegate):
         self.view = view
 
     def sizeHint(self, option: Any, index: Index) -> QSize:
-        room = QRect(0, 0, self.view.viewport().width() - 3 * _ACROSS - _DOWN, 0)
-        lines = option.fontMetrics.boundingRect(room, _WRAPPED, index.data().partition("\n")[2])
+        room = QRect(0, 0, self.view.width() - 5 * _ACROSS, 0)
+        lines = option.fontMetrics.boundingRect(
+            room, _WRAPPED, breakable(index.data().partition("\n")[2])
+        )
         return QSize(0, option.fontMetrics.height() + lines.height() + 2 * _DOWN + 2)
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
@@ -68,7 +71,7 @@ class SegmentLines(QStyledItemDelegate):
             option.rect.left() + 6, room.top() + line // 2 - 6, 12, 12, cluster_color(index.row())
         )
         painter.setPen(QColor(theme.faint))
-        painter.drawText(room.adjusted(0, line + 2, 0, 0), _WRAPPED, lines)
+        painter.drawText(room.adjusted(0, line + 2, 0, 0), _WRAPPED, breakable(lines))
         font = painter.font()
         font.setBold(True)
         painter.setFont(font)

@@ -13,7 +13,7 @@ from workbench.core.arrays import Floats
 from workbench.core.words import shorten
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED
-from workbench.plots.overlay import CENTER, RIGHT, Overlay, write
+from workbench.plots.overlay import CENTER, Overlay, write
 from workbench.plots.theme import cluster_color, see_through
 
 
@@ -92,22 +92,13 @@ class _Painter(Overlay):
         canvas, metrics, theme = self.canvas, painter.fontMetrics(), self.canvas.theme
         line, width = metrics.height(), room.width() / len(chart.values)
         texts, known = list(map(chart.write, chart.values.tolist())), np.nan_to_num(chart.values)
-        labeled = (
-            max(map(metrics.horizontalAdvance, texts)) + 2 < width and room.height() > 4.5 * line
-        )
+        labeled = max(map(metrics.horizontalAdvance, texts)) + 2 < width
         numbered = (
-            metrics.horizontalAdvance(str(len(texts))) + 2 < width and room.height() > 3.5 * line
+            metrics.horizontalAdvance(str(len(texts))) + 2 < width and room.height() > 4.5 * line
         )
-        head, top = (
-            QRectF(room.left(), room.top(), room.width(), line),
-            "" if labeled else f"up to {texts[known.argmax()]}",
-        )
-        top *= metrics.horizontalAdvance(top + shorten(chart.title)) + 10 < room.width() and bool(
-            known.any()
-        )
+        head = QRectF(room.left(), room.top(), room.width(), line)
         write(painter, head, chart.title, theme.text, cut=Qt.TextElideMode.ElideMiddle)
-        write(painter, head, top, theme.faint, RIGHT)
-        body = room.adjusted(0, line * (1 + labeled) + 2, 0, -line * numbered)
+        body = room.adjusted(0, 2 * line, 0, -line * numbered)
         low, high = min(known.min(), 0), max(known.max(), 0)
         scale = body.height() / ((high - low) or 1)
         zero = body.bottom() + low * scale
@@ -120,10 +111,12 @@ class _Painter(Overlay):
             painter.fillRect(
                 QRectF(left + 0.14 * width, end, 0.72 * width, zero - end).normalized(), color
             )
-            if labeled:
+            if labeled or code == np.abs(known).argmax():
+                wide = max(width, metrics.horizontalAdvance(texts[code]) + 2)
+                start = min(max(left + (width - wide) / 2, room.left()), room.right() - wide)
                 write(
                     painter,
-                    QRectF(left, min(end, zero) - line, width, line),
+                    QRectF(start, min(end, zero) - line, wide, line),
                     texts[code],
                     theme.faint,
                     CENTER,

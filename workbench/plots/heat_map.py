@@ -58,7 +58,8 @@ class HeatMap(MovableCanvas):
             key = self._add_box(QRectF(-stripe, start, 0.8 * stripe, end - start))
             key.setPen(self.pen(cluster_color(code)))
             key.setBrush(cluster_color(code))
-            self._add_box(QRectF(-stripe, start, columns + stripe, end - start))
+            if len(heat.bands) <= _MOST_RULED // 2:
+                self._add_box(QRectF(-stripe, start, columns + stripe, end - start))
         for row in range(rows * (0 < len(heat.rows) <= _MOST_RULED)):
             self._add_box(QRectF(0, row, columns, 1))
         for column in range(columns * (bool(heat.rows) and columns <= _MOST_RULED)):
@@ -134,7 +135,7 @@ class HeatMap(MovableCanvas):
         for code, start, end in heat.bands:
             if not ticks or ((start + end) / 2 - ticks[-1][0]) * row_height >= line - 3:
                 ticks.append(((start + end) / 2, str(code + 1) if code >= 0 else "None"))
-        every = math.ceil((line - 2) / max(row_height, 1e-3))
+        every = math.ceil(line / max(row_height, 1e-3))
         ticks += [(row + 0.5, shorten(name, 32)) for row, name in enumerate(heat.rows)][::every]
         self.getAxis("left").name_ticks(ticks)
         fits = row_height >= line and self.view.width() > 2.2 * line * len(shown)

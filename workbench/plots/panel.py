@@ -272,6 +272,7 @@ def _bar_in_words(shown: Distribution, bar: int) -> str:
     else:
         ends = shown.edges[bar : bar + 2] + np.array([0.5, -0.5]) * shown.is_whole
         what = " to ".join(dict.fromkeys(_written(shown, end) for end in ends.tolist()))
+    what += " and beyond" * (shown.is_cut and bar in (0, len(shown.edges) - 2))
     counts = shown.counts[:, bar]
     parts = [
         f"{shorten(name)}: {counts[code + 1]:,}"

@@ -16,7 +16,7 @@ def profile_panels(
     grouping = result.segments.grouping(result.captions, result.rest_name)
 
     def panel(aspect: Aspect) -> Panel:
-        shown = Distribution.of(aspect.column, grouping, original=True)
+        shown = Distribution.of(aspect.column, grouping, original=True, focus=number - 1)
         return Panel(
             shown, aspect.figures(number - 1), focus=number - 1, corner=f"tie {aspect.tie:.2f}"
         )

@@ -1,6 +1,7 @@
 """The silhouette plot: every row's width, cluster by cluster."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -20,7 +21,7 @@ class Silhouette(Canvas):
         super().__init__("Silhouette plot")
         self.view.setMouseEnabled(False, False)
         self.view.invertY()
-        self.set_titles("Silhouette (the dashed line is the mean)", "Cluster")
+        self.set_titles("Silhouette (the line is the mean)", "Cluster")
         self.show_grid(True, False)
 
     def show_widths(self, widths: Sequence[Floats], mean: float) -> None:
@@ -40,7 +41,9 @@ class Silhouette(Canvas):
             shape.setPen(self.pen(cluster_color(code)))
             shape.setBrush(cluster_color(code))
             self.view.addItem(shape)
-            if not ticks or top + height / 2 - ticks[-1][0] > total / 14:
+            if not ticks or top + height / 2 - ticks[-1][0] > total * 24 / max(
+                self.height() - 70, 60
+            ):
                 ticks.append((top + height / 2, str(code + 1)))
             top += height + gap
         if not np.isnan(mean):
@@ -50,6 +53,11 @@ class Silhouette(Canvas):
         self.getAxis("left").name_ticks(ticks)
         lowest = min(np.nan_to_num(own[-1]) for own in widths if len(own))
         self.view.setRange(xRange=(min(lowest, 0) - 0.03, 1.02), yRange=(-gap, top), padding=0)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if event and self.widths:
+            self.show_widths(self.widths, self.mean)
 
     def restyle(self) -> None:
         super().restyle()

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-_ROWS_A_BLOCK = 22
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Html(str):
-    __slots__ = ()
+    pass
 
 
 def joined(*parts: object) -> Html:
@@ -41,10 +40,27 @@ def swatch(color: str) -> Html:
     return tag("span", "■", style=f"color: {color}")
 
 
-def tables(
-    headings: Sequence[tuple[object, bool]], rows: Iterable[Sequence[Html]]
-) -> Iterator[Html]:
-    """In pieces that fit a page. Each heading says whether its column holds numbers."""
+class Rows(Html):
+    """A table, after whatever leads up to it. A page may end between any two of its lines."""
+
+    lead: Html
+    head: Html
+    lines: Sequence[Html]
+
+    @classmethod
+    def of(cls, lead: Html, head: Html, lines: Sequence[Html]) -> "Rows":
+        made = cls(joined(lead, tag("table", head, *lines, width="100%", cellspacing=0)))
+        made.lead, made.head, made.lines = lead, head, lines
+        return made
+
+    def cut_after(self, lines: int) -> tuple["Rows", "Rows"]:
+        return self.of(self.lead, self.head, self.lines[:lines]), self.of(
+            Html(), self.head, self.lines[lines:]
+        )
+
+
+def table(headings: Sequence[tuple[object, bool]], rows: Iterable[Sequence[Html]]) -> Rows:
+    """Each heading says whether its column holds numbers."""
     head = tag(
         "tr",
         *(
@@ -52,12 +68,18 @@ def tables(
             for title, is_number in headings
         ),
     )
-    lines = [tag("tr", *cells) for cells in rows]
-    for start in range(0, len(lines), _ROWS_A_BLOCK):
-        yield tag("table", head, *lines[start : start + _ROWS_A_BLOCK], width="100%", cellspacing=0)
+    return Rows.of(Html(), head, [tag("tr", *cells) for cells in rows])
+
+
+def led_by(lead: Html, block: Html) -> Html:
+    return (
+        Rows.of(joined(lead, block.lead), block.head, block.lines)
+        if isinstance(block, Rows)
+        else joined(lead, block)
+    )
 
 
 def under(heading: Html, blocks: Iterable[Html]) -> Iterator[Html]:
     """A heading stays on the page of the first block below it."""
     for place, block in enumerate(blocks):
-        yield block if place else joined(heading, block)
+        yield block if place else led_by(heading, block)

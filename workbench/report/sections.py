@@ -1,4 +1,4 @@
-"""The report's text and tables, as blocks that each stay on one page."""
+"""The report's text and table, led_by, as blocks that each stay on one page."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor
 from workbench.assessing.profile import TIE_HELP
 from workbench.assessing.stability import stability_in_words
 from workbench.core.parallel import chunks
-from workbench.core.words import count, figure, listed, percent, precise, shorten
+from workbench.core.words import breakable, count, figure, listed, percent, precise, shorten
 from workbench.plots.panels import Panels
 from workbench.plots.scatter import Scatter
 from workbench.plots.silhouette import Silhouette
 from workbench.plots.theme import LIGHT, cluster_color
 from workbench.report.findings import CHARTS_A_SEGMENT, Findings, Segments
-from workbench.report.markup import Html, joined, number, swatch, tables, tag, text, under
+from workbench.report.markup import Html, joined, led_by, number, swatch, table, tag, text, under
 from workbench.report.pictures import picture
 from workbench.report.provenance import provenance
 from workbench.results.assessment import sampling_notes
@@ -25,7 +25,8 @@ from workbench.results.measures import MEASURES
 from workbench.results.rule_groups import LEFT, RIGHT
 from workbench.results.rules import Rules
 
-_MOST_LINES, _CLUSTERS_ACROSS = 44, 8
+_MOST_LINES, _CLUSTERS_ACROSS = 44, 6
+_MOST_SHORT_RULES = 24
 _VERDICT_COLORS = {"solid": "#dbe9fd", "doubtful": "#fdeedd", "dissolved": "#f6c393"}
 
 
@@ -56,7 +57,11 @@ def sections(findings: Findings) -> Iterator[Html]:
 
 
 def _segment(found: Segments, code: int) -> Html:
-    return joined(swatch(cluster_color(code).name()), " ", shorten(found.result.captions[code], 70))
+    return joined(
+        swatch(cluster_color(code).name()),
+        " ",
+        breakable(shorten(found.result.captions[code], 130)),
+    )
 
 
 def _verdict(word: str) -> Html:
@@ -92,14 +97,14 @@ def _in_brief(found: Segments) -> Iterator[Html]:
         ]
         for code, size in enumerate(sizes.tolist())
     )
-    yield from tables(
-        [("Segment", False), ("Rows", True), ("Share", True), ("Stability", False)], rows
-    )
+    yield table([("Segment", False), ("Rows", True), ("Share", True), ("Stability", False)], rows)
     scene = found.scene
     told = (
         f"Every row by {shorten(scene.across.label)} and {shorten(scene.up.label)}, in its "
         "segment's color."
     )
+    if any(each.stands_for for each in result.prepared.columns):
+        told += " A PC, or principal component, is a blend of the inputs."
     yield joined(
         tag("p", picture(Scatter(), lambda plot: plot.show_scene(scene), 340, told)),
         tag("p", told, kind="faint"),
@@ -150,14 +155,14 @@ def _averages(found: Segments) -> Iterator[Html]:
         ]
         rows = (
             [
-                text(tag("i" if line in others else "span", shorten(line.name, 32))),
+                text(tag("i" if line in others else "span", breakable(shorten(line.name)))),
                 number(figure(line.aspect.tie, 2)),
                 *(number(line.written(code), _shade(line.standing[code] / 2)) for code in codes),
                 number(line.written(-1)),
             ]
             for line in lines
         )
-        blocks += tables([*headings, ("All", True)], rows)
+        blocks.append(table([*headings, ("All", True)], rows))
     yield from under(tag("p", told, kind="faint"), blocks)
 
 
@@ -176,18 +181,31 @@ def _shade(strength: float) -> str:
 def _short_rules(found: Segments) -> Iterator[Html]:
     if (rules := found.short_rules) is None:
         return
+    shown = rules.table.nlargest(_MOST_SHORT_RULES, "share").sort_index()
+    some = f" These are the {len(shown)} of {len(rules.table)} rules with the most rows." * (
+        len(shown) < len(rules.table)
+    )
     rows = (
         [
-            text(_segment(found, cluster - 1) if cluster else found.result.rest_name, width="34%"),
-            text(conditions),
+            text(
+                ""
+                if repeats
+                else _segment(found, cluster - 1)
+                if cluster
+                else found.result.rest_name,
+                width="30%",
+            ),
+            text(conditions.replace(" ≤ ", "\xa0≤\xa0").replace(" > ", "\xa0>\xa0")),
             number(percent(share)),
             number(percent(right)),
         ]
-        for cluster, conditions, share, right in rules.table.itertuples(index=False)
+        for (cluster, conditions, share, right), repeats in zip(
+            shown.itertuples(index=False), shown["cluster"].duplicated(), strict=True
+        )
     )
-    yield from under(
-        tag("p", str(rules)),
-        tables([("Segment", False), ("If", False), ("Rows", True), ("Right", True)], rows),
+    yield led_by(
+        tag("p", str(rules), some),
+        table([("Segment", False), ("If", False), ("Rows", True), ("Right", True)], rows),
     )
 
 
@@ -224,7 +242,7 @@ def _trust(found: Segments) -> Iterator[Html]:
         ("Stability", False),
         *((name, True) for name in ("Overlap", "Silhouette", "Diameter", "Separation")),
     ]
-    yield from under(tag("p", stability_in_words(stability), how), tables(headings, rows))
+    yield led_by(tag("p", stability_in_words(stability), how), table(headings, rows))
     rows_of_measures = (
         [
             text(MEASURES[name].label),
@@ -233,7 +251,7 @@ def _trust(found: Segments) -> Iterator[Html]:
         ]
         for name in quality.measures
     )
-    yield from tables(
+    yield table(
         [("Measure", False), *((part, True) for part in qualities), ("", False)], rows_of_measures
     )
     yield from (tag("p", note, kind="faint") for note in sampling_notes(found.result, qualities))
@@ -266,4 +284,4 @@ def _rules(rules: Rules, top: Rules) -> Iterator[Html]:
         f"{lead} These have the highest lift, leaving out any that a shorter rule explains. To "
         f"read the first: {top.sentence(0)}{chance}"
     )
-    yield from under(tag("p", told), tables(headings, rows))
+    yield led_by(tag("p", told), table(headings, rows))

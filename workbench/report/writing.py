@@ -2,6 +2,7 @@
 
 import os
 import sys
+from bisect import bisect
 from collections.abc import Generator
 from importlib.resources import files
 from pathlib import Path
@@ -15,12 +16,12 @@ from workbench.core.files import PathLike, refuse_to_replace, write_whole
 from workbench.core.progress import Progress, part, silent
 from workbench.plots.theme import LIGHT
 from workbench.report.findings import Findings
-from workbench.report.markup import Html, joined, tag
+from workbench.report.markup import Html, Rows, joined, tag
 from workbench.report.pictures import WIDTH
 from workbench.report.sections import sections, title_of
 from workbench.results.scorer import Scorer
 
-_DOTS_AN_INCH, _FOOTER = 96, 28
+_DOTS_AN_INCH, _FOOTER, _FEWEST_LINES = 96, 28, 3
 
 
 def write_report(path: PathLike, *results: Scorer, progress: Progress = silent) -> None:
@@ -64,8 +65,12 @@ def rendering(findings: Findings, suffix: str) -> Generator[float, None, bytes]:
     head = Html(
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     )
+    # A browser breaks long names by itself, and they can then be searched for.
     styles = tag("style", Html(_style("report.css") + _style("report-web.css")))
-    body = tag("body", tag("main", *(tag("section", block) for block in blocks)))
+    body = tag(
+        "body",
+        tag("main", *(tag("section", Html(block.replace("\u200b", ""))) for block in blocks)),
+    )
     return joined(
         Html("<!DOCTYPE html>\n"),
         tag("html", tag("head", head, tag("title", title_of(findings)), styles), body, lang="en"),
@@ -96,30 +101,52 @@ def _pdf(blocks: list[Html], title: str) -> Generator[float, None, bytes]:
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(QRectF(0, height, WIDTH, _FOOTER), corner, f"{title} · {page}")
 
-        for place, block in enumerate(blocks):
-            document = QTextDocument()
-            document.documentLayout().setPaintDevice(writer)
-            document.setDefaultFont(font)
-            document.setDefaultStyleSheet(_style("report.css"))
-            document.setDocumentMargin(0)
-            document.setHtml(tag("body", block))
-            document.setTextWidth(WIDTH)
-            gap, tall = (
-                (26 if block.startswith("<h2") else 10) * bool(top),
-                document.size().height(),
-            )
-            # A block that is taller than a page is made to fit one.
-            shrink = min(1, height / tall)
-            if top + gap + shrink * tall > height:
+        waiting = blocks[::-1]
+        while waiting:
+            block = waiting.pop()
+            gap = (26 if block.startswith("<h2") else 10) * bool(top)
+            document, room = _laid_out(block, writer, font), height - top - gap
+            if (
+                document.size().height() > room
+                and isinstance(block, Rows)
+                and (lines := _fitting(block, room, writer, font))
+            ):
+                first, rest = block.cut_after(lines)
+                waiting.append(rest)
+                document = _laid_out(first, writer, font)
+            if top and document.size().height() > room:
                 end_page()
                 writer.newPage()
-                top, gap, page = 0, 0, page + 1
+                top, page = 0, page + 1
+                waiting.append(block)
+                continue
             painter.save()
             painter.translate(0, top + gap)
-            painter.scale(shrink, shrink)
             document.drawContents(painter)
             painter.restore()
-            top += gap + shrink * tall
-            yield 0.7 + 0.3 * place / len(blocks)
+            top += gap + document.size().height()
+            yield 1 - 0.3 * len(waiting) / len(blocks)
         end_page()
     return bytes(buffer.data().data())
+
+
+def _laid_out(block: Html, writer: QPdfWriter, font: QFont) -> QTextDocument:
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(writer)
+    document.setDefaultFont(font)
+    document.setDefaultStyleSheet(_style("report.css"))
+    document.setDocumentMargin(0)
+    document.setHtml(tag("body", block))
+    document.setTextWidth(WIDTH)
+    return document
+
+
+def _fitting(block: Rows, room: float, writer: QPdfWriter, font: QFont) -> int:
+    """How many of a table's lines to put on this page. It leaves no fewer than three on either."""
+    counts = range(_FEWEST_LINES, len(block.lines) - _FEWEST_LINES + 1)
+    fits = bisect(
+        counts,
+        room,
+        key=lambda lines: _laid_out(block.cut_after(lines)[0], writer, font).size().height(),
+    )
+    return counts[fits - 1] if fits else 0

@@ -23,6 +23,8 @@ from workbench.results.assessment_sheets import cross_sheet, differing_sheet
 from workbench.results.clustering import Clustering
 from workbench.results.model import Model
 
+_FEW = 12
+
 
 class CompareView(AssessingView):
     title = "Compare"
@@ -76,6 +78,7 @@ class CompareView(AssessingView):
         columns = [
             each for each in model.data.columns if can_group(each) or each.role is Role.TARGET
         ]
+        columns.sort(key=lambda each: each.values.summary.few > _FEW)
         offered: list[tuple[Any, str]] = [
             *((each.name, shorten(each.name)) for each in columns if each.role is Role.TARGET),
             *((each.model, result_title(self.project, each)) for each in near),
@@ -126,7 +129,7 @@ class CompareView(AssessingView):
             other.captions_of(found.table.columns)
             if isinstance(other, Model)
             else [
-                each if each[:1].isalpha() else f"{shorten(other, 16)} {each}"
+                each if len(each) > 3 or each.isalpha() else f"{shorten(other, 16)} {each}"
                 for each in found.table.columns
             ]
         )

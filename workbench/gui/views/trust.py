@@ -130,7 +130,9 @@ class TrustView(AssessingView):
             Look(formats={1: precise, 2: precise}, row_help=helps),
         )
         apart = quality.center_distances.to_numpy()
-        shades = np.nan_to_num(-apart / (np.fmax.reduce(apart, axis=None) or 1))
+        shades = -np.minimum(
+            np.nan_to_num(apart) / (np.quantile(np.nan_to_num(apart), 0.9) or 1), 1
+        )
 
         def write(first: int, second: int) -> str:
             return (
