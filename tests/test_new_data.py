@@ -134,3 +134,39 @@ def test_the_commands_check_and_refit(tmp_path, capsys):
         )
         assert json.loads(capsys.readouterr().out)["needs_refit"] is needed
         assert (pd.read_csv(tmp_path / "out.csv")["kmeans_name"] == "Loyal").sum() == 80
+
+
+def test_a_refit_takes_in_new_values_of_a_category():
+    frame = wb.load_sample("penguins").frame.dropna().astype({"year": str})
+    old = wb.KPrototypes(clusters=3).fit(wb.load(frame[frame.year < "2009"], categorical="year"))
+    new = wb.refit(old, late := frame[frame.year == "2009"])
+    assert new.sizes.sum() == len(late) and set(new.centers["year"]) == {"2009"}
+
+
+@pytest.mark.parametrize(("as_of", "least"), [(None, 0), ("2021-12-31", 0), ("2020-12-31", -365)])
+def test_a_refit_counts_days_to_the_last_new_date_unless_one_was_given(as_of, least):
+    def year(number):
+        days = pd.date_range(f"{number}-01-01", f"{number}-12-31")
+        return pd.DataFrame({"day": days, "paid": np.arange(len(days)) % 7})
+
+    old = wb.KMeans(clusters=2).fit(wb.load(year(2020)).transform(wb.DaysSince("day", as_of)))
+    if as_of is None:
+        assert wb.refit(old, year(2021)).score(year(2021))["Days since day"].min() == least
+    else:
+        assert old.score(year(2021))["Days since day"].min() == least
+
+
+def test_a_change_among_the_few_who_spend_is_seen():
+    random = np.random.default_rng(0)
+    frame = planted((1000, 1000))[0].assign(
+        cash=(random.random(2000) < 0.08) * random.gamma(2, 50, 2000)
+    )
+    model = wb.KMeans(clusters=2).fit(frame)
+    assert model.drift(frame.assign(cash=frame.cash / 50)).columns.verdict["cash"] == "changed"
+    assert "cash has changed a lot" in str(model.drift(frame.assign(cash=np.nan)))
+
+
+def test_a_model_from_a_file_says_that_it_has_no_rows(saved):
+    for ask in (saved.profile, saved.quality, saved.stability):
+        with pytest.raises(wb.WorkbenchError, match="holds no rows"):
+            ask()

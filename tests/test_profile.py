@@ -56,7 +56,7 @@ def test_sentences_and_names_say_what_sets_a_cluster_apart():
     profile = model.profile()
     assert profile.sentence(3) == "50 rows (17%): high spend (3.5 times the average)"
     assert profile.sentence(2) == "100 rows (33%): low age (46% of the average), low spend"
-    assert profile.aside(2).startswith("mostly town Porto (100% against 33%)")
+    assert profile.aside(2).startswith("mostly Porto (100% against 33%)")
     assert profile.aside(3).startswith("member in 9")
     assert model.names.tolist() == ["High age, low spend", "Low age and spend", "High spend"]
     np.testing.assert_allclose(

@@ -169,3 +169,45 @@ def test_awkward_results_can_be_assessed(method, case):
     assert model.quality().clusters["rows"].tolist() == model.sizes.tolist()
     assert model.stability(resamples=2)["jaccard"].dropna().between(0, 1).all()
     assert "nan" not in model.verdict() + "".join(model.profile().sentences)
+
+
+def _table(numbers):
+    return pd.DataFrame(numbers).add_prefix("x")
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("kind", ["gower", "indicators", "shares", "bicluster"])
+def test_noise_with_a_built_in_pattern_is_no_group(kind, seed):
+    random = np.random.default_rng(seed)
+    mixed = _table(random.normal(size=(600, 2))).assign(
+        g=random.choice(list("MF"), 600), h=random.choice(list("xyz"), 600)
+    )
+    skewed = np.exp(1.5 * random.normal(size=(600, 1)) + 0.5 * random.normal(size=(600, 4)))
+    method, table = {
+        "gower": (wb.Hierarchical(clusters=6, distance="gower"), mixed),
+        "indicators": (wb.KMeans(clusters=6), wb.load(mixed).transform(wb.Indicators())),
+        "shares": (wb.KMeans(clusters=3), _table(random.dirichlet([1] * 3, 600))),
+        "bicluster": (wb.BiCluster(clusters=3), _table(skewed)),
+    }[kind]
+    assert method.fit(table).verdict().startswith("No clear groups")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_in_one_column_among_noise_are_solid(seed):
+    numbers = np.random.default_rng(seed).normal(size=(400, 5))
+    numbers[:200, 0] += 20
+    assert set(wb.KMeans(clusters=2).fit(_table(numbers)).stability()["verdict"]) == {"solid"}
+
+
+def test_an_outlier_is_no_solid_cluster():
+    numbers = np.random.default_rng(0).normal(size=(200, 2))
+    numbers[:100] += 10
+    numbers[0] = 60, -60
+    found = wb.KMeans(clusters=3).fit(_table(numbers)).stability()
+    assert found["verdict"].tolist() == ["solid", "solid", "doubtful"]
+
+
+def test_a_finer_cut_of_the_classes_is_not_called_chance():
+    found = wb.KMeans(clusters=40).fit(wb.load_sample("penguins")).compare("species")
+    assert found.adjusted_rand < 0.2
+    assert str(found).startswith("Mostly, these clusters split the other groups further")

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from workbench.data.loading import load, load_baskets
     from workbench.data.samples import load_sample
     from workbench.exploring.exploration import explore
+    from workbench.export.pmml import to_pmml, write_pmml
+    from workbench.export.sql import to_sql, write_sql
     from workbench.report.writing import write_report
     from workbench.results.labeling import ClustersOf
     from workbench.results.model_file import load_model
@@ -72,7 +74,11 @@ __all__ = [
     "load_steps",
     "refit",
     "save_steps",
+    "to_pmml",
+    "to_sql",
+    "write_pmml",
     "write_report",
+    "write_sql",
 ]
 
 _HOMES = {
@@ -92,6 +98,10 @@ _HOMES = {
     "load_sample": "data.samples",
     "refit": "algorithms.refitting",
     "write_report": "report.writing",
+    "to_sql": "export.sql",
+    "write_sql": "export.sql",
+    "to_pmml": "export.pmml",
+    "write_pmml": "export.pmml",
     "Formula": "steps.formulas",
     "Filter": "steps.formulas",
     "Log": "steps.shaping",

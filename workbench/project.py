@@ -1,5 +1,6 @@
 """What is open: the data, the results and the selected rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from workbench.core.arrays import Mask
@@ -8,6 +9,7 @@ from workbench.data.plans import Plan, plan_of, replanned
 from workbench.data.source import Source
 from workbench.data.table import Table
 from workbench.results.clustering import Clustering
+from workbench.results.hierarchy import Hierarchy
 from workbench.results.scorer import Scorer
 from workbench.results.sweep import Sweep
 
@@ -17,6 +19,21 @@ class Result:
     model: Scorer
     sweep: Sweep | None = None  # the run of Iterate Clusters that the model was picked from
     file_name: str = ""  # of a model that was opened, or of the rows that one was refitted on
+    # Names typed for other cuts of its tree, by each branch's first row and size.
+    branch_names: Mapping[tuple[int, int], str] = field(default_factory=dict)
+
+    def cut(self, k: int, progress: Progress) -> "Result":
+        """A branch keeps the name that was typed for it, whenever it is a cluster."""
+        old = self.model
+        assert isinstance(old, Hierarchy)
+        names = dict(self.branch_names)
+        for branch, name, usual in zip(old.branches, old.naming, old.suggested_names, strict=True):
+            names[branch] = name * (name != usual)
+        new = old.cut(k, progress)
+        new = new.with_names([names.get(branch, "") for branch in new.branches])
+        return Result(
+            new.summarized(progress), branch_names={at: name for at, name in names.items() if name}
+        )
 
 
 @dataclass(frozen=True, eq=False)

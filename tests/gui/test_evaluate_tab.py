@@ -18,7 +18,7 @@ def test_another_file_and_a_missing_column(app, write, tmp_path):
     assert [row[-1] for row in cells(tmp_path / "out.csv")] == ["kmeans", "1", "2"]
     app.click("Choose…", write("x,z / 1,2", "bad.csv"))
     assert 'no column "y"' in app.error
-    assert shown(app.find("Scores")) == []
+    assert any(text.startswith("bad.csv can't be scored") for text in app.texts())
 
 
 def test_rows_typed_in(app, write):

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.algorithms.method import Method, clusters_option, unweighted_notes
-from workbench.core.arrays import Floats, Mask, Rows
+from workbench.core.arrays import Floats, Mask, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.notes import Note, Remedy
@@ -14,6 +14,7 @@ from workbench.core.options import number_option
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import agree, count, figure, listed
 from workbench.data.preparation import blanks_option, rescale_option
+from workbench.evaluation.reference import Comparison, references_for
 from workbench.results.centers import means_of
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
@@ -57,6 +58,25 @@ class BiCluster(Method):
     def _check(self, task: Task, progress: Progress) -> None:
         if task.points.shape[1] < _FEWEST:
             raise WorkbenchError("BiCluster needs two numeric inputs or more that vary.")
+
+    def against_noise(self, result: Clustering, progress: Progress) -> Comparison:
+        """Any cloud has a core whose rows fit one pattern. Ours must be larger, or stand apart."""
+        if not (own := super().against_noise(result, progress)).clear:
+            return own
+        drawn = spread_rows(len(result.codes), 2000)
+        sample, alive = result.prepared.points[drawn], still(progress, 0.5)
+
+        def measured(points: Floats) -> tuple[float, float]:
+            found = self._trial(result, drawn, points, 0, alive)
+            if found is None or not isinstance(rule := found.rule, Blocks):
+                return 0, 0
+            cells = found.clusters.sizes * rule.columns[rule.order].sum(axis=1)
+            return cells.max(), np.nan_to_num(found.shown_silhouette(alive))
+
+        tables = references_for(sample, (), np.random.default_rng(42), alive)
+        cells, width = np.max([measured(next(tables)) for _ in range(6)], axis=0)
+        own_cells, own_width = measured(sample)
+        return replace(own, clear=bool(own_cells > 1.3 * cells or own_width > width + 0.15))
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         # A residue is blind to each column's level, and squares near 1e9 would lose its digits.

@@ -114,5 +114,6 @@ class KMeans(Iterating):
             ladder = replace(arena, points=noise, progress=alive).ladder(max(wanted), random)
             return [Fit(ladder[k].labels, ladder[k].error) for k in wanted]
 
-        found = compare_with_noise(sample, fits, refit, self.seed, progress)
+        categories = task.prepared.preparation.categories
+        found = compare_with_noise(sample, fits, refit, self.seed, progress, categories=categories)
         return AgainstNoise(dict(zip(starts, found, strict=True)), len(sample))

@@ -120,7 +120,15 @@ class KPrototypes(Iterating):
 
         descend = partial(alternation.descend, sample, weights, progress=still(progress, 0))
         fits = [best_of([descend(start)], sample) for start in starts.values()]
-        found = compare_with_noise(sample, fits, refit, self.seed, progress, metric.formula)
+        found = compare_with_noise(
+            sample,
+            fits,
+            refit,
+            self.seed,
+            progress,
+            metric.formula,
+            task.prepared.preparation.categories,
+        )
         return AgainstNoise(dict(zip(starts, found, strict=True)), len(sample))
 
 

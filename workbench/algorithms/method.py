@@ -106,7 +106,8 @@ class Method(Settings):
 
         sample = result.prepared.points[drawn]
         fits = [measured(result, sample, result.codes[drawn])]
-        return compare_with_noise(sample, fits, refit, 42, progress, result.rule.metric.formula)[0]
+        formula, categories = result.rule.metric.formula, result.preparation.categories
+        return compare_with_noise(sample, fits, refit, 42, progress, formula, categories)[0]
 
     def _judged_space(self, result: Clustering, points: Floats) -> Floats:
         return result.rule.placed(points)

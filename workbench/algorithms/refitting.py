@@ -7,10 +7,10 @@ import pandas as pd
 
 from workbench.algorithms.method import require_different_rows, threads_for
 from workbench.algorithms.methods import METHODS
-from workbench.core.errors import WorkbenchError
+from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent, still
-from workbench.core.words import agree, count, listed
+from workbench.core.words import agree, listed
 from workbench.data.columns import Role
 from workbench.data.loading import as_table
 from workbench.data.preparation import blank_notes, left_out_notes
@@ -19,12 +19,15 @@ from workbench.results.centers import NearestCenter, defined_rows
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task
 from workbench.results.model import Model
+from workbench.results.scorer import Scorer
 
 _STILL_THE_SAME = 0.5  # Jaccard overlap
 
 
 def refit(model: Model, data: Table | pd.DataFrame, progress: Progress = silent) -> Clustering:
     """Only the clusters move. They keep their numbers and names, and the steps and scales stay."""
+    if not isinstance(model, Scorer):
+        raise SettingError("Refit takes a result, or a model from load_model.")
     if not isinstance(model, Model) or not isinstance(rule := model.rule, NearestCenter):
         raise WorkbenchError(
             f"{model.method} has no centers to start from. Run it on the new rows."
@@ -63,7 +66,14 @@ def _task(model: Model, table: Table, progress: Progress) -> Task:
     preparation, steps = model.preparation, model.steps
     table, notes = steps.with_its_rows(table, preparation.sources, still(progress, 0))
     staged, more = steps.repeated(table, preparation.sources, part(progress, 0, 0.5), fitting=True)
+    if (renewed := steps.renewed(staged)) != steps:
+        staged, more = renewed.repeated(table, preparation.sources, still(progress, 0.5), True)
     sources = preparation.sources_in(staged)
+    seen = {each.name: each.prepared for each in sources.values()}
+    origins = (
+        each.with_new_levels(seen[each.column], staged.training) for each in preparation.origins
+    )
+    preparation = replace(preparation, origins=tuple(origins), steps=renewed)
     described = {each.column for each in model.described}
     columns = [
         replace(
@@ -85,18 +95,12 @@ def _task(model: Model, table: Table, progress: Progress) -> Task:
         preparation.fills is not None,
         "left out",
     )
-    for column, coded in zip(inputs, preparation.coded, strict=True):
-        if coded and (unseen := column.values.array[rows] < 0).any():
-            number, rows = int(unseen.sum()), rows[~unseen]
-            text = (
-                f"{count(number, 'row')} with a new value in {column.name} took no part, but "
-                f"{agree(number, 'is', 'are')} scored."
-            )
-            notes.append(Note("unseen", text))
     prepared = preparation.apply(inputs, rows, part(progress, 0.5, 1))
     prepared, undefined = defined_rows(prepared, model.rule.metric, staged, "left out")
     if not len(prepared.rows):
-        raise WorkbenchError("No row has all of the model's inputs.")
+        raise WorkbenchError(
+            " ".join(["No row is left to fit on.", *map(str, [*notes, *undefined])])
+        )
     return Task(
         staged, prepared, tuple(replace(note, remedy=None) for note in (*notes, *undefined))
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.assessing.naming import NOTABLE
+from workbench.assessing.naming import NOTABLE, value_in_words
 from workbench.assessing.segmentation import Segmentation, as_measure, yes_level
 from workbench.core.arrays import Floats, Rows
 from workbench.core.words import figure, percent, shorten
@@ -142,8 +142,8 @@ class Counted(Aspect):
         level = self.telling[code]
         share, usual = self.shares[[code, -1], level]
         told = (
-            f"{'mostly' if share > 0.5 else 'often'} {shorten(self.column.name)} "
-            f"{shorten(self.levels[level])}"
+            f"{'mostly' if share > 0.5 else 'often'} "
+            f"{value_in_words(self.column.name, self.levels[level])}"
         )
         return told + f" ({percent(share)} against {percent(usual)})" * in_full
 

@@ -14,10 +14,11 @@ from workbench.data.table import Table
 from workbench.exploring.distributions import commonest_levels
 
 _MOST_CLASSES = 30
+_ALIKE, _MIXED = 0.8, 0.4
 _AGREEMENTS = (
     (0.999, "The same groups"),
-    (0.8, "Nearly the same groups"),
-    (0.5, "Much the same groups"),
+    (_ALIKE, "Nearly the same groups"),
+    (0.6, "Much the same groups"),
     (0.2, "Some agreement"),
     (0.05, "Little agreement"),
 )
@@ -90,7 +91,19 @@ class Agreement:
             (told for least, told in _AGREEMENTS if self.adjusted_rand >= least),
             "No more agreement than by chance",
         )
-        number = int(self.table.to_numpy()[~self.matched].sum())
+        counts = self.table.to_numpy()
+        number = int(counts[~self.matched].sum())
+        # The index is low for a finer cut of the same groups, however clean.
+        for fine, coarse, told in ((counts, 0, "these clusters"), (counts.T, 1, "the others")):
+            mixed, at_most = (
+                len(self.rows) - fine.max(axis=1).sum(),
+                len(self.rows) - fine.sum(axis=0).max(),
+            )
+            is_finer = len(fine) > fine.shape[1] and len(fine) < len(self.rows) / 4
+            if self.adjusted_rand < _ALIKE and is_finer and mixed < _MIXED * at_most:
+                word = (
+                    f"Mostly, {told} split {('the other groups', 'these clusters')[coarse]} further"
+                )
         return (
             f"{word}: the adjusted Rand index is {figure(self.adjusted_rand, 2)}, and "
             f"{number:,} of "

@@ -1,6 +1,6 @@
 """Whether new rows are still like those of the fit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,6 +52,18 @@ class Placed:
     distances: Floats
     columns: Mapping[str, Floats]  # in original units, for all the rows that no filter left out
     levels: Mapping[str, int]  # how many values each of those that are codes has
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Placed"]) -> "Placed":
+        first = pieces[0]
+        rows, codes, distances = (
+            np.concatenate([getattr(each, name) for each in pieces])
+            for name in ("rows", "codes", "distances")
+        )
+        columns = {
+            name: np.concatenate([each.columns[name] for each in pieces]) for name in first.columns
+        }
+        return cls(rows, codes, distances, columns, first.levels)
 
 
 @dataclass(frozen=True)
@@ -120,7 +132,7 @@ class Drift:
             columns, shares_index * shares_differ, len(far), rows, sum(then.sizes)
         )
         far_rows = placed.rows[far[np.argsort(-placed.distances[far], kind="stable")]]
-        enough = rows >= FEWEST_ROWS
+        enough = max([rows, *map(len, placed.columns.values())]) >= FEWEST_ROWS
         return cls(
             rows,
             shares,
@@ -132,7 +144,7 @@ class Drift:
         )
 
     def __str__(self) -> str:
-        if self.rows < FEWEST_ROWS:
+        if self.rows < FEWEST_ROWS and not self.reasons:
             return (
                 f"With {count(self.rows, 'scored row')}, it is too early to tell whether the data "
                 "has changed."
@@ -158,6 +170,11 @@ def _cuts(numbers: Floats, levels: int | None) -> Floats:
         return np.zeros(0)
     cuts = np.quantile(some, np.linspace(0, 1, min(max(len(some) // 10, 2), 10) + 1)[1:-1])
     distinct, repeats = np.unique(some), cuts[1:][cuts[1:] == cuts[:-1]]
+    # Where most rows share one value, as of no spending, the others still need cuts of their own.
+    if len(repeats) > 4 and len(others := some[~np.isin(some, repeats)]) >= 20:
+        cuts = np.append(
+            cuts, np.quantile(others, np.linspace(0, 1, min(len(others) // 10, 5) + 1)[1:-1])
+        )
     # A value that fills a tenth of the rows gets a cut on both sides.
     places = np.union1d(
         np.searchsorted(distinct, cuts, "right"), np.searchsorted(distinct, repeats)
@@ -201,7 +218,8 @@ def _reasons(
     # The limit was itself measured on only so many rows.
     beyond = int(FAR_SHARE * fitted) + 1
     if (
-        far > _TOO_MANY_FAR * rows
+        rows >= FEWEST_ROWS
+        and far > _TOO_MANY_FAR * rows
         and betabinom.sf(far - 1, rows, beyond, fitted + 1 - beyond) < _CHANCE
     ):
         strong.append(

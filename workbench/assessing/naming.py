@@ -10,6 +10,7 @@ from workbench.core.words import shorten
 from workbench.data.inputs import Input, Kind
 
 NOTABLE = 0.25  # standard deviations from the overall mean
+_EXTREME = 3
 _NAME_LENGTH = 36
 
 
@@ -20,30 +21,32 @@ def value_in_words(column: str, level: str) -> str:
         and level[0].isalpha()
         and level.lower() not in ("true", "false", "other", "none", "high")
     )
-    return (
-        shorten(level, _NAME_LENGTH)
-        if is_plain
-        else f"{shorten(column, _NAME_LENGTH)} {shorten(level, _NAME_LENGTH)}"
-    )
+    column, level = shorten(column, _NAME_LENGTH), shorten(level, _NAME_LENGTH)
+    return level if is_plain else f"{column}{' ' if level[:1].isalpha() else ' = '}{level}"
 
 
-def suggested_names(origins: Sequence[Input], means: Floats, standing: Floats) -> tuple[str, ...]:
+def suggested_names(
+    origins: Sequence[Input], flags: Sequence[bool], means: Floats, standing: Floats
+) -> tuple[str, ...]:
     """From the one or two columns that a cluster stands out in, or more to tell two apart."""
-    traits = [_traits(origins, *pair) for pair in zip(means, standing, strict=True)]
-    names = [_joined(each[: 2 if len(_joined(each[:2])) <= _NAME_LENGTH else 1]) for each in traits]
+    traits = [_traits(origins, flags, *pair) for pair in zip(means, standing, strict=True)]
+    told = [each[: 2 if len(_joined(each[:2])) <= _NAME_LENGTH else 1] for each in traits]
     for most in (2, 3):
-        times = Counter(names)
-        names = [
-            _joined(own[:most]) if times[name] > 1 else name
-            for name, own in zip(names, traits, strict=True)
+        alike = Counter(map(frozenset, told))
+        told = [
+            own[:most] if alike[frozenset(some)] > 1 else some
+            for some, own in zip(told, traits, strict=True)
         ]
+    names = list(map(_joined, told))
     times = Counter(names)
     return tuple(
         f"{name} ({number})" if times[name] > 1 else name for number, name in enumerate(names, 1)
     )
 
 
-def _traits(origins: Sequence[Input], means: Floats, standing: Floats) -> list[tuple[str, str]]:
+def _traits(
+    origins: Sequence[Input], flags: Sequence[bool], means: Floats, standing: Floats
+) -> list[tuple[str, str]]:
     """Each is a side, if it has one, and its subject."""
     traits = []
     measured = standing[[not each.is_unordered for each in origins]]
@@ -54,10 +57,12 @@ def _traits(origins: Sequence[Input], means: Floats, standing: Floats) -> list[t
         origin = origins[place]
         if abs(standing[place]) < NOTABLE:
             break
-        if not origin.is_unordered:
-            traits.append(
-                ("high" if standing[place] > 0 else "low", shorten(origin.name, _NAME_LENGTH))
-            )
+        subject = shorten(origin.name, _NAME_LENGTH)
+        if flags[place] and origin.kind is Kind.NUMBER:
+            traits.append(("", subject if standing[place] > 0 else f"not {subject}"))
+        elif not origin.is_unordered:
+            side = "high" if standing[place] > 0 else "low"
+            traits.append(("very " * bool(abs(standing[place]) > _EXTREME) + side, subject))
         elif standing[place] > 0:
             level = origin.level_near(means[place] * (origin.kind is Kind.CODE))
             traits.append(("", value_in_words(origin.column, level)))

@@ -1,5 +1,6 @@
 """What sets each cluster apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from workbench.assessing.aspects import Aspect, Counted, Measured, aspect_of
 from workbench.assessing.segmentation import Segmentation
 from workbench.core.arrays import Floats, Rows
+from workbench.core.errors import SettingError
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress
 from workbench.core.words import count, decimals_for, figure, percent
@@ -140,14 +142,16 @@ class Profile:
 
     def typical(self, number: int) -> pd.DataFrame:
         """A cluster's rows nearest to its center."""
-        return self._rows(self.typical_points[number - 1])
+        return self._rows(self.typical_points, number)
 
     def unusual(self, number: int) -> pd.DataFrame:
         """And those farthest from it."""
-        return self._rows(self.unusual_points[number - 1])
+        return self._rows(self.unusual_points, number)
 
-    def _rows(self, points: Rows) -> pd.DataFrame:
-        table, rows = self.segments.table, self.segments.rows[points]
+    def _rows(self, points: Sequence[Rows], number: int) -> pd.DataFrame:
+        if number not in range(1, len(points) + 1):
+            raise SettingError(f"There is no cluster {number}. They go from 1 to {len(points)}.")
+        table, rows = self.segments.table, self.segments.rows[points[number - 1]]
         return pd.DataFrame(
             {each.name: each.taken(rows).values.series() for each in table.columns}
         ).set_axis(table.index[rows])

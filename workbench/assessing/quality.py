@@ -106,17 +106,15 @@ def verdict(silhouette: float, noise: Comparison, apart: Sequence[int]) -> str:
         else "the same as"
     )
     width = f"The silhouette is {figure(silhouette, 2)}"
-    lead = "" if np.isnan(noise.lead) else f", {side} that of like data with no groups"
+    lead = "" if np.isnan(noise.lead) else f", {side} that of similar data with no groups"
     if len(apart) and not noise.clear:
         subject = agree(len(apart), "cluster {} stands", "clusters {} stand").format(listed(apart))
-        return (
-            f"Only {subject} clearly apart; the others look like cuts of one cloud. {width}{lead}."
-        )
+        return f"Only {subject} clearly apart; the others run into each other. {width}{lead}."
     if not noise.clear:
         return (
             "No clear groups with this many clusters. "
-            f"{width}{lead or ', and like data with no groups has such lumps too'}. "
-            "The clusters can still serve as segments of one cloud."
+            f"{width}{lead or ', and similar data with no groups has such lumps too'}. "
+            "The clusters can still serve as segments."
         )
     if silhouette >= WELL_APART:
         return f"Well separated groups. {width}{lead}."

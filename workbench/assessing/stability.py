@@ -86,8 +86,9 @@ def stability_table(found: Floats, is_clear: Mask) -> pd.DataFrame:
     """A cluster that is no clear group isn't solid: an even cloud too is cut alike each time."""
     table = pd.DataFrame(found, columns=pd.RangeIndex(1, found.shape[1] + 1, name="cluster"))
     jaccard = table.mean()
+    shown = jaccard.round(2)
     verdicts = np.select(
-        [(jaccard >= SOLID) & is_clear, jaccard <= DISSOLVED], ["solid", "dissolved"], "doubtful"
+        [(shown >= SOLID) & is_clear, shown <= DISSOLVED], ["solid", "dissolved"], "doubtful"
     )
     return pd.DataFrame(
         {"jaccard": jaccard, "dissolved": (table <= DISSOLVED).sum(), "verdict": verdicts}
@@ -96,6 +97,8 @@ def stability_table(found: Floats, is_clear: Mask) -> pd.DataFrame:
 
 def stability_in_words(table: pd.DataFrame) -> str:
     counts, k = table["verdict"].value_counts(), len(table)
+    if k == 1 and not counts.get("solid", 0):
+        return "One cluster alone says nothing about groups."
     if counts.get("solid", 0) == k:
         return "Every cluster is solid: it comes back on other samples of the rows."
     told = (
@@ -104,7 +107,7 @@ def stability_in_words(table: pd.DataFrame) -> str:
         if (number := int(counts.get(name, 0)))
     )
     text = f"Of {count(k, 'cluster')}, {listed(told)}."
-    if cuts := int(((table["jaccard"] >= SOLID) & (table["verdict"] != "solid")).sum()):
-        text += f" Of the doubtful, {cuts} {agree(cuts, 'comes', 'come')} back on other samples,"
-        text += " but so would any cut of one cloud."
+    if cuts := int(((table["jaccard"].round(2) >= SOLID) & (table["verdict"] != "solid")).sum()):
+        text += f" Of the doubtful, {cuts} {agree(cuts, 'comes', 'come')} back on other samples"
+        text += f" without being {agree(cuts, 'a clear group', 'clear groups')}."
     return text + " Fewer clusters may hold better." * ("dissolved" in counts)

@@ -229,6 +229,10 @@ def _check_outputs(arguments: Namespace) -> None:
         )
     for path in outputs:
         refuse_to_replace(path, Path(arguments.file))
+    if arguments.report:
+        from workbench.report.writing import suffix_of
+
+        suffix_of(arguments.report)
 
 
 def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:

@@ -24,6 +24,10 @@ from workbench.data.text_tables import encoding_notes, read_text
 def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
     """`source` holds the name and the reading options, and gains what is found out."""
     kind, wanted = formats.checked_format(stored), source.reading.sheet
+    if kind is formats.DATABASE:
+        return read_database(replace(source, format=kind), progress)
+    if source.reading.table or source.reading.query or source.reading.sample:
+        raise WorkbenchError(f"{stored.name} is no database, so it has no table, query or sample.")
     if kind in (formats.ZIP, formats.GZIP):
         if kind is formats.ZIP:
             stored, members = unzipped(stored, wanted, part(progress, 0, 0.3))
@@ -33,8 +37,9 @@ def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
             inner = Path(stored.name).with_suffix("").suffix.lower()
             stored = replace(decompressed(stored, part(progress, 0, 0.3)), suffix=inner)
         kind, progress = formats.checked_format(stored), part(progress, 0.3, 1)
-    if kind in (formats.ZIP, formats.GZIP):
-        raise WorkbenchError(f"{stored.name} holds another archive. Unpack it, and open that.")
+    if kind in (formats.ZIP, formats.GZIP, formats.DATABASE):
+        inner = "a database" if kind is formats.DATABASE else "another archive"
+        raise WorkbenchError(f"{stored.name} holds {inner}. Unpack it, and open that.")
     if wanted is not None and kind not in (formats.WORKBOOK, formats.R_DATA):
         raise WorkbenchError(f"{stored.name} has no sheets to choose from.")
     check_memory(stored.name, stored.size)
@@ -46,6 +51,12 @@ def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
     frame = _read_frame(stored, source, wanted, part(progress, 0, 0.7))
     source = _with_sheets(replace(source, notes=(*source.notes, *frame.notes)), frame.sheets)
     return typed_table(source, frame.headings, frame.cells, source.reading, part(progress, 0.7, 1))
+
+
+def read_database(source: Source, progress: Progress) -> Table:
+    from workbench.data import databases  # only a database waits for SQLAlchemy
+
+    return databases.read_database(source, progress)
 
 
 def _read_workbook(stored: Stored, source: Source, wanted: str | None, progress: Progress) -> Table:

@@ -46,7 +46,13 @@ SAS = Format(
     "a SAS file", (".sas7bdat", ".xpt"), rb"\0{12}\xc2\xea|HEADER RECORD\*{7}", ("encoding",)
 )
 STATA = Format("a Stata file", (".dta",), rb"<stata_dta>|[h-s][\x01\x02]\x01\0", ("encoding",))
-FORMATS = (TEXT, WORKBOOK, ZIP, GZIP, PARQUET, ARFF, R_DATA, SPSS, SAS, STATA)
+DATABASE = Format(
+    "a SQLite database",
+    (".sqlite", ".sqlite3", ".db"),
+    rb"SQLite format 3\0",
+    ("table", "query", "sample", "sample_seed"),
+)
+FORMATS = (TEXT, WORKBOOK, ZIP, GZIP, PARQUET, ARFF, R_DATA, SPSS, SAS, STATA, DATABASE)
 _NO_TABLES = (
     Format("a PDF document", (), rb"%PDF-"),
     Format("a web page or XML", (), rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)\b"),

@@ -39,3 +39,34 @@ def _series_cells(series: "pd.Series[Any]") -> pa.ChunkedArray:
         coded = pa.DictionaryArray.from_arrays(codes, levels, codes < 0, bool(series.cat.ordered))
         return pa.chunked_array([coded])
     return pa.table({"": series.astype("str")})[0].cast(pa.string())
+
+
+def plain_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Numbers, dates, truths and categories stay, and anything else becomes text."""
+    kind, types = column.type, pa.types
+    if types.is_dictionary(kind):
+        return column.cast(
+            pa.dictionary(pa.int32(), pa.string(), kind.ordered)
+        ).unify_dictionaries()
+    if types.is_float16(kind):
+        return column.cast(pa.float32())
+    kept = (
+        types.is_integer,
+        types.is_floating,
+        types.is_decimal,
+        types.is_boolean,
+        types.is_date,
+        types.is_timestamp,
+    )
+    if any(is_kind(kind) for is_kind in kept):
+        return column
+    if not types.is_duration(kind):
+        try:
+            return column.cast(pa.string())
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            pass
+    texts = (
+        [None if each is None else str(each) for each in chunk.to_pylist()]
+        for chunk in column.chunks
+    )
+    return pa.chunked_array(list(texts), pa.string())

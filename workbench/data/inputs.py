@@ -52,6 +52,14 @@ class Input:
     def rank_in_words(self, mean: float) -> str:
         return "" if np.isnan(mean) else f"{shorten(self.level_near(mean), 20)} ({mean:.2f})"
 
+    def with_new_levels(self, column: Column, rows: Rows) -> "Input":
+        """Codes for values that these rows are the first to have. The others keep theirs."""
+        if self.kind is not Kind.CODE:
+            return self
+        if not (found := as_codes(column, rows)):
+            raise WorkbenchError(f"{self.column} now has over {_MOST_CODES:,} different values.")
+        return replace(self, levels=tuple(dict.fromkeys([*self.levels, *found[0].levels])))
+
     def of(self, column: Column, values: Values) -> Column:
         """It keeps the column's name, so that notes on its blanks name what the user knows."""
         if self.kind is Kind.NUMBER:

@@ -49,7 +49,7 @@ def read_opening(stored: Stored, reading: Reading, progress: Progress) -> Openin
         declared[1] if declared else None,
         skipped,
         lines[skipped:],
-        _check_rows(stored, lines, encoding, progress),
+        len(lines) if stored.is_streamed else _check_rows(stored, lines, encoding, progress),
     )
 
 
@@ -61,9 +61,8 @@ def find_layout(stored: Stored, opening: Opening, reading: Reading) -> tuple[Lay
     if not rows:
         place = f" from line {reading.header} on" if reading.header else ""
         raise WorkbenchError(f"{stored.name} is empty{place}. Choose a file that holds a table.")
-    check_size(
-        stored.name, opening.rows - 1, max(len(rows[0].cells), usual_width(rows)[0]), stored.size
-    )
+    width = max(len(rows[0].cells), usual_width(rows)[0])
+    check_size(stored.name, opening.rows - 1, width, stored.size * (not stored.is_streamed))
     layout, notes = locate_headings(rows, encoding, separator, reading.header)
     return replace(layout, quoting=quoting), notes
 

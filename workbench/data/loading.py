@@ -12,9 +12,10 @@ import pandas as pd
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike, reading_errors
 from workbench.core.progress import Progress, silent, still
+from workbench.data.addresses import Address, is_address
 from workbench.data.columns import Role, Type
-from workbench.data.files import read_file
-from workbench.data.formats import TEXT
+from workbench.data.files import read_database, read_file
+from workbench.data.formats import DATABASE, TEXT
 from workbench.data.frames import Frame
 from workbench.data.naming import typed_table
 from workbench.data.partition import Partition
@@ -30,7 +31,7 @@ Names = str | Iterable[str]
 
 
 def load(
-    source: PathLike | pd.DataFrame | io.StringIO,
+    source: PathLike | pd.DataFrame | io.StringIO | Address,
     *,
     ident: Names = (),
     target: Names = (),
@@ -47,7 +48,7 @@ def load(
     progress: Progress = silent,
     **reading: Any,
 ) -> Table:
-    """Open a file, a DataFrame or pasted text, and guess what the keywords leave unsaid.
+    """Open a file, a database, a DataFrame or pasted text. What is left unsaid is guessed.
 
     `inputs` makes only those columns inputs. `order` gives categories their values from the lowest
     up, and `weights` says how many columns an input counts as.
@@ -68,17 +69,19 @@ def load(
         table = _read(
             Source("Pasted table", reading=style, format=TEXT, pasted=source.getvalue()), progress
         )
+    elif isinstance(source, Address) or is_address(source):
+        address = source if isinstance(source, Address) else Address.of(str(source))
+        table = _read(
+            Source(address.shown, None, style, format=DATABASE, address=address), progress
+        )
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         table = _read(Source(path.name, path.absolute(), style), progress)
     else:
         raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
-    named = {Type.NUMERIC: numeric, Type.CATEGORICAL: categorical, "merge": merge}
-    named |= {Role.INPUT: inputs, Role.IDENT: ident, Role.TARGET: target, Role.IGNORE: ignore}
-    asked: dict[str, Any] = {
-        key: [names] if isinstance(names, str) else list(names) for key, names in named.items()
-    }
-    asked |= {"order": order or {}, "weights": weights or {}}
+    names = {"numeric": numeric, "categorical": categorical, "merge": merge, "inputs": inputs}
+    names |= {"ident": ident, "target": target, "ignore": ignore}
+    asked = _by_kind({**names, "order": order, "weights": weights})
     first = replace(table, partition=split)
     if isinstance(steps, str | os.PathLike):
         raise SettingError("Give the steps themselves. load_steps reads them from a file.")
@@ -108,7 +111,10 @@ def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table
     if old.format is None:
         raise WorkbenchError("This table came from no file, so it can't be read again.")
     fresh = _read(
-        Source(old.name, old.path, reading, format=old.format, pasted=old.pasted), progress
+        Source(
+            old.name, old.path, reading, format=old.format, pasted=old.pasted, address=old.address
+        ),
+        progress,
     )
     unchanged = reading == old.reading and [(each.name, each.cells) for each in fresh.columns] == [
         (each.name, each.cells) for each in first.columns
@@ -117,6 +123,18 @@ def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table
         return table
     fresh = replace(marked(fresh, marks_of(first.columns)), partition=table.partition)
     return followed(fresh, plan_of(table), still(progress, 1))
+
+
+def as_asked(table: Table, keywords: Mapping[str, Any]) -> Table:
+    """With the roles and types that some of `load`'s keywords give."""
+    return _as_asked(table, _by_kind(keywords))
+
+
+def _by_kind(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    kinds = (Type.NUMERIC, Type.CATEGORICAL, "merge", *Role)
+    given = {kind: keywords.get("inputs" if kind is Role.INPUT else kind, ()) for kind in kinds}
+    named = {kind: [each] if isinstance(each, str) else list(each) for kind, each in given.items()}
+    return named | {name: keywords.get(name) or {} for name in ("order", "weights")}
 
 
 def _as_asked(table: Table, asked: Mapping[str, Any]) -> Table:
@@ -150,6 +168,8 @@ def _read(source: Source, progress: Progress) -> Table:
         content = source.pasted.encode(errors="replace")
         reading = replace(source.reading, encoding="utf-8")
         return read_text(Stored(source.name, "", content), source, reading, progress)
+    if source.address:
+        return read_database(source, progress)
     assert source.path
     with reading_errors(source.path):
         return read_file(Stored.at(source.path), source, progress)

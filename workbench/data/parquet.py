@@ -1,5 +1,6 @@
 """Reading and writing Parquet."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from workbench.core.memory import free_memory
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, part
 from workbench.data.columns import Column, Type, as_text, is_text
-from workbench.data.frames import Frame
+from workbench.data.frames import Frame, plain_cells
 from workbench.data.libraries import unreadable
 from workbench.data.limits import check_size
 from workbench.data.numbers import NO_PLAIN_NUMBER, parse_column
@@ -41,54 +42,34 @@ def read_parquet(stored: Stored, progress: Progress) -> Frame:
                 if (expected := held * facts.num_rows / rows) > free / 2:
                     check_size(stored.name, facts.num_rows, len(schema), 2 * expected - held)
         table = pa.Table.from_batches(batches, schema)
-        return Frame(table.column_names, [_cells(each) for each in table.columns])
+        return Frame(table.column_names, [plain_cells(each) for each in table.columns])
     except (pa.ArrowException, OSError) as error:
         if isinstance(error, MemoryError):
             raise
         raise unreadable(stored, error) from None
 
 
-def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    kind, types = column.type, pa.types
-    if types.is_dictionary(kind):
-        return column.cast(
-            pa.dictionary(pa.int32(), pa.string(), kind.ordered)
-        ).unify_dictionaries()
-    if types.is_float16(kind):
-        return column.cast(pa.float32())
-    kept = (
-        types.is_integer,
-        types.is_floating,
-        types.is_decimal,
-        types.is_boolean,
-        types.is_date,
-        types.is_timestamp,
-    )
-    if any(is_kind(kind) for is_kind in kept):
-        return column
-    if not types.is_duration(kind):
-        try:
-            return column.cast(pa.string())
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            pass
-    texts = (
-        [None if each is None else str(each) for each in chunk.to_pylist()]
-        for chunk in column.chunks
-    )
-    return pa.chunked_array(list(texts), pa.string())
-
-
 def write_parquet(sheet: Sheet, path: Path, progress: Progress) -> None:
-    typed = in_parallel(
-        lambda each: _typed(each, sheet.marks[1]), sheet.columns, part(progress, 0, 0.3)
-    )
-    table = pa.table(typed, [column.name for column in sheet.columns])
-    table = table if sheet.rows is None else table.take(sheet.rows)
-    texts = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
-    with pq.ParquetWriter(path, table.schema, use_dictionary=texts) as writer:
-        for span in chunks(len(table), max(10_000, _CELLS_A_BATCH // len(typed))):
+    table = typed_columns(sheet, part(progress, 0, 0.3))
+    with parquet_writer(path, table.schema) as writer:
+        for span in chunks(len(table), max(10_000, _CELLS_A_BATCH // table.num_columns)):
             part(progress, 0.3, 1)(span.start / len(table))
             writer.write_table(table[span])
+
+
+def parquet_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    texts = [field.name for field in schema if not pa.types.is_floating(field.type)]
+    return pq.ParquetWriter(path, schema, use_dictionary=texts)
+
+
+def typed_columns(sheet: Sheet, progress: Progress, texts: Collection[str] = ()) -> pa.Table:
+    typed = in_parallel(
+        lambda each: _as_text(each.cells) if each.name in texts else _typed(each, sheet.marks[1]),
+        sheet.columns,
+        progress,
+    )
+    table = pa.table(typed, [column.name for column in sheet.columns])
+    return table if sheet.rows is None else table.take(sheet.rows)
 
 
 def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
@@ -108,5 +89,9 @@ def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
         if not words:
             whole = not ((np.abs(numbers - np.rint(numbers)) > 0) | (np.abs(numbers) > 1e15)).any()
             return pa.array(numbers, from_pandas=True).cast(pa.int64() if whole else pa.float64())
+    return _as_text(cells)
+
+
+def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     # Text that came with nulls tells them from empty cells itself.
     return cells if cells.null_count else pc.if_else(pc.equal(cells, ""), None, cells)

@@ -167,6 +167,13 @@ class Pipeline:
         regroups = any(each.makes_rows for each in self.operations)
         return self.portable._keeping(lambda each: regroups or not each.only_fits)
 
+    def renewed(self, table: "Table") -> "Pipeline":
+        steps = (
+            replace(step, operations=tuple(each.renewed(table) for each in step.operations))
+            for step in self.steps
+        )
+        return replace(self, steps=tuple(steps))
+
     def _keeping(self, wanted: Callable[[Operation], bool]) -> "Pipeline":
         steps = (
             replace(step, operations=tuple(filter(wanted, step.operations))) for step in self.steps

@@ -68,6 +68,22 @@ class Preparation:
     def coded(self) -> Mask:
         return np.array([each.kind is Kind.CODE for each in self.origins])
 
+    @cached_property
+    def categories(self) -> list[Rows]:
+        """For each category, the places of the inputs that stand for it."""
+        made_of = {
+            name: each.reads[0]
+            for each in self.steps.operations
+            if each.known_levels
+            for name in each.writes
+            if name not in each.reads
+        }
+        places: dict[str, list[int]] = {}
+        for place, each in enumerate(self.origins):
+            if each.is_unordered or each.column in made_of:
+                places.setdefault(made_of.get(each.column, each.column), []).append(place)
+        return [np.array(each) for each in places.values()]
+
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
 

@@ -4,7 +4,7 @@ import codecs
 import io
 from dataclasses import dataclass
 
-from workbench.core.options import Settings, names_option, option
+from workbench.core.options import Settings, filled_in, names_option, option
 
 SPACES = " "
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", SPACES: "Spaces"}
@@ -55,6 +55,30 @@ class Reading(Settings):
         "place from 1.",
         choices={None: "Auto"},
         parse=str,
+    )
+    table: str | None = option(
+        None,
+        "Table",
+        "Which table or view to read from a database.",
+        choices={None: "Auto"},
+        parse=str,
+    )
+    query: str | None = option(
+        None,
+        "Query",
+        "A SELECT statement to read in place of a database's table.",
+        parse=filled_in,
+        example="SELECT …, or leave it empty",
+    )
+    sample: int = option(
+        0,
+        "Sample",
+        "How many rows the database is to draw at random.",
+        range=(0, 50_000_000),
+        zero="All rows",
+    )
+    sample_seed: int = option(
+        42, "Sample seed", "The same seed draws the same rows.", range=(0, 2**31 - 1), drawable=True
     )
     shape: str | None = option(
         None,

@@ -17,7 +17,12 @@ class Sheets:
 
     @classmethod
     def of(
-        cls, file: str, names: Sequence[str], wanted: str | None, merit: Callable[[str], Any]
+        cls,
+        file: str,
+        names: Sequence[str],
+        wanted: str | None,
+        merit: Callable[[str], Any],
+        noun: str = "sheet",
     ) -> "Sheets":
         """`wanted` is a name in any case, or else a place from 1."""
         if wanted is None:
@@ -30,7 +35,7 @@ class Sheets:
         known |= {name.strip().casefold(): name for name in names} | {name: name for name in names}
         if (chosen := known.get(wanted, known.get(wanted.strip().casefold()))) is None:
             raise WorkbenchError(
-                f"{file} has no sheet {quoted(wanted)}. Choose from "
+                f"{file} has no {noun} {quoted(wanted)}. Choose from "
                 f"{listed(map(quoted, names), 12)}."
             )
         return cls(tuple(names), chosen)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from workbench.core.notes import Note
 from workbench.core.words import shorten
-from workbench.data.formats import TEXT, Format
+from workbench.data.addresses import Address
+from workbench.data.formats import DATABASE, TEXT, Format
 from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
 from workbench.data.sheets import Sheets
 
@@ -27,6 +28,8 @@ class Source:
     format: Format | None = None  # a DataFrame has none
     sheets: Sheets = field(default_factory=Sheets)
     pasted: str | None = field(default=None, repr=False)
+    address: Address | None = None  # of a database that is no file
+    first_row: int = 0  # how many of the file's rows came before, where it is read in pieces
 
     @property
     def marks(self) -> tuple[str, str]:
@@ -38,12 +41,16 @@ class Source:
     def title(self) -> str:
         """For a message, with the sheet if there are several."""
         return (
-            f"{self.name} ({shorten(self.sheets.chosen)})" if self.sheets.names[1:] else self.name
+            f"{self.name} ({shorten(self.sheets.chosen)})"
+            if self.sheets.names[1:] and not self.address
+            else self.name
         )
 
     @property
     def stem(self) -> str:
         """For naming the files that are made from it."""
+        if self.format is DATABASE and self.sheets.chosen:
+            return self.sheets.chosen
         return Path(self.path.name.removesuffix(".gz")).stem if self.path else ""
 
     @property
@@ -56,7 +63,7 @@ class Source:
         )
         has_totals = self.reading.keep_totals or any(note.kind == "footer" for note in self.notes)
         return (
-            ["sheet"] * (len(self.sheets.names) > 1)
+            ["sheet"] * (len(self.sheets.names) > 1 and self.format is not DATABASE)
             + own
             + ["dates", "missing"]
             + ["keep_totals"] * has_totals
@@ -64,6 +71,8 @@ class Source:
 
     def read_as(self) -> dict[str, str]:
         """What the reading options came to, in words."""
+        if self.format is DATABASE:
+            return {"table": self.sheets.chosen} if self.sheets.chosen else {}
         found = {"sheet": self.sheets.chosen}
         if (layout := self.layout) is None:
             return found if "sheet" in self.options else {}

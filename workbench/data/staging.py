@@ -62,6 +62,10 @@ class Operation:
     def run(self, table: "Table", progress: Progress) -> Effect:
         raise NotImplementedError
 
+    def renewed(self, table: "Table") -> "Operation":
+        """As it is to be in a refit on later rows, which have had it."""
+        return self
+
     def example_row(self) -> dict[str, str]:
         """Likely cells for the columns that it takes straight from a file."""
         return {}

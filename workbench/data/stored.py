@@ -23,6 +23,7 @@ class Stored:
     name: str  # for messages
     suffix: str  # in lower case; inside an archive, that of its table
     place: Path | bytes = field(repr=False)
+    is_streamed: bool = False  # it is read in pieces, so no size is too large
 
     @classmethod
     def at(cls, path: Path) -> "Stored":

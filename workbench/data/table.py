@@ -178,7 +178,7 @@ class Table:
     def name_row(self, row: int) -> str:
         """Its Ident, or else its number."""
         idents = self.having(Role.IDENT)
-        return idents[0].shown(row).strip() if idents else str(row + 1)
+        return idents[0].shown(row).strip() if idents else str(self.source.first_row + row + 1)
 
     def describe_row(self, row: int) -> str:
         """Its first cells, a line each."""

@@ -33,11 +33,11 @@ def read_text(stored: Stored, source: Source, reading: Reading, progress: Progre
         if lines := basket_lines_in(opening, reading):
             table = read_basket_lines(stored, source, opening, lines, progress)
             return replace(
-                table, source=_with_encoding_note(table.source, [table.columns[1].cells], reading)
+                table, source=with_encoding_note(table.source, [table.columns[1].cells], reading)
             )
         layout, notes = find_layout(stored, opening, reading)
         batches = _all_batches(stored, layout, parsing)
-        if any(swallows_rows(batch, layout) for batch in batches) and _is_regular(stored, layout):
+        if any(swallows_rows(batch, layout) for batch in batches) and is_regular(stored, layout):
             layout = replace(layout, quoting=False)
             batches = _all_batches(stored, layout, parsing)
     except csv.Error:
@@ -45,7 +45,7 @@ def read_text(stored: Stored, source: Source, reading: Reading, progress: Progre
             f"{stored.name} has a cell of over 4 MB. Look for a quote that is never closed."
         ) from None
     # A quote that is never closed takes in the rest of the file, its last line end too.
-    if batches and layout.quoting and _ends_inside_quotes(batches[-1], stored, layout):
+    if batches and layout.quoting and ends_inside_quotes(batches[-1], stored, layout):
         raise unclosed_quote(stored, layout)
     if not batches:
         raise WorkbenchError(f"{source.title} has headings but no rows.")
@@ -53,7 +53,7 @@ def read_text(stored: Stored, source: Source, reading: Reading, progress: Progre
         pa.Table.from_batches(batches), layout.headings, reading.keep_totals
     )
     source = replace(source, layout=layout, notes=(*source.notes, *notes, *left_out))
-    source = _with_encoding_note(source, [pa.array(headings, pa.string()), *cells.columns], reading)
+    source = with_encoding_note(source, [pa.array(headings, pa.string()), *cells.columns], reading)
     return typed_table(source, headings, cells.columns, reading, part(progress, 0.5, 1))
 
 
@@ -80,19 +80,19 @@ def _all_batches(stored: Stored, layout: Layout, progress: Progress) -> list[pa.
     return [pa.concat_batches(group) if group[1:] else group[0] for group in groups]
 
 
-def _with_encoding_note(source: Source, texts: list[pa.Array], reading: Reading) -> Source:
+def with_encoding_note(source: Source, texts: list[pa.Array], reading: Reading) -> Source:
     assert source.layout
     notes = [] if reading.encoding else encoding_notes(source.layout.encoding, texts)
     return replace(source, notes=(*source.notes, *notes))
 
 
-def _is_regular(stored: Stored, layout: Layout) -> bool:
+def is_regular(stored: Stored, layout: Layout) -> bool:
     """Whether each line of the table holds a whole row, if quotes are taken as plain text."""
     rows = records_of(stored, replace(layout, quoting=False))
     return all(len(row.cells) == len(layout.headings) for row in rows)
 
 
-def _ends_inside_quotes(last: pa.RecordBatch, stored: Stored, layout: Layout) -> bool:
+def ends_inside_quotes(last: pa.RecordBatch, stored: Stored, layout: Layout) -> bool:
     filled = [cell for column in last.columns if (cell := column[-1].as_py())]
     if not filled or not re.search(r"[\r\n]", filled[-1]):
         return False

@@ -13,15 +13,11 @@ from workbench.data.totals import total_rows
 
 
 def tidy(
-    cells: pa.Table, headings: tuple[str, ...], keep_totals: bool
+    cells: pa.Table, headings: tuple[str, ...], keep_totals: bool, kept: list[int] | None = None
 ) -> tuple[pa.Table, list[str], list[Note]]:
     """The cells and headings without empty rows and columns, repeated headers and footers."""
     notes = []
-    kept = [
-        index
-        for index, heading in enumerate(headings)
-        if heading.strip() or len(_rows_equal_to(cells.select([index]), [""])) < len(cells)
-    ]
+    kept = named_or_filled(cells, headings) if kept is None else kept
     cells, names = cells.select(kept), [headings[index] for index in kept]
     # In a single column, an empty cell is a missing value and not a gap in the table.
     empty = _rows_equal_to(cells, [""] * len(names)) if len(names) > 1 else np.arange(0)
@@ -47,6 +43,14 @@ def tidy(
         notes.append(Note("footer", text, Remedy("Keep", "reading", {"keep_totals": True})))
         cells = cells.filter(~np.isin(np.arange(len(cells)), totals))
     return cells, names, notes
+
+
+def named_or_filled(cells: pa.Table, headings: tuple[str, ...]) -> list[int]:
+    return [
+        index
+        for index, heading in enumerate(headings)
+        if heading.strip() or len(_rows_equal_to(cells.select([index]), [""])) < len(cells)
+    ]
 
 
 def _is_ticked_off(cells: pa.Table) -> bool:

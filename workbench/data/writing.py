@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, refuse_to_replace, written_whole
 from workbench.core.notes import Note, Remedy
@@ -41,27 +43,40 @@ def write_sheet(
         if writer:
             writer(sheet, draft, progress)
             return []
-        separator, decimal = sheet.marks
-        if separator in ("", SPACES):
-            separator = ";" if decimal == "," else ","
-        text = _Delimited(sheet, "\t" if suffix == ".tsv" else separator, exact_text)
+        text = Delimited.for_a_file(sheet, suffix, exact_text)
         with draft.open("wb") as file:
             # Without the mark, Excel reads accents in the system's code page.
             file.write(b"" if text.is_ascii() else codecs.BOM_UTF8)
             file.writelines(text.blocks(progress))
-    return text.notes()
+    return formula_notes(sum(text.guarded))
+
+
+def formula_notes(cells: int) -> list[Note]:
+    text = (
+        f"{count(cells, 'cell')} that a spreadsheet would run as a formula "
+        f"{agree(cells, 'was', 'were')} given a leading apostrophe."
+    )
+    remedy = Remedy("Save exact text", "settings", {"exact_text": True})
+    return [Note("formulas", text, remedy)] if cells else []
 
 
 def clipboard_text(sheet: Sheet, progress: Progress = silent) -> str:
-    return b"".join(_Delimited(sheet, "\t", False).blocks(progress)).decode()
+    return b"".join(Delimited(sheet, "\t", False).blocks(progress)).decode()
 
 
-class _Delimited:
+class Delimited:
     def __init__(self, sheet: Sheet, separator: str, exact_text: bool) -> None:
         self.sheet, self.separator, self.exact_text = sheet, separator, exact_text
         self.decimal = sheet.marks[1]
         self.headings = pa.array([each.heading or each.name for each in sheet.columns])
         self.guarded: list[int] = []
+
+    @classmethod
+    def for_a_file(cls, sheet: Sheet, suffix: str, exact_text: bool) -> "Delimited":
+        separator, decimal = sheet.marks
+        if separator in ("", SPACES):
+            separator = ";" if decimal == "," else ","
+        return cls(sheet, "\t" if suffix == ".tsv" else separator, exact_text)
 
     def is_ascii(self) -> bool:
         texts = [each.cells for each in self.sheet.columns if is_text(each.cells)]
@@ -81,15 +96,6 @@ class _Delimited:
             progress(group.start / len(spans))
             yield from in_parallel(lambda span: self._lines(cells, span), spans[group])
 
-    def notes(self) -> list[Note]:
-        if not (total := sum(self.guarded)):
-            return []
-        text = (
-            f"{count(total, 'cell')} that a spreadsheet would run as a formula "
-            f"{agree(total, 'was', 'were')} given a leading apostrophe."
-        )
-        return [Note("formulas", text, Remedy("Save exact text", "settings", {"exact_text": True}))]
-
     def _lines(self, columns: list[Any], span: slice) -> memoryview:
         rows = self.sheet.row_numbers(span)
         texts = []
@@ -98,19 +104,21 @@ class _Delimited:
             text = as_text(piece)
             if holds_numbers(piece) and self.decimal == ",":
                 text = pc.replace_substring(text, ".", ",")
-            all_numbers = column.type is Type.NUMERIC and not len(column.values.strays)
-            if not all_numbers and is_text(piece):
+            if is_text(piece) and column.type is not Type.NUMERIC:
                 text = self._without_formulas(text)
+            elif is_text(piece) and len(column.values.strays):
+                text = self._without_formulas(text, np.isnan(column.values.array[rows]))
             texts.append(self._quoted(text))
         if len(texts) == 1:
             texts[0] = pc.if_else(pc.equal(texts[0], ""), '""', texts[0])
         texts[-1] = pc.binary_join_element_wise(texts[-1], "\n", "")
         return text_bytes(pc.binary_join_element_wise(*texts, self.separator))
 
-    def _without_formulas(self, text: pa.Array) -> pa.Array:
+    def _without_formulas(self, text: pa.Array, among: Mask | None = None) -> pa.Array:
         if self.exact_text or not holds_any(text, b"=+-@"):
             return text
         risky = pc.match_substring_regex(text, _FORMULA)
+        risky = risky if among is None else pc.and_(risky, among)
         if risky.true_count:
             risky = pc.and_not(risky, pc.match_substring_regex(text, _HARMLESS))
         self.guarded.append(risky.true_count)

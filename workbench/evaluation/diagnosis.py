@@ -35,11 +35,11 @@ def speck_notes(sizes: Rows, remedy: Callable[[], Remedy | None]) -> list[Note]:
 
 def say_notes(inputs: Sequence[str], sums_of_squares: Floats) -> list[Note]:
     """An input's say is its share of the total sum of squares, in the units of the fit."""
-    say = sums_of_squares / sums_of_squares.sum()
+    say: Floats = sums_of_squares / (sums_of_squares.sum() or 1)
     remedy = Remedy("Use standard scores", "settings", {"rescale": "standard"})
     if len(inputs) > 1 and say.max() > _NEARLY_ALL:
         text = (
-            f"{listed([inputs[say.argmax()]])} has {percent(say.max())} of the say in the "
+            f"{listed([inputs[int(say.argmax())]])} has {percent(say.max())} of the say in the "
             "distances, so it decides the clusters nearly alone."
         )
         return [Note("dominant-input", text, remedy)]

@@ -14,6 +14,8 @@ from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 
 BLOCK = 64
+# Distances within this share of each other tie, so that rounding can't decide differently in SQL.
+TIE = 1e-12
 _MOST_ROWS_A_CHUNK = 65_536
 
 
@@ -107,7 +109,7 @@ def nearest_two(
                 loser = old if new < old else new
                 next_lowest[place] = loser if loser < runner_up else runner_up
                 lowest[place] = new if new < old else old
-                winner[place] = center if new < old else winner[place]
+                winner[place] = center if new * (1 + TIE) < old else winner[place]
         for place in range(taken):
             index[first + place] = winner[place]
             best[first + place] = lowest[place]
@@ -118,6 +120,6 @@ def nearest_two(
 def keep_nearer(apart: Floats, center: int, lowest: Floats, winner: Floats) -> None:
     """For a block of rows, given the centers in order: the nearest so far, and its distance."""
     for place in range(BLOCK):
-        nearer = (apart[place] < lowest[place]) | (center == 0)
+        nearer = (apart[place] * (1 + TIE) < lowest[place]) | (center == 0)
         lowest[place] = apart[place] if nearer else lowest[place]
         winner[place] = center if nearer else winner[place]

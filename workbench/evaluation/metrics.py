@@ -13,7 +13,7 @@ from workbench.core.kernels import kernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 from workbench.data.inputs import Input
-from workbench.evaluation.distances import BLOCK, gather, measure, rows_a_chunk
+from workbench.evaluation.distances import BLOCK, TIE, gather, measure, rows_a_chunk
 
 DISTANCES = {
     "euclidean": "Euclidean",
@@ -63,6 +63,10 @@ class Formula(NamedTuple):
 PLAIN = Formula(EUCLIDEAN)
 
 
+def first_least(table: Floats, least: Floats) -> Rows:
+    return np.asarray((table <= least + TIE * np.abs(least)).argmax(axis=0))
+
+
 def least_of(
     table_of: Callable[[Floats], Floats], placed: Floats, centers: Floats, progress: Progress
 ) -> tuple[Codes, Floats]:
@@ -71,7 +75,8 @@ def least_of(
 
     def search(span: slice) -> None:
         table = table_of(placed[span])
-        places[span], values[span] = table.argmin(axis=0), table.min(axis=0)
+        values[span] = table.min(axis=0)
+        places[span] = first_least(table, values[span])
 
     over_chunks(search, len(placed), rows_a_chunk(centers) // 4, progress)
     return places, values

@@ -10,16 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
-from workbench.evaluation.metrics import MIXED, PLAIN, Formula
+from workbench.evaluation.metrics import PLAIN, Formula
 from workbench.evaluation.silhouette import silhouettes
 
 _REFERENCES = 8
 _PEAKS_TRIED = 25
 # Past chance by this much in both measures. Noise of many shapes and sizes stays below it.
 _CLEAR_MARGIN = 0.04
+_BORDER = 0.25  # of the way from the middle between two centers to either
+_FEWEST_ON_A_BORDER, _EMPTY_BORDER = 12, 0.1
 
 
 class Fit(NamedTuple):
@@ -42,26 +44,24 @@ def compare_with_noise(
     seed: int,
     progress: Progress,
     formula: Formula = PLAIN,
+    categories: Sequence[Rows] = (),
 ) -> list[Comparison]:
-    """One comparison for each of `fits`. `refit` makes the same list of fits for other rows."""
+    """One comparison for each of `fits`. `refit` makes the same list of fits for other rows.
+
+    Each of `categories` has the places of the columns that stand for one.
+    """
     if not fits:
         return []
     random, *randoms = np.random.default_rng(seed).spawn(_REFERENCES + 1)
-    coded = formula.weights > 0 if formula.kind == MIXED else np.zeros(points.shape[1], bool)
-    # Among categories, values that go together are the groups: so each is shuffled on its own.
-    references = [
-        random.permuted(points, axis=0) if coded.any() else points.copy() for _ in randoms
-    ]
-    if not coded.all():
-        tables = without_groups(points[:, ~coded], random, part(progress, 0, 0.1))
-        for reference in references:
-            reference[:, ~coded] = next(tables)
+    tables = references_for(points, categories, random, part(progress, 0, 0.1))
+    references = [next(tables) for _ in randoms]
 
     def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
         pairs = [(fit, rows if fit.placed is None else fit.placed) for fit in found]
         shares = [fit.error / (own.var(axis=0).sum() * len(own) or 1) for fit, own in pairs]
         widths = [_widths(own, fit.labels, formula, alive) for fit, own in pairs]
-        return np.vstack([-np.log(np.maximum(shares, 1e-9)), np.transpose(widths)])
+        borders = [_on_borders(own, fit.labels) for fit, own in pairs]
+        return np.vstack([-np.log(np.maximum(shares, 1e-9)), np.transpose(widths), borders])
 
     def on_reference(index: int) -> Floats:
         alive = still(progress, 0.1 + 0.9 * index / _REFERENCES)
@@ -71,12 +71,41 @@ def compare_with_noise(
     noise = np.array(in_parallel(on_reference, range(_REFERENCES)))
     usual, spread = noise.mean(axis=0), noise.std(axis=0, ddof=1)
     beyond_chance = ((real - usual)[:2] - np.array([[3], [2]]) * spread[:2]).min(axis=0)
+    # Columns of noise thin out any lead, but leave a gap between the clusters as empty as it was.
+    fewest = noise[:, 3].min(axis=0)
+    has_gap = (fewest >= _FEWEST_ON_A_BORDER) & (real[3] < _EMPTY_BORDER * fewest)
+    are_clear = (beyond_chance > _CLEAR_MARGIN) | (has_gap & (real[1] > usual[1]))
     return [
-        Comparison(float(lead), bool(margin > _CLEAR_MARGIN), float(best + 2 * _CLEAR_MARGIN))
-        for lead, margin, best in zip(
-            real[1] - usual[1], beyond_chance, noise[:, 2].max(axis=0), strict=True
+        Comparison(float(lead), bool(clear), float(best + 2 * _CLEAR_MARGIN))
+        for lead, clear, best in zip(
+            real[1] - usual[1], are_clear, noise[:, 2].max(axis=0), strict=True
         )
     ]
+
+
+def _on_borders(rows: Floats, labels: Codes) -> int:
+    """How many rows lie about midway between their own center and another."""
+    labels = np.unique(labels, return_inverse=True)[1].astype(np.int32)
+    centers = np.array([rows[labels == each].mean(axis=0) for each in range(labels.max() + 1)])
+    squares = PLAIN.squared().between(np.vstack([rows, centers]), centers).T
+    to_centers, apart = squares[: len(rows)], squares[len(rows) :][labels]
+    beyond = to_centers - to_centers[np.arange(len(rows)), labels, None]
+    return int(np.count_nonzero((beyond < _BORDER * apart).any(axis=1)))
+
+
+def references_for(
+    points: Floats, categories: Sequence[Rows], random: np.random.Generator, progress: Progress
+) -> Iterator[Floats]:
+    numbers = np.setdiff1d(np.arange(points.shape[1]), [at for each in categories for at in each])
+    tables = without_groups(points[:, numbers], random, progress)
+    while True:
+        reference = np.empty(points.shape)
+        # Among categories, values that go together are the groups: so each is shuffled on its own.
+        for places in categories:
+            reference[:, places] = random.permutation(points[:, places])
+        if len(numbers):
+            reference[:, numbers] = next(tables)
+        yield reference
 
 
 def _widths(
@@ -100,13 +129,18 @@ def without_groups(
     # Ties are ranked at random, or the order of the rows would correlate discrete columns.
     ranks = np.lexsort((random.random(points.shape), points), axis=0).argsort(axis=0)
     _, spreads, axes = np.linalg.svd(ndtri((ranks + 0.5) / rows), full_matrices=False)
+    middle, scales = points.mean(axis=0), np.where(np.ptp(points, axis=0), points.std(axis=0), 1)
+    _, sizes, directions = np.linalg.svd((points - middle) / scales, full_matrices=False)
+    # A sum that holds in every row, as of shares or of a total, holds in the noise too.
+    fixed = directions[(sizes < 1e-3 * sizes[0]) & (rows > 2 * points.shape[1])]
     while True:
         progress(1)
         if points.shape[1] == 1:  # in any order it would be the same, with none of a sample's lumps
             yield random.choice(shapes, rows)
             continue
         normal = random.normal(size=(rows, len(spreads))) @ (spreads[:, None] * axes)
-        yield np.take_along_axis(shapes, normal.argsort(axis=0).argsort(axis=0), axis=0)
+        noise = np.take_along_axis(shapes, normal.argsort(axis=0).argsort(axis=0), axis=0)
+        yield noise - (noise - middle) / scales @ fixed.T @ fixed * scales
 
 
 def _single_peaked(ordered: Floats) -> Floats:

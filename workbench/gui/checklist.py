@@ -85,6 +85,7 @@ class _List(QListView):
     def __init__(self, checklist: Checklist) -> None:
         super().__init__(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
         self.checklist = checklist
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setBatchSize(5_000)  # nothing is painted until the last batch is laid out
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 

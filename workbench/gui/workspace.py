@@ -24,7 +24,6 @@ from workbench.data.writing import write_sheet
 from workbench.gui.dialogs import MODELS, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
 from workbench.project import Draft, Project, Result, Selection
-from workbench.results.hierarchy import Hierarchy
 from workbench.results.model import Model
 from workbench.results.steps_file import save_steps
 
@@ -103,19 +102,20 @@ class Workspace(QObject):
 
     def rename(self, result: Result, number: int, name: str) -> None:
         assert isinstance(result.model, Model)
-        self.project.replace(result, replace(result, model=result.model.with_names({number: name})))
+        named = result.model.with_names({number: name})
+        self.project.replace(result, replace(result, model=named))
+        if named.naming.count(named.naming[number - 1]) > 1:
+            self.told.emit("Two clusters now share that name. Only their numbers tell them apart.")
         self.results_changed.emit()
 
     def cut(self, result: Result, k: int) -> None:
         """Put another cut of a result's tree in its place in the list."""
-        model = result.model
-        assert isinstance(model, Hierarchy)
 
-        def done(cut: Hierarchy) -> None:
-            self.project.replace(result, Result(cut))
+        def done(cut: Result) -> None:
+            self.project.replace(result, cut)
             self.results_changed.emit()
 
-        self.cutter.start(lambda progress: model.cut(k, progress).summarized(progress), done)
+        self.cutter.start(partial(result.cut, k), done)
         self.cut_asked.emit(k)
 
     def remove(self, result: Result) -> None:

@@ -98,7 +98,7 @@ class _Painter(Overlay):
         )
         head = QRectF(room.left(), room.top(), room.width(), line)
         write(painter, head, chart.title, theme.text, cut=Qt.TextElideMode.ElideMiddle)
-        body = room.adjusted(0, 2 * line, 0, -line * numbered)
+        body = room.adjusted(0, 2 * line + 3, 0, -line * numbered)
         low, high = min(known.min(), 0), max(known.max(), 0)
         scale = body.height() / ((high - low) or 1)
         zero = body.bottom() + low * scale

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontInfo, QPainter, QPen
 
 from workbench.core.arrays import Floats
 from workbench.core.words import count, decimals_for, figure, percent, shorten
@@ -155,7 +155,9 @@ class PanelPainter:
         height = min(room.height() / len(shown.names), 1.7 * metrics.height())
         font = self.painter.font()
         small = self.painter.font()
-        small.setPointSizeF(font.pointSizeF() * min(1, max(height / (metrics.height() - 2), 0.6)))
+        small.setPixelSize(
+            round(QFontInfo(font).pixelSize() * min(1, max(height / (metrics.height() - 2), 0.6)))
+        )
         self.painter.setFont(small)
         advance = self.painter.fontMetrics().horizontalAdvance
         names = min(max(advance(shorten(name)) for name in shown.names) + 8, 0.58 * room.width())

@@ -22,6 +22,7 @@ class Silhouette(Canvas):
         self.view.setMouseEnabled(False, False)
         self.view.invertY()
         self.set_titles("Silhouette (the line is the mean)", "Cluster")
+        self.getAxis("bottom").setTicks([[(each, f"{each:g}") for each in (-1, -0.5, 0, 0.5, 1)]])
         self.show_grid(True, False)
 
     def show_widths(self, widths: Sequence[Floats], mean: float) -> None:

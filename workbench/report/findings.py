@@ -21,7 +21,7 @@ from workbench.results.clustering import Clustering
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
 
-CHARTS_A_SEGMENT, MOST_CHARTED, MOST_RULES = 4, 50, 15
+CHARTS_A_SEGMENT, MOST_CHARTED, MOST_RULES = 3, 50, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,9 @@ class Findings:
         assert table is not None
         rules = mined[0] if mined else None
         top = rules and rules.taken(
-            np.flatnonzero(~rules.redundant(still(progress, 0)))[:MOST_RULES]
+            np.flatnonzero(~rules.redundant(still(progress, 0)) & (rules.measure("lift") > 1))[
+                :MOST_RULES
+            ]
         )
         if top:
             top.by_chance()

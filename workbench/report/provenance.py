@@ -35,9 +35,12 @@ def provenance(findings: Findings) -> Iterator[Html]:
             for each in table.columns
             if each.name not in inputs and each.role is not Role.IDENT and not each.stands_for
         ]
-        left = len(table) - len(result.codes)
+        held = len(table.kept) - len(table.training)
+        left = len(table) - len(result.codes) - held
         facts["Rows used"] = (
-            f"{len(result.codes):,} of {len(table):,}" + f"; {left:,} left out" * bool(left)
+            f"{len(result.codes):,} of {len(table):,}"
+            + f"; {held:,} held out" * bool(held)
+            + f"; {left:,} left out" * bool(left)
         )
         facts |= {
             "Inputs": listed(inputs, _MOST_NAMES),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from math import ceil
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -25,16 +26,14 @@ from workbench.results.measures import MEASURES
 from workbench.results.rule_groups import LEFT, RIGHT
 from workbench.results.rules import Rules
 
-_MOST_LINES, _CLUSTERS_ACROSS = 44, 6
+_MOST_LINES, _CLUSTERS_ACROSS = 44, 7
 _MOST_SHORT_RULES = 24
 _VERDICT_COLORS = {"solid": "#dbe9fd", "doubtful": "#fdeedd", "dissolved": "#f6c393"}
 
 
 def title_of(findings: Findings) -> str:
-    return (
-        f"{'Segments of' if findings.segments else 'Rules in'} "
-        f"{shorten(findings.table.source.name, 80)}"
-    )
+    name = shorten(findings.table.source.name, 80).replace("The table", "the table")
+    return f"{'Segments of' if findings.segments else 'Rules in'} {name}"
 
 
 def sections(findings: Findings) -> Iterator[Html]:
@@ -79,8 +78,8 @@ def _in_brief(found: Segments) -> Iterator[Html]:
             text(
                 tag("b", lead),
                 " ",
-                found.verdict,
-                " ",
+                found.verdict.partition(". ")[0].removesuffix("."),
+                ". ",
                 stability_in_words(found.stability),
                 kind="brief",
             ),
@@ -125,9 +124,7 @@ def _portraits(found: Segments) -> Iterator[Html]:
         ]
         for panels in found.panels[code : code + 1]:
             plain = [replace(each, corner="") for each in panels]
-            draw = partial(
-                Panels.show_panels, panels=plain, across=max(len(plain), CHARTS_A_SEGMENT - 1)
-            )
+            draw = partial(Panels.show_panels, panels=plain, across=CHARTS_A_SEGMENT)
             parts.append(tag("p", picture(Panels("Profile"), draw, 135, sentence)))
         yield joined(*parts)
 
@@ -147,7 +144,7 @@ def _averages(found: Segments) -> Iterator[Html]:
         f"{TIE_HELP[0].lower()}{TIE_HELP[1:]}{some}"
     )
     blocks: list[Html] = []
-    for span in chunks(result.k, _CLUSTERS_ACROSS):
+    for span in chunks(result.k, ceil(result.k / ceil(result.k / _CLUSTERS_ACROSS))):
         codes = range(span.start, span.stop)
         headings: list[tuple[object, bool]] = [("Column", False), ("Tie", True)]
         headings += [
@@ -258,7 +255,8 @@ def _trust(found: Segments) -> Iterator[Html]:
 
 
 def _rules(rules: Rules, top: Rules) -> Iterator[Html]:
-    lead = f"{count(rules.sets.baskets, 'basket')} hold {rules.title}."
+    table_name = "" if rules.fitted_table is None else f" of {rules.fitted_table.source.name}"
+    lead = f"The {count(rules.sets.baskets, 'basket')}{table_name} hold {rules.title}."
     if not len(top):
         yield tag("p", lead)
         return

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Rows, first_rows
+from workbench.core.arrays import Floats, Rows, first_rows, spread_rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import percent
 from workbench.data.columns import Type, Values
@@ -48,6 +48,10 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
     say, coded = result.spreads / result.preparation.scales, result.preparation.coded
     if coded.any():
         say[coded] = np.sqrt(result.rule.metric.formula.weights[coded])
+    # Where many rows share a value, they hide behind each other.
+    some = result.prepared.points[spread_rows(len(result.codes), 500)]
+    piled = np.array([np.unique(each, return_counts=True)[1].max() for each in some.T]) / len(some)
+    say *= np.where(coded, 1, np.clip(1.1 - 2 * piled, 0.4, 1))
     if isinstance(rule := result.rule, WeightedCenters):
         apart = (apart + np.copysign(0.2, apart)) * np.sqrt(rule.weights[rule.order])
     apart *= np.sqrt(result.clusters.sizes)[:, None]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Codes
+from workbench.core.arrays import Codes, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import reading_errors
 from workbench.core.notes import Note
@@ -185,14 +185,16 @@ def shape_for(rules: "Rules", path: Path, reading: Reading, progress: Progress) 
     return "lines" if known[:1] == [True] and not is_wide and not lines.header else None
 
 
+def recommending_rules(rules: "Rules", rank_by: str, progress: Progress = silent) -> Rows:
+    """Only rules with a lift above 1 recommend, and those that may be chance come last."""
+    useful = np.flatnonzero(rules.counts.excess > 0)
+    return useful[np.lexsort((-rules.measure(rank_by)[useful], rules.by_chance(progress)[useful]))]
+
+
 def _best(
     rules: "Rules", baskets: Baskets, how: Recommending, progress: Progress
 ) -> tuple[Codes, Codes]:
-    """Only rules with a lift above 1 recommend, and those that may be chance come last."""
-    useful = np.flatnonzero(rules.counts.excess > 0)
-    useful = useful[
-        np.lexsort((-rules.measure(how.rank_by)[useful], rules.by_chance(progress)[useful]))
-    ]
+    useful = recommending_rules(rules, how.rank_by, progress)
     items = _known(rules, baskets.names)[baskets.contents.members]
     contents = grouped(items, baskets.contents.owners(), len(rules.sets.names)).turned(len(baskets))
     found, places = best_items(rules.sets, rules.nodes[useful], contents, how.top, progress)

@@ -40,7 +40,7 @@ from workbench.results.placing import placed_by
 from workbench.results.scores import Scoring, score_name, spread_over
 from workbench.results.soft import SHAPES, Gaussians
 
-_FEWEST_TO_STAND_APART = 20
+_FEWEST_IN_A_GROUP, _FEWEST_TO_STAND_APART = 3, 20
 _SILHOUETTE_ROWS = 10_000
 _SILHOUETTE_WORK = 3e9
 
@@ -92,9 +92,13 @@ class Clustering(Model):
     @property
     def suggested_names(self) -> tuple[str, ...]:
         means = self.original.means if self.original else self.shown_means
-        return suggested_names(
-            self.described, means[: self.k], self.standing(original=True)[: self.k]
-        )
+        summaries = (self.data.by_name[each.column].natural.summary for each in self.described)
+        flags = [(each.few, each.lowest, each.highest) == (2, 0, 1) for each in summaries]
+        standing = self.standing(original=True)[: self.k]
+        # A cluster with most of the rows is near the average by force, but not near the others.
+        others = np.maximum(1 - self.clusters.sizes / len(self.codes), 1e-9)[:, None]
+        standing = standing / np.where(others < 0.3, others, 1)
+        return suggested_names(self.described, flags, means[: self.k], standing)
 
     @property
     def segments(self) -> Segmentation:
@@ -124,7 +128,7 @@ class Clustering(Model):
 
     def quality(self, rows: str = "train", progress: Progress = silent) -> Quality:
         """Of the fitted rows, or of a partition's "validate" or "test" rows as they are scored."""
-        if rows.upper() not in Part.__members__:
+        if str(rows).upper() not in Part.__members__:
             raise SettingError(f"Rows can't be {rows!r}. Choose from: train, validate, test.")
         return self.memory.of(
             ("quality", rows), lambda: quality_of(self, Part[rows.upper()], progress)
@@ -152,7 +156,7 @@ class Clustering(Model):
     def _are_clear(self, progress: Progress) -> Mask:
         """Every cluster, if together they outdo noise, or else those that do so by themselves."""
         if (noise := self.against_noise(part(progress, 0, 0.5))).clear:
-            return np.ones(self.k, bool)
+            return np.asarray(self.clusters.sizes >= _FEWEST_IN_A_GROUP)
         widths = self.quality("train", part(progress, 0.5, 1)).clusters["silhouette"].to_numpy()
         return np.asarray(
             (widths > max(noise.best_cluster, WELL_APART))
@@ -328,14 +332,17 @@ class Clustering(Model):
     def standing(self, original: bool = False) -> Floats:
         """For each of `groups`, how many standard deviations its means stand above the overall.
 
-        A mode that is not the overall one stands out by its share.
+        A mode stands out by its share, and the overall one by what it has beyond the overall share.
         """
         means, spreads, coded = self.shown_means, self.spreads, self.preparation.coded
         if original and self.original:
             means, spreads = self.original.means, np.fmax(self.original.deviations[-1], 1e-100)
             coded = np.array([each.kind is Kind.CODE for each in self.described])
         standing = np.nan_to_num((means - means[-1]) / spreads)
-        standing[:, coded] = 1.5 * self.groups.mode_shares * (means != means[-1])[:, coded]
+        shares, is_usual = self.groups.mode_shares, (means == means[-1])[:, coded]
+        standing[:, coded] = 1.5 * np.where(
+            is_usual, 1.3 * np.maximum(shares - shares[-1], 0), shares
+        )
         return np.asarray(standing)
 
     def members_sheet(self, number: int | None = None) -> Sheet:

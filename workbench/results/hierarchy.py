@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Floats, spread_rows
+from workbench.core.arrays import Codes, Floats, first_rows, spread_rows
 from workbench.core.errors import SettingError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent
@@ -134,6 +134,11 @@ class Hierarchy(Clustering):
     @property
     def suggested(self) -> int | None:
         return self.growth.suggested
+
+    @property
+    def branches(self) -> list[tuple[int, int]]:
+        """Each cluster's first point and size, which tell it from every other branch."""
+        return list(zip(first_rows(self.codes, self.k).tolist(), self.sizes.tolist(), strict=True))
 
     def summarized(self, progress: Progress = silent) -> Self:
         _ = self.cophenetic, self.suggested, self.growth.cuts

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.assessing.drift import Baseline, Drift
+from workbench.assessing.drift import Baseline, Drift, Placed
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike
@@ -18,6 +18,7 @@ from workbench.core.progress import Progress, part, silent
 from workbench.core.words import count, decimals_for, listed, shorten
 from workbench.data.baskets import text_column
 from workbench.data.columns import Column
+from workbench.data.formats import DATABASE
 from workbench.data.inputs import Input, Kind
 from workbench.data.loading import as_table, load
 from workbench.data.pipeline import Pipeline
@@ -119,7 +120,9 @@ class Model(Scorer):
 
     def with_names(self, names: Mapping[int, str] | Sequence[str]) -> Self:
         """By the clusters' numbers, or one for each. An empty name gives the suggested one."""
-        if not isinstance(names, Mapping) and (isinstance(names, str) or len(names) != self.k):
+        if not isinstance(names, Mapping | pd.Series) and (
+            isinstance(names, str) or len(names) != self.k
+        ):
             raise SettingError(
                 f"Give {count(self.k, 'name')}, or a dictionary by the clusters' numbers."
             )
@@ -132,10 +135,18 @@ class Model(Scorer):
         return replace(
             self,
             naming=tuple(
-                shorten(str(given.get(number, own)), _LONGEST_NAME) or usual
+                usual
+                if pd.isna(name := given.get(number, own))
+                else shorten(str(name), _LONGEST_NAME) or usual
                 for number, (own, usual) in pairs
             ),
         )
+
+    def _needing_rows(self, *arguments: Any, **keywords: Any) -> Any:
+        raise WorkbenchError("A model from a file holds no rows. Refit it on a table first.")
+
+    if not TYPE_CHECKING:
+        profile = quality = stability = verdict = compare = short_rules = _needing_rows
 
     def baseline(self, progress: Progress = silent) -> Baseline | None:
         return self.saved_baseline
@@ -143,7 +154,10 @@ class Model(Scorer):
     def drift(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Drift:
         """How a table's rows differ from those of the fit, and whether it is time to refit."""
         placed = placed_by(self, as_table(data), part(progress, 0, 0.5))
-        if (then := self.baseline(part(progress, 0.5, 1))) is None:
+        return self.drift_of(placed, part(progress, 0.5, 1))
+
+    def drift_of(self, placed: Placed, progress: Progress = silent) -> Drift:
+        if (then := self.baseline(progress)) is None:
             return Drift.of(Baseline(tuple(self.clusters.sizes.tolist()), np.inf, ()), placed)
         return Drift.of(then, placed)
 
@@ -246,12 +260,13 @@ class Model(Scorer):
         """Of several sheets, the first that has the inputs."""
         first = super().load_to_score(path, progress, **keywords)
         sheets = first.source.sheets
+        choice = "table" if first.source.format is DATABASE else "sheet"
         for sheet in (None, *sheets.rivals):
             with suppress(WorkbenchError):
                 table = (
                     first
                     if sheet is None
-                    else load(path, progress=progress, **dict[str, Any](keywords, sheet=sheet))
+                    else load(path, progress=progress, **dict[str, Any](keywords | {choice: sheet}))
                 )
                 table.named(self.example_row())
                 told = replace(sheets, chosen=sheet, rivals=(sheets.chosen,)).notes if sheet else []

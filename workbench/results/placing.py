@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.assessing.drift import Placed
-from workbench.core.arrays import Floats, in_rows
+from workbench.core.arrays import Floats, in_rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, part
 from workbench.data.inputs import Kind
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.results.model import Model
 
 
-def placed_by(model: "Model", table: Table, progress: Progress) -> Placed:
+def placed_by(model: "Model", table: Table, progress: Progress, most: int | None = None) -> Placed:
     if not isinstance(rule := model.rule, NearestCenter):
         raise WorkbenchError(
             f"{model.method} can't place new rows, so it can't compare them with its own."
@@ -27,6 +27,7 @@ def placed_by(model: "Model", table: Table, progress: Progress) -> Placed:
     rows = np.arange(len(table)) if staged.filtered is None else np.flatnonzero(~staged.filtered)
     if not len(rows):
         raise WorkbenchError("Every row is filtered out.")
+    rows = rows if most is None else rows[spread_rows(len(rows), most)]
     inputs = preparation.columns_of(staged)
     prepared = defined_rows(
         preparation.apply(inputs, rows, part(progress, 0.3, 0.6)), rule.metric, table, ""

@@ -17,6 +17,7 @@ from workbench.core.files import PathLike
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent, still
 from workbench.core.words import count, figure, listed, percent, precise
+from workbench.data.addresses import is_address
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.baskets import grouped, text_column
 from workbench.data.columns import Column, Role, computed_column
@@ -244,7 +245,9 @@ class Rules(Scorer):
 
     def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
         reading = Reading(**{name: keywords[name] for name in keywords.keys() & Reading.options()})
-        shape = reading.shape or shape_for(self, Path(path), reading, still(progress, 0))
+        shape = reading.shape
+        if not shape and not is_address(path):
+            shape = shape_for(self, Path(path), reading, still(progress, 0))
         return super().load_to_score(path, progress, **keywords | {"shape": shape})
 
     def scores_of(self, table: Table, scoring: Recommending, progress: Progress) -> Scores:

@@ -1,5 +1,6 @@
 """What every result offers: scoring a table, and being saved as a model."""
 
+import os
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
 
@@ -67,19 +68,27 @@ class Scorer:
         return self.scores(data, self.scoring(**scoring)).frame
 
     def write_scores(
-        self, path: PathLike, data: Table | pd.DataFrame | None = None, **scoring: Any
+        self, path: PathLike, data: Table | pd.DataFrame | PathLike | None = None, **keywords: Any
     ) -> list[Note]:
-        """Write `data`, by default the fitted table, with its scores. Returns the notes."""
-        self._protect_input(path)
-        return self.scores(data, self.scoring(**scoring)).write(path)
+        """Write `data`, by default the fitted table, with its scores. Returns the notes.
+
+        A large file is streamed. With a file, the keywords may also be those of `load`.
+        """
+        from workbench.results.streaming import score_file
+
+        self.protect_inputs(path)
+        if isinstance(data, str | os.PathLike):
+            own = {name: keywords.pop(name) for name in keywords.keys() & self.scoring.options()}
+            return score_file(self, data, path, self.scoring(**own), keywords).notes
+        return self.scores(data, self.scoring(**keywords)).write(path)
 
     def save(self, path: PathLike) -> list[Note]:
         from workbench.results.model_file import save_model
 
-        self._protect_input(path)
+        self.protect_inputs(path)
         save_model(self, path)
         return list(self.steps.unsaved_notes())
 
-    def _protect_input(self, path: PathLike) -> None:
+    def protect_inputs(self, path: PathLike) -> None:
         if self.fitted_table is not None:
             refuse_to_replace(path, *self.fitted_table.paths)

@@ -137,7 +137,7 @@ def _hold_the_same(own: Column, made: Column) -> bool:
 
 
 def row_numbers(table: Table) -> Column:
-    return computed_column("row", np.arange(1, len(table) + 1))
+    return computed_column("row", np.arange(1, len(table) + 1) + table.source.first_row)
 
 
 def score_name(method: str, table: Table) -> str:

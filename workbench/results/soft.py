@@ -12,6 +12,7 @@ from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress
 from workbench.evaluation.distances import BLOCK, gather
+from workbench.evaluation.metrics import first_least
 from workbench.evaluation.shares import shares_by_distance
 from workbench.results.centers import NearestCenter
 
@@ -49,7 +50,7 @@ class Gaussians(NearestCenter):
     def __post_init__(self) -> None:
         if not (self.proportion > 0).all():
             raise ValueError(self.proportion)
-        _ = self._whitening  # raises unless they are covariances
+        _ = self.whitening  # raises unless they are covariances
 
     @property
     def heeds_scales(self) -> bool:
@@ -71,7 +72,8 @@ class Gaussians(NearestCenter):
 
         def search(span: slice) -> None:
             squared = self._squared(placed[span])
-            places[span] = self._log_densities(squared).argmax(axis=0)
+            costs = -self._log_densities(squared)
+            places[span] = first_least(costs, costs.min(axis=0))
             distances[span] = np.sqrt(squared[places[span], np.arange(squared.shape[1])])
 
         over_chunks(search, len(placed), self._rows_a_chunk, progress)
@@ -95,7 +97,7 @@ class Gaussians(NearestCenter):
         return sum(over_chunks(of, len(placed), self._rows_a_chunk, progress))
 
     @cached_property
-    def _whitening(self) -> Floats:
+    def whitening(self) -> Floats:
         """Lower triangles that turn each component into a ball of unit variance."""
         return np.ascontiguousarray(np.linalg.inv(np.linalg.cholesky(self.covariance)))
 
@@ -105,13 +107,17 @@ class Gaussians(NearestCenter):
 
     def _squared(self, placed: Floats) -> Floats:
         table = np.empty((len(self.centers), len(placed)))
-        _fill_whitened(placed, np.arange(len(placed)), self.centers, self._whitening, table)
+        _fill_whitened(placed, np.arange(len(placed)), self.centers, self.whitening, table)
         return np.fmin(table, 1e300, out=table)
 
+    @cached_property
+    def peaks(self) -> Floats:
+        """The logarithm of each component's density at its center, times its share."""
+        narrowness = np.log(np.diagonal(self.whitening, 0, 1, 2) / np.sqrt(2 * np.pi)).sum(axis=1)
+        return np.asarray(np.log(self.proportion / self.proportion.sum()) + narrowness)
+
     def _log_densities(self, squared: Floats) -> Floats:
-        narrowness = np.log(np.diagonal(self._whitening, 0, 1, 2) / np.sqrt(2 * np.pi)).sum(axis=1)
-        peaks = np.log(self.proportion / self.proportion.sum()) + narrowness
-        return np.asarray(peaks[:, None] - squared / 2)
+        return np.asarray(self.peaks[:, None] - squared / 2)
 
     def _relative_densities(self, placed: Floats) -> tuple[Floats, Floats]:
         logs = self._log_densities(self._squared(placed))

@@ -1,6 +1,7 @@
 """Steps from numbers to categories, from categories to numbers, and from dates to days."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -125,9 +126,24 @@ class Aged(Replacing):
     tally: ClassVar[str] = "Dates after the as-of date give negative days: {}."
 
     as_of: str
+    last_of: tuple[str, ...]  # the columns whose last date that is, unless it was given
 
     def __post_init__(self) -> None:
         np.datetime64(self.as_of, "D")
+
+    def renewed(self, table: Table) -> Operation:
+        dates = [
+            each
+            for each in table.columns
+            if each.name in self.last_of and each.seen.type is Type.DATE
+        ]
+        with suppress(WorkbenchError):
+            return (
+                replace(self, as_of=max(self.as_of, last_day(dates, table.training)))
+                if dates
+                else self
+            )
+        return self
 
     def run(self, table: Table, progress: Progress) -> Effect:
         column = table.by_name[self.column]
@@ -246,8 +262,9 @@ class DaysSince(Columnwise):
     def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
         columns = self.chosen(table)
         as_of = self.as_of or last_day(columns, table.training)
+        last_of = () if self.as_of else tuple(each.name for each in columns)
         return [
-            Aged(each.name, new_names([f"Days since {each.name}"], table), as_of)
+            Aged(each.name, new_names([f"Days since {each.name}"], table), as_of, last_of)
             for each in columns
         ]
 

@@ -63,7 +63,12 @@ class EvaluateTab(ViewingTab):
     def export(self) -> None:
         self.score.export() if self.view is self.score else super().export()
 
+    def commit(self) -> None:
+        for view in self.own_views:
+            view.commit()
+
     def save_report(self) -> None:
+        self.commit()
         save_report(self.workspace, self)
 
     def apply(self, remedy: Remedy) -> None:
@@ -92,6 +97,7 @@ class EvaluateTab(ViewingTab):
         for view in self.own_views:
             view.set_result(current if view in offered else None)
         self.offer_views(offered)
+        self._show_side()
         if current is None:
             self.show_advice(
                 "Make a result on Cluster or Associate, or open a model from the File menu."
@@ -101,11 +107,15 @@ class EvaluateTab(ViewingTab):
 
     def _follow_view(self) -> None:
         self.error.hide()
+        self._show_side()
+        self._show_view_notes()
+
+    def _show_side(self) -> None:
+        shown = self.own_views[self.views.index(self.view)] if self.project.current else self.score
         for view in self.own_views:
             for part in filter(None, _side_of(view)):
-                part.setVisible(view is self.view)
-        self._spare.setVisible(self.own_views[self.views.index(self.view)].listing is None)
-        self._show_view_notes()
+                part.setVisible(view is shown)
+        self._spare.setVisible(shown.listing is None)
 
     def _show_view_notes(self) -> None:
         if current := self.project.current:

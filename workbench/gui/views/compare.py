@@ -20,6 +20,7 @@ from workbench.gui.widgets import Card, action, combo_box, holder, label
 from workbench.gui.workspace import Workspace
 from workbench.plots.heat_map import Heat, HeatMap
 from workbench.results.assessment_sheets import cross_sheet, differing_sheet
+from workbench.results.centers import NearestCenter
 from workbench.results.clustering import Clustering
 from workbench.results.model import Model
 
@@ -32,7 +33,7 @@ class CompareView(AssessingView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._others: list[Model | str] = []
-        self._chosen: Model | str | None = None
+        self._chosen: object = None
         self.other = combo_box(
             "Compare with", "Another result, or a column that holds known classes."
         )
@@ -68,12 +69,9 @@ class CompareView(AssessingView):
         results = [
             each
             for each in self.project.results[::-1]
-            if isinstance(each.model, Model) and each is not self.result
-        ]
-        near = [
-            each
-            for each in results
-            if (own := each.model.fitted_table) is not None and own.source is model.data.source
+            if isinstance(each.model, Model)
+            and each is not self.result
+            and _can_place(each.model, model)
         ]
         columns = [
             each for each in model.data.columns if can_group(each) or each.role is Role.TARGET
@@ -81,13 +79,8 @@ class CompareView(AssessingView):
         columns.sort(key=lambda each: each.values.summary.few > _FEW)
         offered: list[tuple[Any, str]] = [
             *((each.name, shorten(each.name)) for each in columns if each.role is Role.TARGET),
-            *((each.model, result_title(self.project, each)) for each in near),
+            *((each.model, result_title(self.project, each)) for each in results),
             *((each.name, shorten(each.name)) for each in columns if each.role is not Role.TARGET),
-            *(
-                (each.model, result_title(self.project, each))
-                for each in results
-                if each not in near
-            ),
         ]
         self._others = [other for other, _ in offered]
         self.other.clear()
@@ -99,9 +92,8 @@ class CompareView(AssessingView):
                 "with a known class."
             )
             return
-        self.other.setCurrentIndex(
-            self._others.index(self._chosen) if self._chosen in self._others else 0
-        )
+        known = list(map(_identity, self._others))
+        self.other.setCurrentIndex(known.index(self._chosen) if self._chosen in known else 0)
         other = self._others[self.other.currentIndex()]
 
         def work(progress: Progress) -> tuple[Agreement, Sheet]:
@@ -117,7 +109,7 @@ class CompareView(AssessingView):
         self.workspace.save_sheet(self, cross_sheet(*self._shown), "cross_table")
 
     def _choose(self, place: int) -> None:
-        self._chosen = self._others[place]
+        self._chosen = _identity(self._others[place])
         self.redraw()
 
     def _show(
@@ -165,3 +157,14 @@ class CompareView(AssessingView):
         self.workspace.select_among(
             model.data, found.rows, (found.places[0] == row) & (found.places[1] == place)
         )
+
+
+def _identity(other: Model | str) -> object:
+    """The same for a model that has been renamed."""
+    return other if isinstance(other, str) else other.rule
+
+
+def _can_place(other: Model, model: Clustering) -> bool:
+    if (own := other.fitted_table) is not None and own.source is model.data.source:
+        return True
+    return isinstance(other.rule, NearestCenter) and model.data.has(other.example_row())

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.notes import Note
+from workbench.core.words import count
 from workbench.data.table import Table
 from workbench.gui.views.base import View
 from workbench.gui.views.clusters import ClusterView
@@ -34,7 +35,11 @@ class EvaluateView(View):
             self._basis = (result, self.project.data)
         self.set_subject(result and self._basis)
 
+    def commit(self) -> None:
+        """Take what is still being typed."""
+
     def execute(self) -> None:
+        self.commit()
         self.redraw()
 
     def tell(self, notes: Sequence[Note]) -> None:
@@ -50,3 +55,10 @@ class AssessingView(EvaluateView, ClusterView):
         if self._described is None or self._described[0] is not self._basis:
             self._described = (self._basis, self.project.described(super().model))
         return self._described[1]
+
+    def held_out_notes(self) -> list[Note]:
+        table = self.model.data
+        if not (held := len(table.kept) - len(table.training)):
+            return []
+        text = f"These are the training rows. Score has the {count(held, 'row')} held out as well."
+        return [Note("partition", text)]

@@ -150,7 +150,8 @@ class ScatterView(PointsView):
             hints.insert(0, "ellipses hold 95%")
         if scene.unplaced:
             hints.insert(0, f"{count(scene.unplaced, 'row')} with no value not drawn")
-        self.card.hint.setText("; ".join(hints))
+        self.card.hint.setText("" if self.compact else "; ".join(hints))
+        self.card.setToolTip("; ".join(hints).capitalize() * self.compact)
 
 
 class CompactScatter(ScatterView):

@@ -49,7 +49,7 @@ class ProfileView(AssessingView):
             "Name",
             "The cluster's name, everywhere; empty it to get the suggested one back.",
         )
-        self.name.editingFinished.connect(self._rename)
+        self.name.editingFinished.connect(self.commit)
         self.parts, self._stack, switches = (
             [kind(self.workspace) for kind in PARTS],
             QStackedWidget(),
@@ -73,6 +73,7 @@ class ProfileView(AssessingView):
             self.shown = None
             self.clusters.clear()
             self.show_message("Working out the profiles…")
+        self.tell(self.held_out_notes())
         self.runner.start(model.profile, self._show)
 
     def export(self) -> None:
@@ -110,7 +111,7 @@ class ProfileView(AssessingView):
         self.name.setFocus()
         self.name.selectAll()
 
-    def _rename(self) -> None:
+    def commit(self) -> None:
         if (
             self.result
             and self.shown

@@ -13,6 +13,7 @@ from workbench.core.progress import Progress, part
 from workbench.core.words import count, shorten
 from workbench.data.loading import load
 from workbench.data.reading import Reading
+from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.gui.dialogs import TABLES_IN, TABLES_OUT, ask_to_open, ask_to_save
 from workbench.gui.forms import Form, add_row, form_grid
@@ -60,7 +61,6 @@ class ScoreView(EvaluateView):
         self._path: Path | None = None
         self._file: Table | None = None
         self._save_when_scored = False
-        self.runner.failed.disconnect(self.show_failure)
         self.runner.failed.connect(self.failed)
         self.sources = {name: QRadioButton(_TITLES[name]) for name in _SOURCES}
         group = QButtonGroup(self)
@@ -125,6 +125,16 @@ class ScoreView(EvaluateView):
     def can_show(self, result: Result) -> bool:
         return True
 
+    def set_result(self, result: Result | None) -> None:
+        self.scores = self.scores if result else None
+        super().set_result(result)
+
+    def show_failure(self, sentence: str) -> None:
+        """Rows that are typed in stay, to be mended."""
+        if self.source != "typed":
+            name = self._path.name if self._path and self.source == "file" else "The table"
+            self.show_message(f"{name} can't be scored. {sentence}")
+
     def build(self) -> QWidget:
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False)
         for each in (self.typed_card, self.new_data, self.preview_card):
@@ -136,17 +146,24 @@ class ScoreView(EvaluateView):
     def source(self) -> str:
         return next(name for name, choice in self.sources.items() if choice.isChecked())
 
-    def execute(self) -> None:
+    def commit(self) -> None:
         self.typed.commit()
+
+    def execute(self) -> None:
+        self.commit()
         self._file = None  # it may have changed on disk
         self.redraw()
 
     def export(self) -> None:
-        self.typed.commit()
+        self.commit()
         if self.runner.busy:
             self._save_when_scored = True
         elif (scores := self.scores) is None:
             self.failed.emit("There are no scores to save yet.")
+        elif self.far_only.isChecked() and self.new_data.drift:
+            self.workspace.save_sheet(
+                self, self._shown(scores), "far_rows", scores.scoring.exact_text
+            )
         elif path := ask_to_save(self, "Save the scores", scores.file_name, TABLES_OUT):
             self.workspace.write_sheet(scores.sheet, path, scores.scoring.exact_text)
 
@@ -237,16 +254,20 @@ class ScoreView(EvaluateView):
 
     def _offer_far_rows(self) -> None:
         drift = self.new_data.drift
-        self.far_only.setChecked(False)
         self.far_only.setVisible(bool(drift and len(drift.far_rows)))
         self.far_only.setText(f"Only the {count(len(drift.far_rows), 'far row')}" if drift else "")
+        if drift and self.far_only.isChecked():
+            self.far_only.setChecked(bool(len(drift.far_rows)))
+            self._show_rows()
+
+    def _shown(self, scores: Scores) -> Sheet:
+        drift = self.far_only.isChecked() and self.new_data.drift
+        return replace(scores.sheet, rows=drift.far_rows) if drift else scores.sheet
 
     def _show_rows(self) -> None:
         if (scores := self.scores) is None or self.result is None:
             return
-        model, sheet, table = self.result.model, scores.sheet, scores.table
-        if drift := self.far_only.isChecked() and self.new_data.drift:
-            sheet = replace(sheet, rows=drift.far_rows)
+        model, sheet, table = self.result.model, self._shown(scores), scores.table
         first = len(sheet.columns) - scores.added
         self.preview.show_sheet(
             sheet, Look(cluster_column=first if isinstance(model, Model) else None)
@@ -259,7 +280,7 @@ class ScoreView(EvaluateView):
             f"{count(len(sheet), 'row' if isinstance(model, Model) else 'basket')}{name}, as "
             "they will be saved"
         )
-        if drift:
+        if sheet is not scores.sheet:
             self.preview_card.hint.setText(
                 "farther from their centers than 99% of the fit's rows were"
             )

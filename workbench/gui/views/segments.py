@@ -121,7 +121,9 @@ class SegmentsView(AssessingView):
         )
         self.sizes.rest, self.sizes.captions = model.rest_name if model.rest else "", model.captions
         self.scatter.set_result(replace(self.result, model=model))
-        if is_new or not self.category.currentIndex() or self.project.selection is not self._own:
+        lost_its_column = self.slice.category and not self.category.currentIndex()
+        self.tell(self.held_out_notes())
+        if is_new or lost_its_column or self.project.selection is not self._own:
             self._take_over_selection()
         else:
             self._refresh()
@@ -195,7 +197,8 @@ class SegmentsView(AssessingView):
             self.table.show_sheet(found.rows, Look(cluster_column=0), keep_order=True)
             chosen = f"{len(found.rows):,} of " * bool(part)
             self.rows_card.hint.setText(
-                f"{chosen}{count(len(model.codes), 'row')}" + f": {part}" * bool(part)
+                f"{chosen}{count(len(model.codes), 'row')}"
+                + (f": {part}" if part else "; click a bar or drag over the scatter to narrow them")
             )
             self.clear.setVisible(bool(part))
 
