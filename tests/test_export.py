@@ -11,7 +11,7 @@ from support import kinds
 
 import workbench as wb
 from workbench.cli import main
-from workbench.export.sql import DIALECTS
+from workbench.export.targets import DIALECTS
 
 ODD, LINES = 'it\'s "odd"; -- `x` \\ <&>', "two\nlines"
 
@@ -26,7 +26,7 @@ def shoppers(seed, rows=300):
             ODD: random.normal(size=rows),
             LINES: random.integers(0, 6, rows),
             "town": random.choice(
-                ["Porto", "O'Hara", "Évora", "a\\b"], rows, p=[0.5, 0.3, 0.15, 0.05]
+                ["Porto", "O'Hara", "Évora & <[x]>", "a\\b"], rows, p=[0.5, 0.3, 0.15, 0.05]
             ),
             "size": random.choice(["S", "M", "L"], rows),
             "seen": pd.Timestamp("2023-12-20")
@@ -171,9 +171,10 @@ def test_sqlite_reads_numbers_in_text_and_takes_words_for_blanks():
 
 
 @pytest.mark.parametrize("dialect", ["sqlite", "duckdb"])
-def test_a_wide_model_with_many_clusters_runs(dialect):
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120))).add_prefix("x")
-    model = wb.KMeans(clusters=130, runs=1).fit(frame)
+@pytest.mark.parametrize(("inputs", "clusters"), [(130, 3), (2, 130)])
+def test_many_inputs_or_many_clusters_run(dialect, inputs, clusters):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, inputs))).add_prefix("x")
+    model = wb.KMeans(clusters=clusters, runs=1).fit(frame)
     found = ENGINES[dialect](frame[:40], "data", wb.to_sql(model, dialect))
     assert found["kmeans"].tolist() == model.labels[:40].tolist()
 
@@ -187,15 +188,11 @@ def test_a_name_can_not_leave_its_quotes_or_its_comment(dialect):
     assert tables == {("sales", 'a"b`; DROP TABLE z')}
 
 
-@pytest.mark.parametrize("name", [each for each in [*CASES, "ties"] if each not in NOT_IN_PMML])
+@pytest.mark.parametrize("name", [each for each in CASES if each not in NOT_IN_PMML])
 def test_pypmml_gives_our_labels(name):
     model, frame = case(name)
     scorer = needs("pypmml").Model.fromString(wb.to_pmml(model))
-    rows = (
-        frame.assign(seen=frame["seen"].dt.strftime("%Y-%m-%dT%H:%M:%S"))
-        if "seen" in frame
-        else frame
-    )
+    rows = frame.assign(seen=(frame["seen"] - pd.Timestamp(0)).dt.total_seconds())
     found = scorer.predict(rows)[model.score_column]
     assert found.astype(float).fillna(0).tolist() == ours(model, frame)
 
@@ -205,14 +202,15 @@ def test_pypmml_recommends_what_we_do():
     rules = wb.Associate(support=0.01).fit(lines)
     scorer = needs("pypmml").Model.fromString(wb.to_pmml(rules))
     scored = rules.score(top=1)[:150]
-    baskets = lines.frame.groupby("basket_id", sort=False)["product_type"].agg(
-        lambda e: list(map(str, e))
+    rows = lines.frame.astype(str).rename(
+        columns={"basket_id": "transaction", "product_type": "item"}
     )
-    found = [scorer.predict({"transaction": "1", "item": items}) for items in baskets[:150]]
+    rows = rows[rows["transaction"].isin(rows["transaction"].unique()[:150])]
+    # It gathers a basket's lines as they come, so the last of them has the answer.
+    answers = scorer.predict(rows).assign(basket=rows["transaction"].to_numpy())
+    found = answers.drop_duplicates("basket", keep="last")["recommend_1"]
     assert scored["recommend_1"].nunique() > 2
-    assert [str(each["recommend_1"] or "").strip("{}") for each in found] == [
-        "" if pd.isna(item) else item for item in scored["recommend_1"]
-    ]
+    assert found.fillna("").tolist() == scored["recommend_1"].astype(object).fillna("").tolist()
 
 
 @pytest.mark.parametrize(("name", "words"), NOT_IN_PMML.items())

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from workbench.exploring.exploration import explore
     from workbench.export.pmml import to_pmml, write_pmml
     from workbench.export.sql import to_sql, write_sql
+    from workbench.keeping.opening import open_project
+    from workbench.keeping.saving import save_project
     from workbench.report.writing import write_report
+    from workbench.results import tables
     from workbench.results.labeling import ClustersOf
     from workbench.results.model_file import load_model
     from workbench.results.steps_file import load_steps, save_steps
@@ -72,8 +75,11 @@ __all__ = [
     "load_model",
     "load_sample",
     "load_steps",
+    "open_project",
     "refit",
+    "save_project",
     "save_steps",
+    "tables",
     "to_pmml",
     "to_sql",
     "write_pmml",
@@ -99,6 +105,8 @@ _HOMES = {
     "refit": "algorithms.refitting",
     "write_report": "report.writing",
     "to_sql": "export.sql",
+    "open_project": "keeping.opening",
+    "save_project": "keeping.saving",
     "write_sql": "export.sql",
     "to_pmml": "export.pmml",
     "write_pmml": "export.pmml",
@@ -129,6 +137,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "tables":
+        return import_module("workbench.results.tables")
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     return getattr(import_module(f"workbench.{_HOMES[name]}"), name)

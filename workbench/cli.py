@@ -3,7 +3,17 @@
 import sys
 from collections.abc import Sequence
 
-COMMANDS = ("describe", "explore", "transform", "cluster", "associate", "score", "refit")
+COMMANDS = (
+    "describe",
+    "explore",
+    "transform",
+    "cluster",
+    "associate",
+    "score",
+    "refit",
+    "export",
+    "report",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

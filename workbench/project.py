@@ -1,15 +1,21 @@
-"""What is open: the data, the results and the selected rows."""
+"""What is open: the data, the results, the selected rows and the log."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 from workbench.core.arrays import Mask
+from workbench.core.calls import Call
+from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.data.plans import Plan, plan_of, replanned
 from workbench.data.source import Source
 from workbench.data.table import Table
+from workbench.export.script import Log
 from workbench.results.clustering import Clustering
 from workbench.results.hierarchy import Hierarchy
+from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
 from workbench.results.sweep import Sweep
 
@@ -80,8 +86,53 @@ class Draft:
 class Project:
     draft: Draft | None = None
     results: list[Result] = field(default_factory=list)
-    _by_last_use: list[Result] = field(default_factory=list)
+    by_last_use: list[Result] = field(default_factory=list)
     selection: Selection | None = None
+    options: dict[str, Any] = field(default_factory=dict)  # as the window's forms stand
+    log: Log = field(default_factory=Log)  # up to the last file that was written
+
+    @property
+    def models(self) -> list[Scorer]:
+        return [each.model for each in self.results]
+
+    @property
+    def paths(self) -> set[Path | None]:
+        """The files that its tables were read from."""
+        tables = [self.data, *(each.fitted_table for each in self.models)]
+        return {path for table in tables if table is not None for path in table.paths}
+
+    @property
+    def state(self) -> tuple[object, ...]:
+        """It differs after any change that is worth saving."""
+        return self.data, *self.results, self.log
+
+    @property
+    def script(self) -> str:
+        return str(self.full_log())
+
+    def full_log(self) -> Log:
+        return self.log.having(filter(None, [*self.models, self.data]), self._sweeps)
+
+    def record(self, call: Call | str, path: Path) -> None:
+        self.log = self.full_log().doing(call, path, self._sweeps)
+
+    @property
+    def _sweeps(self) -> list[Sweep]:
+        return [each.sweep for each in self.results if each.sweep]
+
+    def reported(self) -> list[Scorer]:
+        """The current result and, if it is of the same file, the latest one of the other kind."""
+        if self.current is None or (table := self.current.model.fitted_table) is None:
+            raise WorkbenchError(
+                "A report needs a result with its rows. Make one on Cluster or Associate."
+            )
+        latest = (each.model for each in filter(None, map(self.latest, (Clustering, Rules))))
+        return [
+            self.described(each) if isinstance(each, Clustering) else each
+            for each in latest
+            if each.fitted_table is not None
+            and each.fitted_table.history[0].source is table.history[0].source
+        ]
 
     @property
     def data(self) -> Table | None:
@@ -93,22 +144,22 @@ class Project:
 
     def latest(self, kind: type[Scorer]) -> Result | None:
         """The result of this kind that was made or chosen last."""
-        return next((each for each in self._by_last_use if isinstance(each.model, kind)), None)
+        return next((each for each in self.by_last_use if isinstance(each.model, kind)), None)
 
     def show(self, result: Result) -> None:
         """Make a result the current one, adding it to the list if its model is new."""
         result = next((each for each in self.results if each.model is result.model), result)
         if result not in self.results:
             self.results.append(result)
-        self._by_last_use = list(dict.fromkeys([result, *self._by_last_use]))
+        self.by_last_use = list(dict.fromkeys([result, *self.by_last_use]))
 
     def replace(self, old: Result, new: Result) -> None:
-        for results in (self.results, self._by_last_use):
+        for results in (self.results, self.by_last_use):
             results[:] = [new if each is old else each for each in results]
 
     def remove(self, result: Result) -> None:
         self.results.remove(result)
-        self._by_last_use.remove(result)
+        self.by_last_use.remove(result)
 
     def is_out_of_date(self, model: Scorer) -> bool:
         fitted = model.fitted_table

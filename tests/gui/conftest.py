@@ -26,7 +26,7 @@ def app(qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: driver.answer_dialog(dialog))
     driver.wait()
     yield driver
-    window.close()
+    window.close_unasked()
     assert wind_down(seconds=30), "a job outlived the window"
     gc.collect()
     gc.enable()

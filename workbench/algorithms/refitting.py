@@ -41,7 +41,7 @@ def refit(model: Model, data: Table | pd.DataFrame, progress: Progress = silent)
     )
     table = as_table(data)
     with threads_for(table):
-        task = _task(model, table, part(progress, 0, 0.2))
+        task = task_to_refit(model, table, part(progress, 0, 0.2))
         placed = rule.metric.placed(task.points)
         require_different_rows(placed, model.k, still(progress, 0.2))
         before = rule.assign(placed, still(progress, 0.2))[0]
@@ -59,10 +59,16 @@ def refit(model: Model, data: Table | pd.DataFrame, progress: Progress = silent)
             "mostly other rows than the old model would put there. Check that the names still fit."
         )
         notes.insert(0, Note("moved", text))
-    return replace(result, naming=model.naming, score_column=model.score_column, notes=tuple(notes))
+    return replace(
+        result,
+        naming=model.naming,
+        score_column=model.score_column,
+        notes=tuple(notes),
+        refitted=(model, table),
+    )
 
 
-def _task(model: Model, table: Table, progress: Progress) -> Task:
+def task_to_refit(model: Model, table: Table, progress: Progress) -> Task:
     preparation, steps = model.preparation, model.steps
     table, notes = steps.with_its_rows(table, preparation.sources, still(progress, 0))
     staged, more = steps.repeated(table, preparation.sources, part(progress, 0, 0.5), fitting=True)

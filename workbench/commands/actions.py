@@ -12,11 +12,12 @@ from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
 from workbench.algorithms.refitting import refit as refitted
 from workbench.commands.clusterings import clustering_facts, drift_facts, print_clustering
-from workbench.commands.flags import flag, given
+from workbench.commands.flags import given
 from workbench.commands.printing import print_json, print_notes, print_sheet, progress_line
 from workbench.core.errors import SettingError
 from workbench.core.files import refuse_to_replace
 from workbench.core.notes import Note
+from workbench.core.options import flag
 from workbench.core.words import count, figure, listed
 from workbench.data.basketing import LAYOUTS
 from workbench.data.columns import Column
@@ -26,14 +27,16 @@ from workbench.data.reading import Reading
 from workbench.data.sheet import columns_sheet
 from workbench.data.table import Table
 from workbench.exploring.exploration import Exploration
+from workbench.export.targets import Target
+from workbench.keeping.opening import open_project
 from workbench.results.basket_scores import Recommending
-from workbench.results.clustering import Clustering
 from workbench.results.model import Model
 from workbench.results.model_file import load_model
 from workbench.results.rules import Rules
 from workbench.results.scorer import Scorer
-from workbench.results.scores import Scores, Scoring
-from workbench.results.steps_file import load_steps
+from workbench.results.scores import Scoring
+from workbench.results.steps_file import load_steps, steps_in
+from workbench.results.streaming import score_file
 from workbench.results.sweep import Sweep
 
 _RULES_PRINTED = 20
@@ -45,6 +48,8 @@ COLUMN_FLAGS = {
     "inputs": "Use only these columns.",
     "numeric": "Read this column as numbers.",
     "categorical": "Read this column as categories.",
+    "date": "Read this column as dates.",
+    "text": "Read this column as free text.",
     "merge": "Join this category's spellings that differ only in case or spacing.",
 }
 VALUE_FLAGS = {
@@ -121,7 +126,7 @@ def cluster(arguments: Namespace) -> None:
     notes = [*(sweep.notes if sweep else ()), *model.notes]
     print_notes(notes)
     if arguments.out:
-        notes += _write_scores(model, table, arguments)[1]
+        notes += _write_scores(model, table, arguments)
     if arguments.model:
         print_notes(saved := model.save(arguments.model))
         notes += saved
@@ -181,16 +186,38 @@ def score(arguments: Namespace) -> None:
         raise SettingError(
             f"{listed(map(flag, sorted(foreign)))} can't be used with {model.title}."
         )
-    table = _load(arguments, model.load_to_score)
-    print_notes(model.reading_notes(table))
-    scores, notes = _write_scores(model, table, arguments)
-    rows, noun = len(scores.sheet), "basket" if isinstance(model, Rules) else "row"
-    drift = model.drift(table) if arguments.check and isinstance(model, Model) else None
+    scoring, loading = model.scoring(**asked), _loading(arguments)
+    with progress_line("Scoring") as progress:
+        done = score_file(
+            model, arguments.file, arguments.out, scoring, loading, arguments.check, progress
+        )
+    print_notes(done.notes)
     if arguments.json:
-        facts = {"rows": rows, "scored": scores.scored} | (drift_facts(drift) if drift else {})
-        print_json(facts, [*model.reading_notes(table), *notes])
+        facts = {"rows": done.rows, "scored": done.scored}
+        print_json(facts | (drift_facts(done.drift) if done.drift else {}), done.notes)
     else:
-        print(f"{scores.scored:,} of {count(rows, noun)} scored.", *filter(None, [drift]), sep="\n")
+        rows = count(done.rows, "basket" if isinstance(model, Rules) else "row")
+        print(f"{done.scored:,} of {rows} scored.", *filter(None, [done.drift]), sep="\n")
+
+
+def export(arguments: Namespace) -> None:
+    """Write a saved model as an SQL query, or as PMML."""
+    from workbench.export import pmml, sql  # only an export waits for sqlglot
+
+    refuse_to_replace(arguments.out, Path(arguments.model))
+    model, target = load_model(arguments.model), given(arguments, Target)
+    if arguments.format == "pmml" and target:
+        raise SettingError(f"{listed(map(flag, target))} can't be used with PMML.")
+    write = sql.write_sql if arguments.format == "sql" else pmml.write_pmml
+    print_notes(write(model, arguments.out, **target))
+
+
+def report(arguments: Namespace) -> None:
+    """Write the report of a saved project."""
+    with progress_line("Opening") as progress:
+        project = open_project(arguments.project, progress)
+    refuse_to_replace(arguments.out, Path(arguments.project))
+    _write_report(arguments.out, *project.reported())
 
 
 def refit(arguments: Namespace) -> None:
@@ -214,11 +241,11 @@ def _numbered(names: list[tuple[str, str]]) -> dict[int, str]:
     return {int(number): name for number, name in names}
 
 
-def _write_report(path: str, result: Clustering | Rules) -> None:
+def _write_report(path: str, *results: Scorer) -> None:
     from workbench.report.writing import write_report  # only a report waits for Qt
 
     with progress_line("Reporting") as progress:
-        write_report(path, result, progress=progress)
+        write_report(path, *results, progress=progress)
 
 
 def _check_outputs(arguments: Namespace) -> None:
@@ -237,29 +264,29 @@ def _check_outputs(arguments: Namespace) -> None:
 
 def _load(arguments: Namespace, read: Callable[..., Table] = load) -> Table:
     with progress_line("Reading") as progress:
-        keywords = given(arguments, Reading, Partition, also=COLUMN_FLAGS)
-        keywords |= {
-            name: dict(pairs) for name, pairs in given(arguments, also=VALUE_FLAGS).items()
-        }
-        keywords["steps"] = steps = load_steps(arguments.steps) if arguments.steps else []
-        inputs = [
-            Path(arguments.steps or arguments.file),
-            *(path for step in steps for path in step.paths),
-        ]
-        for name in (
-            ("out", "model", "report") if arguments.action not in (score, refit) else ("out",)
-        ):
-            if output := getattr(arguments, name, None):
-                refuse_to_replace(output, *inputs)
-        return read(arguments.file, progress=progress, **keywords)
+        return read(arguments.file, progress=progress, **_loading(arguments))
 
 
-def _write_scores(model: Scorer, table: Table, arguments: Namespace) -> tuple[Scores, list[Note]]:
+def _loading(arguments: Namespace) -> dict[str, Any]:
+    """The keywords of `load`."""
+    keywords = given(arguments, Reading, Partition, also=COLUMN_FLAGS)
+    keywords |= {name: dict(pairs) for name, pairs in given(arguments, also=VALUE_FLAGS).items()}
+    text = arguments.steps or "[]"
+    is_list = text.lstrip().startswith("[") and text.rstrip().endswith("]")
+    steps = steps_in(text) if is_list else load_steps(text)
+    inputs = [None if is_list else Path(text), *(path for step in steps for path in step.paths)]
+    for name in ("out",) if arguments.action in (score, refit) else ("out", "model", "report"):
+        if output := getattr(arguments, name, None):
+            refuse_to_replace(output, *inputs)
+    return keywords | {"steps": steps}
+
+
+def _write_scores(model: Scorer, table: Table, arguments: Namespace) -> list[Note]:
     with progress_line("Writing") as progress:
         scores = model.scores(table, model.scoring(**given(arguments, model.scoring)))
         notes = [note for note in scores.write(arguments.out, progress) if note not in model.notes]
     print_notes(notes)
-    return scores, notes
+    return notes
 
 
 def _column_facts(column: Column) -> dict[str, Any]:

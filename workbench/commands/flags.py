@@ -4,11 +4,7 @@ from argparse import SUPPRESS, Namespace, _ActionsContainer
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from workbench.core.options import Option, Settings
-
-
-def flag(name: str) -> str:
-    return f"--{name.rstrip('_').replace('_', '-')}"
+from workbench.core.options import Option, Settings, flag
 
 
 def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:

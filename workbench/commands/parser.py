@@ -10,14 +10,15 @@ from importlib.metadata import version
 from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
 from workbench.commands import actions
-from workbench.commands.flags import add_flags, flag
+from workbench.commands.flags import add_flags
 from workbench.commands.printing import remedy_flags
 from workbench.core.errors import SettingError, WorkbenchError
-from workbench.core.options import Option
+from workbench.core.options import Option, flag
 from workbench.core.words import listed
 from workbench.data.partition import Partition
 from workbench.data.reading import Reading
 from workbench.evaluation.rule_measures import MEASURES, USUAL
+from workbench.export.targets import DIALECTS, Target
 from workbench.results.basket_scores import Recommending
 from workbench.results.scores import Scoring
 
@@ -76,7 +77,9 @@ def _parser() -> ArgumentParser:
             made.add_argument(name, metavar=name.upper())
         made.add_argument("--json", action="store_true", help="Print the result for a program.")
         made.add_argument(
-            "--steps", metavar="FILE", help="Prepare the table by a saved list of steps."
+            "--steps",
+            metavar="FILE",
+            help="Prepare the table by a saved list of steps, or by one in JSON.",
         )
         columns = made.add_argument_group("columns (repeat a flag for more)")
         for name, help in actions.COLUMN_FLAGS.items():
@@ -155,4 +158,20 @@ def _parser() -> ArgumentParser:
         "--out", metavar="FILE", required=True, help="Save the scores as .csv, .xlsx or .parquet."
     )
     add_flags(score.add_argument_group("scores"), Scoring.options() | Recommending.options())
+
+    def plain(action: Callable[..., None], first: str, written: str) -> ArgumentParser:
+        made = commands.add_parser(action.__name__, help=action.__doc__, description=action.__doc__)
+        made.set_defaults(action=action)
+        made.add_argument(first, metavar=first.upper())
+        made.add_argument("--out", metavar="FILE", required=True, help=f"Save {written}.")
+        return made
+
+    export = plain(actions.export, "model", "the query or the PMML")
+    export.add_argument("--format", choices=("sql", "pmml"), required=True)
+    add_flags(
+        export,
+        Target.options()
+        | {"dialect": replace(Target.options()["dialect"], choices=DIALECTS | {"postgresql": ""})},
+    )
+    plain(actions.report, "project", "the report as .html or .pdf")
     return parser

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from workbench.commands.flags import flag
 from workbench.core.notes import Note, Remedy
+from workbench.core.options import flag
 from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.data.columns import Type

@@ -28,24 +28,30 @@ class _Newer(Exception):
 
 def write_document(document: Document, path: PathLike) -> None:
     with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(_pieces(document))
+        file.writelines(json_pieces(document))
 
 
 @contextmanager
 def read_document(path: PathLike, noun: str) -> Iterator[Any]:
-    """Whatever a block raises over a value that doesn't fit becomes one plain error."""
     file = Path(path).expanduser()
-    damaged = f"{file.name} is not a {noun} file, or it has been damaged."
-    with reading_errors(file):
+    with reading_errors(file), checked_values(file.name, noun):
         with file.open("rb") as opened:
             if file.stat().st_size > _LARGEST_FILE or not set(b"{[") & set(opened.read(256)):
-                raise WorkbenchError(damaged)
+                raise ValueError
         raw = file.read_bytes()
-    try:
+    with checked_values(file.name, noun):
         yield json.loads(raw)
+
+
+@contextmanager
+def checked_values(name: str, noun: str) -> Iterator[None]:
+    """Whatever a block raises over a value that doesn't fit becomes one plain error."""
+    damaged = f"{name} is not a {noun} file, or it has been damaged."
+    try:
+        yield
     except _Newer:
         raise WorkbenchError(
-            f"{file.name} was saved by a newer Mining Workbench. Upgrade to open it."
+            f"{name} was saved by a newer Mining Workbench. Upgrade to open it."
         ) from None
     except json.JSONDecodeError as error:
         raise WorkbenchError(f"{damaged} It is no valid JSON at line {error.lineno:,}.") from None
@@ -81,12 +87,12 @@ def decoded(hint: Any, value: Any) -> Any:
     raise ValueError(value)
 
 
-def _pieces(value: Any) -> Iterator[str]:
+def json_pieces(value: Any) -> Iterator[str]:
     """A line for each key and record. Long arrays go a little at a time, to share the GIL."""
     if isinstance(value, dict) and value:
         for place, (key, inner) in enumerate(value.items()):
             yield f"{',' if place else '{'}\n{json.dumps(key, ensure_ascii=False)}: "
-            yield from _pieces(inner)
+            yield from json_pieces(inner)
         yield "\n}"
     elif isinstance(value, list) and value and isinstance(value[0], dict):
         for place, inner in enumerate(value):

@@ -56,6 +56,10 @@ def option(default: T, label: str, help: str, **details: Any) -> T:
     return field(default=default, metadata={"option": Option(default, label, help, **details)})
 
 
+def flag(name: str) -> str:
+    return f"--{name.rstrip('_').replace('_', '-')}"
+
+
 def names_option(label: str, help: str, **details: Any) -> tuple[str, ...]:
     """Any number of names, of which one can be given bare."""
 
@@ -105,6 +109,19 @@ class Settings:
     @classmethod
     def options(cls) -> dict[str, Option]:
         return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
+
+    @classmethod
+    def differing(cls, values: Mapping[str, Any], *always: str) -> dict[str, Any]:
+        """Those of its options' values that aren't the defaults."""
+        options = cls.options().items()
+        return {
+            name: values[name]
+            for name, each in options
+            if name in always or values[name] != each.default
+        }
+
+    def changed(self, *always: str) -> dict[str, Any]:
+        return self.differing(self.values(), *always)
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.options()}

@@ -58,7 +58,9 @@ class Appender:
                     self._types[each.name] = _wider(before.get(each.name, each.type), each.type)
                 if writer and self._types != before:
                     raise StartOver
-                table = table.cast(pa.schema(self._types.items()))
+                table = table.cast(
+                    pa.schema((name, self._types[name]) for name in table.column_names)
+                )
                 writer = writer or stack.enter_context(parquet_writer(draft, table.schema))
                 writer.write_table(table)
 

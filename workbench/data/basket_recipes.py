@@ -1,6 +1,6 @@
 """The four ways in which a table holds baskets. A recipe reads a new table as it read the first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -45,6 +45,7 @@ class TableBaskets:
     basket_of_row: Codes  # -1 for a row that is in none
     all_names: pa.Array  # with the items that were left out
     notes: tuple[Note, ...]
+    asked: Mapping[str, object] = field(default_factory=dict)  # the options that led to the recipe
 
     @cached_property
     def parts(self) -> Array:
@@ -87,7 +88,7 @@ class TableBaskets:
         sizes = computed_column("Size", self.baskets.contents.sizes)
         return Sheet(
             [*keys, sizes, self.baskets.text_column("Items")], source=replace(self.table.source)
-        )
+        ).made_by("baskets", self.table, **self.asked)
 
     def items_sheet(self) -> Sheet:
         """A row for each item, commonest first."""
@@ -98,7 +99,9 @@ class TableBaskets:
             computed_column("Baskets", counts),
             computed_column("Support", counts / max(len(self.baskets), 1)),
         ]
-        return Sheet(columns, source=replace(self.table.source))
+        return Sheet(columns, source=replace(self.table.source)).made_by(
+            "items", self.table, **self.asked
+        )
 
     def names_by_frequency(self) -> list[str]:
         """All items, with those that were left out first."""

@@ -73,7 +73,7 @@ class Basketing(Settings):
         ):
             text = f"There is no item {listed(sorted(unknown))} to leave out."
             notes.append(Note("unknown-item", text))
-        return replace(read, notes=(*notes, *read.notes))
+        return replace(read, notes=(*notes, *read.notes), asked=Basketing.differing(self.values()))
 
     def _layout(self, table: Table) -> str:
         if self.item_separator or self.basket:

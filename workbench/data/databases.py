@@ -209,4 +209,4 @@ def _joined(pieces: list[pa.Array]) -> pa.ChunkedArray:
     except (pa.ArrowException, ValueError):
         texts = (plain_cells(pa.chunked_array([each])).cast(pa.string()) for each in pieces)
         joined = pa.chunked_array([chunk for each in texts for chunk in each.chunks], pa.string())
-    return plain_cells(joined.combine_chunks() if len(pieces) == 1 else joined)
+    return plain_cells(joined)

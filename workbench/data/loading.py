@@ -39,6 +39,8 @@ def load(
     inputs: Names = (),
     numeric: Names = (),
     categorical: Names = (),
+    date: Names = (),
+    text: Names = (),
     merge: Names = (),
     order: Mapping[str, Iterable[object]] | None = None,
     weights: Mapping[str, float] | None = None,
@@ -80,7 +82,7 @@ def load(
     else:
         raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
     names = {"numeric": numeric, "categorical": categorical, "merge": merge, "inputs": inputs}
-    names |= {"ident": ident, "target": target, "ignore": ignore}
+    names |= {"ident": ident, "target": target, "ignore": ignore, "date": date, "text": text}
     asked = _by_kind({**names, "order": order, "weights": weights})
     first = replace(table, partition=split)
     if isinstance(steps, str | os.PathLike):
@@ -131,14 +133,14 @@ def as_asked(table: Table, keywords: Mapping[str, Any]) -> Table:
 
 
 def _by_kind(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    kinds = (Type.NUMERIC, Type.CATEGORICAL, "merge", *Role)
+    kinds = (*Type, "merge", *Role)
     given = {kind: keywords.get("inputs" if kind is Role.INPUT else kind, ()) for kind in kinds}
     named = {kind: [each] if isinstance(each, str) else list(each) for kind, each in given.items()}
     return named | {name: keywords.get(name) or {} for name in ("order", "weights")}
 
 
 def _as_asked(table: Table, asked: Mapping[str, Any]) -> Table:
-    types = _by_column(table, {each: asked[each] for each in (Type.NUMERIC, Type.CATEGORICAL)})
+    types = _by_column(table, {each: asked[each] for each in Type})
     roles = _by_column(table, {role: asked[role] for role in Role})
     if Role.INPUT in roles.values():
         roles = {column.name: Role.IGNORE for column in table.having(Role.INPUT)} | roles

@@ -5,6 +5,7 @@ that wrong, the reading starts over with what it has learned.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -161,6 +162,13 @@ class Pieces:
                     yield source, cells.column_names, list(map(plain_cells, cells.columns))
         except pa.ArrowException as error:
             raise (error if isinstance(error, MemoryError) else unreadable(stored, error)) from None
+
+
+def first_piece(file: Path, reading: Reading, progress: Progress) -> Table:
+    pieces = Pieces(file, reading)
+    while True:
+        with suppress(StartOver):
+            return next(pieces.read(progress))
 
 
 def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[pa.Table, bool]]:

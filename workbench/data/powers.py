@@ -28,6 +28,9 @@ class Power:
     def __post_init__(self) -> None:
         if self.power not in LADDER or not self.unit > 0:
             raise ValueError(self)
+        # Or a saved 0 would come back as 0.0, and be saved again in other bytes.
+        object.__setattr__(self, "power", float(self.power))
+        object.__setattr__(self, "unit", float(self.unit))
 
     def __str__(self) -> str:
         name = LADDER[self.power]

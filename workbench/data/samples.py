@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.errors import WorkbenchError
@@ -52,11 +53,22 @@ SAMPLES = {
 }
 
 
-def load_sample(name: str, progress: Progress = silent) -> "Table":
+def load_sample(name: str, progress: Progress = silent, **keywords: Any) -> "Table":
+    """It takes the keywords of `load`. Any role among them replaces all of the sample's own."""
     # The opening screen lists the samples before pandas has been imported.
     from workbench.data.loading import load
 
     if name not in SAMPLES:
         raise WorkbenchError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
-    path = str(files("workbench.datasets") / f"{name}.csv")
-    return load(path, progress=progress, **SAMPLES[name].roles)
+    has_roles = keywords.keys() & {"ident", "target", "ignore", "inputs"}
+    return load(
+        _path(name), progress=progress, **keywords, **({} if has_roles else SAMPLES[name].roles)
+    )
+
+
+def sample_at(path: Path | None) -> str | None:
+    return next((name for name in SAMPLES if _path(name).absolute() == path), None)
+
+
+def _path(name: str) -> Path:
+    return Path(str(files("workbench.datasets") / f"{name}.csv"))

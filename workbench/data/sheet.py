@@ -1,11 +1,16 @@
 """A table as it is shown or saved: some columns, and some rows in some order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.core.arrays import Rows
+from workbench.core.calls import Call, from_runs
+from workbench.core.errors import SettingError
+from workbench.core.files import PathLike
+from workbench.core.notes import Note
+from workbench.core.words import listed, quoted
 from workbench.data.columns import Column, computed_column
 from workbench.data.source import Source
 from workbench.data.table import Table
@@ -18,6 +23,26 @@ class Sheet:
     columns: Sequence[Column]
     rows: Rows | None = None  # None is every row, in order
     source: Source | None = None
+    origin: tuple[Call, Rows | None] | None = None  # how a script makes it, and with which rows
+
+    def made_by(self, function: str, /, *arguments: object, **keywords: object) -> "Sheet":
+        """Marked as what this function of `workbench.tables` returns."""
+        return replace(self, origin=(Call(f"tables.{function}", arguments, keywords), self.rows))
+
+    @property
+    def call(self) -> Call | None:
+        if self.origin is None or self.origin[1] is self.rows:
+            return self.origin and self.origin[0]
+        return Call("only", (self.row_numbers(),), on=self.origin[0])
+
+    def only(self, runs: str) -> "Sheet":
+        """The rows with these numbers, such as "1-20 35", counted before any sorting or filter."""
+        return replace(self, rows=from_runs(runs, len(self.columns[0].cells)))
+
+    def write(self, path: PathLike, exact_text: bool = False) -> list[Note]:
+        from workbench.data.writing import write_sheet
+
+        return write_sheet(self, path, exact_text)
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.rows is None else len(self.rows)
@@ -34,18 +59,26 @@ class Sheet:
         _ = [column.decimals for column in self.columns]
         return self
 
-    def sorted_by(self, index: int, descending: bool) -> "Sheet":
+    def sorted_by(self, column: int | str, descending: bool = False) -> "Sheet":
         """Blanks go last, and ties keep their order."""
-        rows = self.row_numbers()
+        names, rows = [each.name for each in self.columns], self.row_numbers()
+        if isinstance(column, str) and column not in names:
+            raise SettingError(f"There is no column {quoted(column)}. Choose from {listed(names)}.")
+        index = names.index(column) if isinstance(column, str) else column
         key = self.columns[index].values.sort_key()[rows]
         order = np.argsort(-key if descending else key, kind="stable")
-        return Sheet(self.columns, rows[order], self.source)
+        key_name = names[index] if names.index(names[index]) == index else index
+        rows, how = rows[order], {"descending": True} if descending else {}
+        call = self.call and Call("sorted_by", (key_name,), how, self.call)
+        return Sheet(self.columns, rows, self.source, (call, rows) if call else None)
 
 
 def prepared_sheet(table: Table) -> Sheet:
     """The rows and values that the methods see."""
     rows = None if table.left_out is None else table.kept
-    return Sheet([column.prepared for column in table.columns], rows, table.source)
+    return Sheet([column.prepared for column in table.columns], rows, table.source).made_by(
+        "prepared", table
+    )
 
 
 def columns_sheet(table: Table) -> Sheet:
@@ -61,7 +94,7 @@ def columns_sheet(table: Table) -> Sheet:
         "Values": [_overview(column) for column in columns],
     }
     made = [computed_column(name, np.array(values)) for name, values in facts.items()]
-    return Sheet(made, source=table.source)
+    return Sheet(made, source=table.source).made_by("columns", table)
 
 
 def _overview(column: Column) -> str:

@@ -106,7 +106,12 @@ class Step(Settings):
     def applied(self, table: "Table", progress: Progress) -> "Table":
         with on_one_thread(len(table) < 10_000):
             operations = tuple(self.learn(table, part(progress, 0, 0.5)))
-            after, notes = operated(table, operations, part(progress, 0.5, 1))
+            return self.taken(table, operations, part(progress, 0.5, 1))
+
+    def taken(
+        self, table: "Table", operations: tuple[Operation, ...], progress: Progress
+    ) -> "Table":
+        after, notes = operated(table, operations, progress)
         if not len(after.training):
             causes = (f" {note}" for note in self.remarks(table, operations))
             raise WorkbenchError(f"{self.title} would leave no row to fit on.{''.join(causes)}")

@@ -272,6 +272,8 @@ class Table:
         """Join the spellings of a category that differ very little, or part them again."""
 
         def changed(column: Column, joins: bool) -> Column:
+            if joins and column.values.merged:
+                return column
             values = read_values(column.cells, Type.CATEGORICAL, self.source.spelling)
             values = replace(merged(values) if joins else values, order=column.values.order)
             return replace(column, values=values, type_is_set=True)

@@ -31,6 +31,7 @@ class Exploration:
 
     table: Table
     chosen: tuple[Column, ...] = ()
+    prepared: Table | None = None  # where `table` is this one in its original units
 
     @property
     def columns(self) -> list[Column]:
@@ -65,7 +66,7 @@ class Exploration:
         frame = self.summary(progress).rename(columns=labels)
         return self.sheet(
             frame.set_axis(pd.Index([each.label for each in self.columns], name="Column"))
-        )
+        ).made_by("summary", self)
 
     def missing(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each pattern of blanks, indexed by the number of rows that have it."""
@@ -127,8 +128,11 @@ class Exploration:
         return pd.DataFrame(found, names, names)
 
 
-def explore(data: Table | pd.DataFrame, columns: str | Iterable[str] = ()) -> Exploration:
-    table = as_table(data)
-    return Exploration(
-        table, tuple(table.named([columns] if isinstance(columns, str) else dict.fromkeys(columns)))
-    )
+def explore(
+    data: Table | pd.DataFrame, columns: str | Iterable[str] = (), original: bool = False
+) -> Exploration:
+    """With `original`, the columns are as they came in, and not as the steps changed them."""
+    given = as_table(data)
+    table = given.unchanged if original else given
+    chosen = table.named([columns] if isinstance(columns, str) else dict.fromkeys(columns))
+    return Exploration(table, tuple(chosen), given if original else None)

@@ -57,7 +57,7 @@ class _Calls:
             return self.let(cell.ranks)
         word = self.let(call("lower", cell.term))
         words = [(call("=", word, each), number) for each, number in _TRUTH_WORDS.items()]
-        return self.let(case(words, call("parsed", word)))
+        return self.let(case(words, self.let(call("parsed", word))))
 
     def _as_number(self, name: str, cells: list[Cell]) -> Term:
         first = cells[0] if cells else None

@@ -27,9 +27,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MEASURES = {metrics.MANHATTAN: "cityBlock", metrics.MAXIMUM: "chebychev"}
 _COMPARISONS = {"=": "equal", "!=": "notEqual", "<": "lessThan", "<=": "lessOrEqual"}
 _COMPARISONS |= {">": "greaterThan", ">=": "greaterOrEqual", "in": "isIn"}
-_FUNCTIONS = {"blank": "isMissing", "filled": "isNotMissing", "power": "pow", "lower": "lowercase"}
+_FUNCTIONS = {"blank": "isMissing", "filled": "isNotMissing", "power": "pow"}
 _SEARCHES = {"contains": "(?s).*{}.*", "starts": "(?s)^{}.*", "ends": "(?s).*{}$"}
-_TYPES = {"number": "double", "text": "string", "days": "dateTime"}
+_TYPES = {"number": "double", "text": "string", "days": "dateTimeSecondsSince[1970]"}
+_NUMBER = r"^-?\d*\.?\d+$"
 
 
 def to_pmml(model: Scorer) -> str:
@@ -57,12 +58,15 @@ def write_pmml(model: Scorer, path: PathLike) -> list[Note]:
 
 
 def _add(parent: Element, tag: str, text: object = None, **attributes: object) -> Element:
-    for value in map(str, (text, *attributes.values())):
-        if _NOT_XML.search(value):
-            raise Inexpressible(f"The control character in {quoted(value)}")
-    made = SubElement(parent, tag, {name: str(value) for name, value in attributes.items()})
-    made.text = None if text is None else str(text)
+    made = SubElement(parent, tag, {name: _checked(value) for name, value in attributes.items()})
+    made.text = None if text is None else _checked(text)
     return made
+
+
+def _checked(value: object) -> str:
+    if _NOT_XML.search(text := str(value)):
+        raise Inexpressible(f"The control character in {quoted(text)}")
+    return text
 
 
 def _add_centers(root: Element, model: Model) -> None:
@@ -132,6 +136,9 @@ def _add_term(parent: Element, part: Part) -> None:
 
     if part is None:
         _add(parent, "Constant", missing="true")
+    elif isinstance(part, str) and re.search(r"[]&<>\r\n\t]", part):
+        # pypmml cuts an element's text at these marks, but reads an attribute whole.
+        apply("trimBlanks", None).set("mapMissingTo", _checked(part))
     elif not isinstance(part, Term):
         _add(parent, "Constant", part, dataType="string" if is_text(part) else "double")
     elif (op := part.op) == "constant":
@@ -141,11 +148,12 @@ def _add_term(parent: Element, part: Part) -> None:
     elif op == "text":
         apply("trimBlanks", call("named", part.parts[0]))
     elif op == "days":
-        apply(
-            "/", call("dateSecondsSinceYear", call("named", part.parts[0]), call("1970")), 86400.0
-        )
-    elif op == "1970":
-        _add(parent, "Constant", 1970, dataType="integer")
+        apply("/", call("named", part.parts[0]), 86400.0)
+    elif op == "in" and "" in part.parts[1:]:
+        # Not every reader takes an empty constant for an empty text.
+        value, *others = (each for each in part.parts if each != "")
+        empty = call("matches", value, "^$")
+        _add_term(parent, call("or", empty, call(op, value, *others)) if others else empty)
     elif op == "case":
         test, value, *rest = part.parts
         assert isinstance(test, Term)
@@ -155,10 +163,13 @@ def _add_term(parent: Element, part: Part) -> None:
         apply("if", call("filled", first), first, call(op, *rest) if rest[1:] else rest[0])
     elif op in _SEARCHES:
         apply("matches", part.parts[0], _SEARCHES[op].format(re.escape(str(part.parts[1]))))
-    elif op == "unspaced":
-        apply("replace", part.parts[0], "\\s", "")
+    elif op in ("lower", "unspaced"):
+        (text,) = part.parts
+        changed = call("lowercase", text) if op == "lower" else call("replace", text, "\\s", "")
+        apply("if", call("filled", text), changed, None)
     elif op == "parsed":
-        raise Inexpressible("A formula that takes a category for a number")
+        # The type of its field makes the text a number.
+        _add_term(parent, only_if(call("matches", part.parts[0], _NUMBER), part.parts[0]))
     elif op == "guarded":
         apply("if", *part.parts, call("false"))
     elif op == "false":
@@ -183,7 +194,7 @@ def _holds(test: Part, negated: bool = False) -> Term:
 
 
 def _add_rules(root: Element, rules: Rules) -> None:
-    """The rules that recommend, with the workbench's order of preference as their affinity."""
+    """The rules that recommend, best first. They tie on affinity, so that this order decides."""
     top = rules.taken(recommending_rules(rules, "confidence"))
     if len(top) > _MOST_RULES:
         raise Inexpressible(f"A model of over {_MOST_RULES:,} rules")
@@ -214,14 +225,15 @@ def _add_rules(root: Element, rules: Rules) -> None:
             output,
             "OutputField",
             name=name,
-            feature="ruleValue",
-            ruleFeature=feature,
+            feature=feature,
             **how,
             **_typed(kind),
         )
     ids = {name: number for number, name in enumerate(rules.sets.names.to_pylist(), 1)}
     for name, number in ids.items():
-        _add(made, "Item", id=number, value=name)
+        # Or a reader would take what stands before the = for the name of a field.
+        field = {"field": "item", "category": name} if "=" in name else {}
+        _add(made, "Item", id=number, value=name, **field)
     for number, node in enumerate(nodes.tolist(), 1):
         names, support = rules.sets.names_of(node), rules.sets.counts[node] / rules.sets.baskets
         itemset = _add(made, "Itemset", id=number, support=support, numberOfItems=len(names))
@@ -230,7 +242,7 @@ def _add_rules(root: Element, rules: Rules) -> None:
     measures = {name: top.measure(name).tolist() for name in ("support", "confidence", "lift")}
     for place, (left, right) in enumerate((sides.reshape(-1, 2) + 1).tolist()):
         own = {name: values[place] for name, values in measures.items()}
-        own["affinity"] = 1 - place / len(top)
+        own["affinity"] = 1
         _add(made, "AssociationRule", id=place + 1, antecedent=left, consequent=right, **own)
 
 

@@ -197,7 +197,9 @@ class _Row:
         """For a column that a step made, and that was then given another type."""
         cell = self.cells[name]
         if wanted in (Type.NUMERIC, Type.DATE):
-            return Cell(wanted, call("parsed", cell.term)) if cell.is_text else cell
+            return (
+                Cell(wanted, self.program.let(call("parsed", cell.term))) if cell.is_text else cell
+            )
         if cell.is_text:
             return replace(cell, term=respelled(self.program, cell.term, known))
         try:

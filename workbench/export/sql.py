@@ -1,6 +1,5 @@
 """A model as one query. It is built once, as a syntax tree, and sqlglot spells the dialects."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 
@@ -10,22 +9,13 @@ from sqlglot import exp
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, write_whole
 from workbench.core.notes import Note
-from workbench.core.options import Settings, filled_in, option
 from workbench.export.cells import Inexpressible
 from workbench.export.scoring import Placing, caveats
+from workbench.export.targets import Target
 from workbench.export.terms import Part, Program, Term
 from workbench.results.model import Model
 from workbench.results.scorer import Scorer
 
-DIALECTS = {
-    "sqlite": "SQLite",
-    "duckdb": "DuckDB",
-    "postgres": "PostgreSQL",
-    "spark": "Spark",
-    "databricks": "Databricks",
-    "snowflake": "Snowflake",
-    "bigquery": "BigQuery",
-}
 _MOST_VALUES = 1600  # PostgreSQL's limit for the columns of a query
 _BINARY: dict[str, type[exp.Binary]] = {
     **{"+": exp.Add, "-": exp.Sub, "*": exp.Mul, "/": exp.Div, "and": exp.And, "or": exp.Or},
@@ -66,23 +56,6 @@ _OWN_FORMS = {
     ("spark", "days"): _SPARK_DAYS,
     ("databricks", "days"): _SPARK_DAYS,
 }
-
-
-@dataclass(frozen=True)
-class Target(Settings):
-    dialect: str = option("sqlite", "Dialect", "The engine that is to run it.", choices=DIALECTS)
-    table: str = option(
-        "data",
-        "Table",
-        "The table or view to score, after its schema and a period if it has one.",
-        parse=filled_in,
-        legal="Name the table to score.",
-    )
-
-    def __post_init__(self) -> None:
-        if self.dialect == "postgresql":
-            object.__setattr__(self, "dialect", "postgres")
-        super().__post_init__()
 
 
 def to_sql(model: Scorer, dialect: str = "sqlite", table: str = "data") -> str:

@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,7 @@ def open_window(path: str | None = None) -> int:
     except ImportError as error:
         print(f"Qt can't start ({error}). The README lists the system libraries.", file=sys.stderr)
         return 1
-    from workbench.gui.jobs import UNEXPECTED, wind_down
+    from workbench.gui.jobs import sentence_for, wind_down
     from workbench.gui.window import Window
 
     app = QApplication(["Mining Workbench"])
@@ -38,8 +37,7 @@ def open_window(path: str | None = None) -> int:
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        traceback.print_exception(error)
-        window.show_error(UNEXPECTED.format(error))
+        window.show_error(sentence_for(error))
 
     sys.excepthook = report
     window.show()

@@ -1,16 +1,23 @@
 """The tabs, and what reaches across them."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.words import count, shorten
+from workbench.data.addresses import Address
 from workbench.data.columns import Role
-from workbench.data.sheet import Sheet
+from workbench.data.reading import Reading
+from workbench.gui.asking import DatabaseDialog
 from workbench.gui.dialogs import MODELS, STEP_LISTS, ask_to_open
+from workbench.gui.exporting import export_pmml, export_sql
 from workbench.gui.manual import Manual
 from workbench.gui.tabs.associate import AssociateTab
 from workbench.gui.tabs.base import Tab
@@ -18,11 +25,13 @@ from workbench.gui.tabs.cluster import ClusterTab
 from workbench.gui.tabs.data import DataTab
 from workbench.gui.tabs.evaluate import EvaluateTab
 from workbench.gui.tabs.explore import ExploreTab
+from workbench.gui.tabs.log import LogTab
 from workbench.gui.tabs.transform import TransformTab
 from workbench.gui.views.base import View
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
-from workbench.project import Result
+from workbench.project import Project, Result
+from workbench.results import tables
 from workbench.results.clustering import Clustering
 from workbench.results.labeling import ClustersOf
 from workbench.results.model_file import load_model
@@ -35,23 +44,25 @@ class Desk(QStackedWidget):
     summary_changed = Signal(str)
     selection_told = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, project: Project) -> None:
         super().__init__()
-        self.workspace = Workspace(self)
+        self.workspace = Workspace(self, project)
         self.data_tab = DataTab(self.workspace)
         self.explore_tab = ExploreTab(self.workspace)
         self.transform_tab = TransformTab(self.workspace)
         self.cluster_tab = ClusterTab(self.workspace)
         self.associate_tab = AssociateTab(self.workspace)
         self.evaluate_tab = EvaluateTab(self.workspace)
-        for tab in (
-            self.data_tab,
-            self.explore_tab,
-            self.transform_tab,
-            self.cluster_tab,
-            self.associate_tab,
-            self.evaluate_tab,
-        ):
+        self.tabs: dict[str, Tab] = {
+            "data": self.data_tab,
+            "explore": self.explore_tab,
+            "transform": self.transform_tab,
+            "cluster": self.cluster_tab,
+            "associate": self.associate_tab,
+            "evaluate": self.evaluate_tab,
+            "log": LogTab(self.workspace),
+        }
+        for tab in self.tabs.values():
             self.addWidget(tab)
         self.manual: Manual | None = None
         self.workspace.data_changed.connect(self._summarize)
@@ -65,6 +76,32 @@ class Desk(QStackedWidget):
         current = self.currentWidget()
         assert isinstance(current, Tab)
         return current
+
+    def commit(self) -> None:
+        self.tab.commit()
+
+    def options(self) -> dict[str, Any]:
+        shown = next(name for name, tab in self.tabs.items() if tab is self.tab)
+        return {"tab": shown, **{name: tab.options() for name, tab in self.tabs.items()}}
+
+    def show_project(self) -> None:
+        workspace, options = self.workspace, self.workspace.project.options
+        if workspace.project.data is not None:
+            workspace.data_changed.emit()
+        workspace.results_changed.emit()
+        workspace.selection_changed.emit()
+        for name in self.tabs.keys() & options:
+            # Options that don't fit their form must not cost the work.
+            with suppress(WorkbenchError, LookupError, TypeError, ValueError, AttributeError):
+                self.tabs[name].restore(options[name])
+        self._go_to(self.tabs.get(str(options.get("tab")), self.data_tab))
+
+    def browse_for_database(self, address: Address | None = None) -> None:
+        def opened(address: Address, reading: Reading) -> None:
+            self.data_tab.open_database(address, reading)
+            self._go_to(self.data_tab)
+
+        DatabaseDialog(self, address, opened).open()
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
@@ -89,6 +126,14 @@ class Desk(QStackedWidget):
             self.workspace.told.emit(
                 "The clipboard holds no table. Copy some rows with their headings."
             )
+
+    def save_model(self) -> None:
+        self.commit()
+        self.workspace.save_model(self, self.tab.result)
+
+    def export_model(self, as_sql: bool) -> None:
+        self.commit()
+        (export_sql if as_sql else export_pmml)(self.workspace, self, self.tab.result)
 
     def browse_for_model(self) -> None:
         if path := ask_to_open(self, "Open a model", MODELS):
@@ -136,16 +181,14 @@ class Desk(QStackedWidget):
         result = project.latest(Clustering)
         model = result and result.model
         if isinstance(model, Clustering) and project.selected_in(model.data.source) is not None:
-            table, labels = model.data, [model.label_column]
+            sheet = tables.rows(model.data, model)
         elif project.data is not None and project.selected_in(project.data.source) is not None:
-            table, labels = project.data, []
+            sheet = tables.rows(project.data)
         else:
             self.tab.show_error("No rows are selected. Drag over a plot, or click rows in a table.")
             return
         assert project.selection
-        sheet = Sheet(
-            [*table.columns, *labels], np.flatnonzero(project.selection.rows), table.source
-        )
+        sheet = replace(sheet, rows=np.flatnonzero(project.selection.rows))
         self.workspace.save_sheet(self, sheet, "selected")
 
     def build_views(self) -> None:

@@ -1,10 +1,11 @@
-"""Asking for a file, in the folder that was used last."""
+"""Asking a question, or for a file in the folder that was used last."""
 
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from workbench.data.formats import FORMATS
 
@@ -15,6 +16,15 @@ PICTURES = ["PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"
 STEP_LISTS = ["Steps (*.json)"]
 REPORTS = ["Web page (*.html)", "PDF document (*.pdf)"]
 MODELS = ["Models (*.json)"]
+Answers = Mapping[str, Callable[[], object] | None]
+PROJECT_SUFFIX = ".mwb"
+PROJECTS = [f"Projects (*{PROJECT_SUFFIX})"]
+OPENABLE = [
+    TABLES_IN[0].replace("Tables (", "Tables and projects (*.mwb "),
+    *PROJECTS,
+    TABLES_IN[1],
+]
+QUERIES, PMML, SCRIPTS = ["SQL (*.sql)"], ["PMML (*.pmml)"], ["Python (*.py)"]
 
 
 def preferences() -> QSettings:
@@ -40,6 +50,29 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: list[str]) -> Pat
     dialog.filterSelected.connect(use_suffix_of)
     dialog.selectFile(re.sub(r'[<>:"/\\|?*]', "_", name))
     return _answer(dialog)
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> None:
+    """Of three answers, the first is the default, the second loses work, and Esc is the last."""
+    box, role = QMessageBox(parent), QMessageBox.ButtonRole
+    box.setWindowTitle("Mining Workbench")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.setInformativeText(detail)
+    roles = (role.AcceptRole, role.DestructiveRole, role.RejectRole)
+    buttons = {box.addButton(text, own): text for text, own in zip(answers, roles, strict=True)}
+    for each, text in buttons.items():
+        each.setAccessibleName(text)
+    next(iter(buttons)).setObjectName("primary")
+    box.setDefaultButton(next(iter(buttons)))
+
+    def answered() -> None:
+        box.deleteLater()
+        if then := answers[buttons.get(box.clickedButton(), list(answers)[-1])]:  # type: ignore[call-overload]
+            then()
+
+    box.finished.connect(answered)
+    box.open()
 
 
 def _dialog(parent: QWidget, title: str, kinds: list[str]) -> QFileDialog:

@@ -1,9 +1,11 @@
 """Jobs on worker threads. A timer looks in on them, so that no worker touches a Qt object."""
 
+import sys
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,6 +16,7 @@ from workbench.core.progress import Progress
 T = TypeVar("T")
 
 UNEXPECTED = "That didn't work, through a fault in the workbench ({!r}). Your work is still here."
+fault_details: dict[str, str] = {}  # of the last fault, by its sentence
 _POLL_MS = 8
 _workers = ThreadPoolExecutor(16, thread_name_prefix="workbench-jobs")
 
@@ -94,7 +97,11 @@ def sentence_for(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Remove some results, or use fewer rows."
     traceback.print_exception(error)
-    return UNEXPECTED.format(error)
+    sentence = UNEXPECTED.format(error)
+    about = f"Mining Workbench {version('mining-workbench')}, Python {sys.version}, {sys.platform}"
+    fault_details.clear()
+    fault_details[sentence] = "".join([about, "\n", *traceback.format_exception(error)])
+    return sentence
 
 
 def wind_down(seconds: float) -> bool:

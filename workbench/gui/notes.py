@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from workbench.core.notes import Note, Remedy
+from workbench.gui.jobs import fault_details
 from workbench.gui.widgets import button, column, holder, label, row, without_shortcuts
 
 _SHOWN_AT_FIRST = 2
@@ -85,13 +86,22 @@ class ErrorBox(QFrame):
         self.sentence.setMinimumWidth(1)
         self.remedy: Remedy | None = None
         self._button = button("", lambda: self.remedy_chosen.emit(self.remedy), "link")
-        layout = column(self.sentence, row(self._button, None), gap=4)
+        self._details = ""
+        self._copy = button(
+            "Copy details",
+            lambda: QGuiApplication.clipboard().setText(self._details),
+            "link",
+            "Copies what a developer needs to mend this.",
+        )
+        layout = column(self.sentence, row(self._button, self._copy, None), gap=4)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
 
     def show_sentence(self, sentence: str) -> None:
         self.sentence.setText(sentence)
         self._button.hide()
+        self._details = fault_details.get(sentence, "")
+        self._copy.setVisible(bool(self._details))
         self.show()
 
     def offer(self, remedy: Remedy) -> None:

@@ -5,33 +5,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.calls import Call
 from workbench.core.errors import WorkbenchError
 from workbench.gui.dialogs import REPORTS, ask_to_save
 from workbench.gui.workspace import Workspace
 from workbench.report.findings import Findings
 from workbench.report.writing import rendering, suffix_of
-from workbench.results.clustering import Clustering
-from workbench.results.rules import Rules
 
 
 def save_report(workspace: Workspace, parent: QWidget) -> None:
-    """Of the current result and, if it is of the same file, the latest one of the other kind."""
-    project = workspace.project
-    if project.current is None or (table := project.current.model.fitted_table) is None:
-        workspace.failed.emit(
-            "A report needs a result with its rows. Make one on Cluster or Associate."
-        )
+    try:
+        results = workspace.project.reported()
+    except WorkbenchError as error:
+        workspace.failed.emit(str(error))
         return
-    latest = (result.model for result in filter(None, map(project.latest, (Clustering, Rules))))
-    root = table.history[0].source
-    results = [
-        each
-        for each in latest
-        if each.fitted_table is not None and each.fitted_table.history[0].source is root
-    ]
-    results = [
-        project.described(each) if isinstance(each, Clustering) else each for each in results
-    ]
+    table = results[0].fitted_table
+    assert table is not None
     name = "_".join(filter(None, [table.source.stem, "report.html"]))
     if not (path := ask_to_save(parent, "Save the report", name, REPORTS)):
         return
@@ -40,19 +29,22 @@ def save_report(workspace: Workspace, parent: QWidget) -> None:
     except WorkbenchError as error:
         workspace.failed.emit(str(error))
         return
+    call = Call("write_report", (path, *results))
     workspace.transfer(
         lambda progress: Findings.of(results, progress),
-        lambda findings: _go_on(workspace, rendering(findings, suffix), path),
+        lambda findings: _go_on(workspace, rendering(findings, suffix), path, call),
     )
     workspace.told.emit("Making the report…")
 
 
-def _go_on(workspace: Workspace, steps: Generator[float, None, bytes], path: Path) -> None:
+def _go_on(
+    workspace: Workspace, steps: Generator[float, None, bytes], path: Path, call: Call
+) -> None:
     try:
         done = next(steps)
     except StopIteration as end:
-        workspace.write_file(path, end.value)
+        workspace.write_file(path, end.value, call)
     else:
         workspace.saver.start(
-            lambda progress: progress(done), lambda _: _go_on(workspace, steps, path)
+            lambda progress: progress(done), lambda _: _go_on(workspace, steps, path, call)
         )

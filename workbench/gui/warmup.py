@@ -7,6 +7,7 @@ from workbench.core.progress import Progress
 
 def import_tabs(progress: Progress) -> None:
     import_module("workbench.gui.desk")
+    import_module("workbench.gui.keeper")
 
 
 def load_kernels(progress: Progress) -> None:

@@ -28,7 +28,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.files import PathLike
-from workbench.gui.dialogs import TABLES_IN, ask_to_open, preferences
+from workbench.data.addresses import Address, is_address
+from workbench.gui.dialogs import OPENABLE, PROJECT_SUFFIX, ask_to_open, preferences
 from workbench.gui.jobs import Runner
 from workbench.gui.menus import add_menus
 from workbench.gui.shield import shield_overrides
@@ -39,8 +40,10 @@ from workbench.gui.widgets import ElidedLabel, button, column, holder, row
 
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
+    from workbench.gui.keeper import Keeper
+    from workbench.project import Project
 
-TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate")
+TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate", "Log")
 _FRAME = QSize(16, 48)
 _COMPILING = "Compiling the fast routines. This happens once, after installing."
 
@@ -51,6 +54,8 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.desk: Desk | None = None
+        self.keeper: Keeper
+        self._may_close = False
         self._waiting: list[Callable[[Desk], object]] = []
         self.look = str(preferences().value("look", "system"))
         apply_look(self.look)
@@ -96,11 +101,16 @@ class Window(QMainWindow):
             self._waiting.append(act)
 
     def browse(self) -> None:
-        if path := ask_to_open(self, "Open a table", TABLES_IN):
+        if path := ask_to_open(self, "Open a table or a project", OPENABLE):
             self.open_path(path)
 
     def open_path(self, path: PathLike) -> None:
-        self.with_desk(lambda desk: desk.open_path(Path(path).absolute()))
+        if is_address(path):
+            self.with_desk(lambda desk: desk.browse_for_database(Address.of(str(path))))
+        elif (file := Path(path).absolute()).suffix.lower() == PROJECT_SUFFIX:
+            self.with_desk(lambda _: self.keeper.open(file))
+        else:
+            self.with_desk(lambda desk: desk.open_path(file))
 
     def open_sample(self, name: str) -> None:
         self.with_desk(lambda desk: desk.open_sample(name))
@@ -116,8 +126,7 @@ class Window(QMainWindow):
 
     def show_error(self, sentence: str) -> None:
         if self.desk:
-            self._show_tab(self.desk)
-            self.desk.tab.show_error(sentence)
+            self.desk.workspace.failed.emit(sentence)
         else:
             self.status.setText(sentence)
 
@@ -140,9 +149,21 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.desk and not self._may_close:
+            self.desk.commit()
+            if self.keeper.is_modified:
+                event.ignore()
+                self.keeper.once_safe(self.close_unasked)
+                return
         preferences().setValue("geometry", self.saveGeometry())
         for runner in self.findChildren(Runner):
             runner.stop()
+        if self.desk:
+            self.keeper.close()
+
+    def close_unasked(self) -> None:
+        self._may_close = True
+        self.close()
 
     def _header(self) -> QFrame:
         header = QFrame()
@@ -152,7 +173,7 @@ class Window(QMainWindow):
             self.tab_bar,
             None,
             self.summary,
-            button("Open", self.browse, "link", "Opens a table."),
+            button("Open", self.browse, "link", "Opens a table or a project."),
             button("Export", export, "link", "Saves the main result of this tab."),
         )
         line.setContentsMargins(8, 0, 12, 1)
@@ -164,14 +185,26 @@ class Window(QMainWindow):
 
     def _show_tab(self, desk: "Desk") -> None:
         desk.setCurrentIndex(self.tab_bar.currentIndex())
-        at_the_start = self.tab_bar.currentIndex() == 0 and not desk.data_tab.has_begun
+        at_the_start = (
+            self.tab_bar.currentIndex() == 0
+            and not desk.data_tab.has_begun
+            and desk.tab.error.isHidden()
+        )
         self.pages.setCurrentIndex(0 if at_the_start else 1)
 
-    def _add_desk(self, _: None) -> None:
+    def show_project(self, project: "Project") -> "Desk":
+        """Each project gets new tabs, so that nothing of the last one lingers."""
         from workbench.gui.desk import Desk
 
-        shield_overrides()
-        self.desk = desk = Desk()
+        if old := self.desk:
+            for runner in old.findChildren(Runner):
+                runner.stop()
+            self.pages.removeWidget(old)
+            old.setParent(None)
+            old.deleteLater()
+        for each in (self.summary, self.status, self.selected):
+            each.clear()
+        self.desk = desk = Desk(project)
         self.pages.addWidget(desk)
         desk.tab_wanted.connect(self._go_to)
         desk.summary_changed.connect(self.summary.setText)
@@ -179,6 +212,20 @@ class Window(QMainWindow):
         desk.workspace.told.connect(self.status.setText)
         desk.workspace.saver.busy_changed.connect(self.saving.setVisible)
         desk.workspace.saver.progressed.connect(lambda done: self.saving.setValue(int(100 * done)))
+        desk.workspace.failed.connect(lambda: self._show_tab(desk))
+        if old:
+            desk.show_project()
+            desk.build_views()
+        return desk
+
+    def _add_desk(self, _: None) -> None:
+        from workbench.gui.keeper import Keeper
+        from workbench.project import Project
+
+        shield_overrides()
+        self.keeper, desk = Keeper(self), self.show_project(Project())
+        self.keeper.watch(desk)
+        self.keeper.offer_recovery()
         while self._waiting:
             self._waiting.pop(0)(desk)
         self.warmer.start(load_kernels, self._finish_warming)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Mask, Rows
+from workbench.core.calls import Call
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import refuse_to_replace, write_whole
 from workbench.core.notes import Note, Remedy
@@ -25,7 +26,10 @@ from workbench.gui.dialogs import MODELS, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
 from workbench.project import Draft, Project, Result, Selection
 from workbench.results.model import Model
+from workbench.results.scorer import Scorer
+from workbench.results.scores import Scores
 from workbench.results.steps_file import save_steps
+from workbench.results.streaming import score_file
 
 T = TypeVar("T")
 Edit = Callable[[Table, Progress], Table]
@@ -40,9 +44,11 @@ class Workspace(QObject):
     failed = Signal(str)  # for the tab that is showing
     saved = Signal(object)  # the notes on a file that was written
 
-    def __init__(self, parent: QObject) -> None:
+    log_changed = Signal()
+
+    def __init__(self, parent: QObject, project: Project) -> None:
         super().__init__(parent)
-        self.project = Project()
+        self.project = project
         self.loader, self.saver = Runner(self), Runner(self)
         self.cutter = Runner(self)
         self.cutter.failed.connect(self.failed)
@@ -52,7 +58,7 @@ class Workspace(QObject):
         self._opening: Callable[[Progress], Table] | None = None
         self._then: Callable[[], object] | None = None
         self._due: Callable[[], object] | None = None  # `_then`, for a job that has just ended
-        self._last_saved: tuple[Sheet, Path] | None = None
+        self.save_again_exactly: Callable[[], object] = lambda: None
 
     def open_data(
         self, read: Callable[[Progress], Table], then: Callable[[], object] | None = None
@@ -146,15 +152,35 @@ class Workspace(QObject):
             self.write_sheet(sheet, path, exact_text)
 
     def write_sheet(self, sheet: Sheet, path: Path, exact_text: bool = False) -> None:
-        self._last_saved = (sheet, path)
-        self._save(path, partial(write_sheet, sheet, path, exact_text))
+        self.save_again_exactly = partial(self.write_sheet, sheet, path, True)
+        call = sheet.call and Call(
+            "write", (path,), {"exact_text": True} if exact_text else {}, sheet.call
+        )
+        self.save(path, partial(write_sheet, sheet, path, exact_text), call or "Saved by hand:")
 
-    def write_file(self, path: Path, content: bytes) -> None:
-        self._save(path, lambda _: write_whole(path, content))
+    def write_scores(self, model: Scorer, scores: Scores, data: Table | Path, path: Path) -> None:
+        """`data` is the table that was scored, or the file of which `scores` has only the start."""
+        scoring, reading = scores.scoring, scores.table.source.reading
+        exactly = replace(scores, scoring=replace(scoring, exact_text=True))
+        self.save_again_exactly = partial(self.write_scores, model, exactly, data, path)
 
-    def save_again_exactly(self) -> None:
-        if self._last_saved:
-            self.write_sheet(*self._last_saved, exact_text=True)
+        def write(progress: Progress) -> list[Note]:
+            if isinstance(data, Path):
+                return score_file(
+                    model, data, path, scoring, reading.changed(), False, progress
+                ).notes
+            return write_sheet(scores.sheet, path, scoring.exact_text, progress)
+
+        keywords = scoring.changed() | (reading.changed() if isinstance(data, Path) else {})
+        given = () if data is model.fitted_table else (data,)
+        self.save(path, write, Call("write_scores", (path, *given), keywords, model))
+
+    def write_file(self, path: Path, content: bytes, call: Call | None) -> None:
+        self.save(path, lambda _: write_whole(path, content), call)
+
+    def record(self, call: Call | str, path: Path) -> None:
+        self.project.record(call, path)
+        self.log_changed.emit()
 
     def save_model(self, parent: QWidget, result: Result | None) -> None:
         if result is None:
@@ -162,13 +188,17 @@ class Workspace(QObject):
             return
         model = result.model
         if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
-            self._save(path, lambda _: model.save(path))
+            self.save(path, lambda _: model.save(path), Call("save", (path,), on=model))
 
     def save_steps(self, parent: QWidget) -> None:
         if (table := self.project.data) is None or not table.steps:
             self.failed.emit("There are no steps to save yet. Add some on Transform.")
         elif path := ask_to_save(parent, "Save the steps", "steps.json", STEP_LISTS):
-            self._save(path, lambda _: save_steps(table.steps, path))
+            self.save(
+                path,
+                lambda _: save_steps(table.steps, path),
+                Call("save_steps", (table.steps, path)),
+            )
 
     def transfer(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Save, copy or open a model. These take turns, since a new job would stop a save."""
@@ -180,12 +210,14 @@ class Workspace(QObject):
             self.told.emit("")
             self.saver.start(work, done)
 
-    def _save(self, path: Path, write: Callable[[Progress], Sequence[Note] | None]) -> None:
-        tables = [
-            self.project.data,
-            *(result.model.fitted_table for result in self.project.results),
-        ]
-        inputs = {each for table in tables if table is not None for each in table.paths}
+    def save(
+        self,
+        path: Path,
+        write: Callable[[Progress], Sequence[Note] | None],
+        call: Call | str | None,
+    ) -> None:
+        """`call` is the same for a script, or else a remark for the Log."""
+        inputs = self.project.paths
 
         def work(progress: Progress) -> Sequence[Note]:
             refuse_to_replace(path, *inputs)
@@ -194,6 +226,8 @@ class Workspace(QObject):
         def done(notes: Sequence[Note]) -> None:
             self.saved.emit(notes)
             self.told.emit(f"Saved {path}")
+            if call:
+                self.record(call, path)
 
         self.transfer(work, done)
 

@@ -34,7 +34,7 @@ def sentences_sheet(result: Clustering, profile: Profile) -> Sheet:
         "Sets it apart": list(map(profile.sentence, numbers)),
         "In other columns": list(map(profile.aside, numbers)),
     }
-    return sheet_of(result, _named(result) | told)
+    return sheet_of(result, _named(result) | told).made_by("sentences", result)
 
 
 def averages_sheet(result: Clustering, profile: Profile, lines: list[Line]) -> Sheet:
@@ -54,7 +54,11 @@ def examples_sheet(result: Clustering, profile: Profile, number: int, typical: b
     distances = np.full(len(result.data), np.nan)
     distances[result.prepared.rows[points]] = profile.distances[points]
     columns = [computed_column("Distance", distances), *result.data.columns]
-    return Sheet(columns, result.prepared.rows[points], result.data.source).summarized()
+    return (
+        Sheet(columns, result.prepared.rows[points], result.data.source)
+        .summarized()
+        .made_by("examples", result, number, typical=typical)
+    )
 
 
 def short_rules_sheet(result: Clustering, rules: ShortRules) -> Sheet:
@@ -66,7 +70,9 @@ def short_rules_sheet(result: Clustering, rules: ShortRules) -> Sheet:
         "Rows": table["share"],
         "Right": table["right"],
     }
-    return sheet_of(result, facts | {"If": table["conditions"].to_numpy(object)})
+    return sheet_of(result, facts | {"If": table["conditions"].to_numpy(object)}).made_by(
+        "short_rules", result
+    )
 
 
 def trust_sheet(result: Clustering, quality: Quality, stability: pd.DataFrame | None) -> Sheet:
@@ -90,7 +96,9 @@ def trust_sheet(result: Clustering, quality: Quality, stability: pd.DataFrame | 
 def measures_sheet(result: Clustering, qualities: Mapping[str, Quality]) -> Sheet:
     names = next(iter(qualities.values())).measures
     values = {part: list(each.measures.values()) for part, each in qualities.items()}
-    return sheet_of(result, {"Measure": [MEASURES[name].label for name in names], **values})
+    return sheet_of(
+        result, {"Measure": [MEASURES[name].label for name in names], **values}
+    ).made_by("measures", result)
 
 
 def cross_sheet(result: Clustering, agreement: Agreement) -> Sheet:
@@ -102,7 +110,8 @@ def cross_sheet(result: Clustering, agreement: Agreement) -> Sheet:
     )
 
 
-def differing_sheet(result: Clustering, agreement: Agreement, other: str) -> Sheet:
+def differing_sheet(result: Clustering, agreement: Agreement, compared: Model | str) -> Sheet:
+    other = compared if isinstance(compared, str) else "other"
     codes = np.full(len(result.data), -1, np.int32)
     codes[agreement.rows] = agreement.places[1]
     theirs = (
@@ -111,9 +120,11 @@ def differing_sheet(result: Clustering, agreement: Agreement, other: str) -> She
         else [Column.of(other, labels(codes, list(agreement.table.columns)))]
     )
     rest = sorted(result.data.columns, key=lambda each: each.name != other)
-    return Sheet(
-        [result.label_column, *theirs, *rest], agreement.differing_rows, result.data.source
-    ).summarized()
+    return (
+        Sheet([result.label_column, *theirs, *rest], agreement.differing_rows, result.data.source)
+        .summarized()
+        .made_by("differing", result, compared)
+    )
 
 
 def shares_sheet(model: Model, drift: Drift) -> Sheet:

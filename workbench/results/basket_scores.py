@@ -68,7 +68,9 @@ def recommendations(
         chosen.text_column("Because of", chosen.nodes[:, LEFT], "antecedent", progress),
         *map(chosen.measure_column, ("count", "confidence", "lift")),
     ]
-    return Sheet(columns, source=rules.style)
+    return Sheet(columns, source=rules.style).made_by(
+        "recommendations", rules, names, top=how.top, rank_by=how.rank_by
+    )
 
 
 def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Progress) -> Scores:

@@ -38,12 +38,13 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
         computed_column(MEASURES[result.within_name].label, np.array(within)),
         computed_column("Name", np.array([*result.naming, *[""] * (1 + len(rest))], object)),
     ]
-    return Sheet(columns, source=result.data.source)
+    shown = {name: True for name, on in (("scaled", scaled), ("deviations", deviations)) if on}
+    return Sheet(columns, source=result.data.source).made_by("centers", result, **shown)
 
 
 def weights_sheet(result: Clustering, weights: pd.DataFrame) -> Sheet:
     columns = [computed_column(str(name), values.to_numpy()) for name, values in weights.items()]
-    return Sheet([_numbers(result), *columns], source=result.data.source)
+    return Sheet([_numbers(result), *columns], source=result.data.source).made_by("weights", result)
 
 
 def biclusters_sheet(result: Clustering, biclusters: pd.DataFrame) -> Sheet:
@@ -54,7 +55,7 @@ def biclusters_sheet(result: Clustering, biclusters: pd.DataFrame) -> Sheet:
         computed_column("Residue", biclusters["residue"].to_numpy()),
         computed_column("Its columns", biclusters["columns"].map(", ".join).to_numpy(object)),
     ]
-    return Sheet(columns, source=result.data.source)
+    return Sheet(columns, source=result.data.source).made_by("biclusters", result)
 
 
 def _numbers(result: Clustering) -> Column:

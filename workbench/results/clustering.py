@@ -63,6 +63,12 @@ class Clustering(Model):
     groups: Groups
     fitter: Fitter
     memory: Memory = field(default_factory=Memory)  # shared by its renamed copies
+    refitted: tuple[Model, Table] | None = None  # the model that it goes on from, and on what
+
+    @property
+    def first_names(self) -> tuple[str, ...]:
+        """Those that it had before any was typed."""
+        return self.refitted[0].naming if self.refitted else self.suggested_names
 
     @property
     def fitted_table(self) -> Table:
@@ -353,7 +359,9 @@ class Clustering(Model):
             else self.codes == number - 1
         )
         columns = [self.label_column, *self.data.columns]
-        return Sheet(columns, self.prepared.rows[points], self.data.source)
+        return Sheet(columns, self.prepared.rows[points], self.data.source).made_by(
+            "members", self, number
+        )
 
     def name_point(self, point: int) -> str:
         return self.data.name_row(int(self.prepared.rows[point]))

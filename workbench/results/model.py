@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -74,6 +75,7 @@ class Model(Scorer):
     naming: tuple[str, ...]
     saved_baseline: Baseline | None
     notes: tuple[Note, ...]
+    opened_from: Path | None = field(default=None, kw_only=True)
 
     @property
     def k(self) -> int:

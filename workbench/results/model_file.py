@@ -1,7 +1,8 @@
 """Model files: versioned JSON that holds what scoring needs, and never a row."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import cast
 
 import pyarrow as pa
@@ -42,7 +43,7 @@ def save_model(model: Scorer, path: PathLike) -> None:
 
 def load_model(path: PathLike) -> Model | Rules:
     with read_document(path, "model") as document:
-        return model_from(document)
+        return replace(model_from(document), opened_from=Path(path).expanduser().absolute())
 
 
 def model_document(model: Scorer) -> Document:
@@ -91,7 +92,7 @@ def _pipeline_document(pipeline: Pipeline) -> Document:
             "summary": step.summary,
             "reads": [asdict(raw) for raw in step.raws],
             "operations": [
-                _operation_document(each) for each in step.operations if each.is_portable
+                operation_document(each) for each in step.operations if each.is_portable
             ],
         }
         for step in pipeline.steps
@@ -106,7 +107,7 @@ def _pipeline_from(document: Document) -> Pipeline:
             decoded(str, step["title"]),
             decoded(str, step["summary"]),
             decoded(tuple[Raw, ...], step["reads"]),
-            tuple(map(_operation_from, step["operations"])),
+            tuple(map(operation_from, step["operations"])),
         )
         for step in document["steps"]
     )
@@ -123,14 +124,14 @@ def _pipeline_from(document: Document) -> Pipeline:
     return pipeline
 
 
-def _operation_document(operation: Operation) -> Document:
+def operation_document(operation: Operation) -> Document:
     kind = {"kind": type(operation).__name__.lower()}
     if isinstance(operation, Labeled):
         return kind | {"name": operation.name, "model": model_document(operation.model)}
     return kind | asdict(operation)
 
 
-def _operation_from(document: Document) -> Operation:
+def operation_from(document: Document) -> Operation:
     constants = dict(document)
     if (kind := constants.pop("kind")) != "labeled":
         if kind not in OPERATIONS:

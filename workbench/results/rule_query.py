@@ -11,6 +11,7 @@ from workbench.core.arrays import Mask, Rows
 from workbench.core.progress import Progress, silent
 from workbench.core.words import percent, precise
 from workbench.data.columns import Column, computed_column
+from workbench.data.sheet import Sheet
 from workbench.evaluation.rule_measures import MEASURES
 from workbench.results.rule_groups import LEFT, RIGHT, WHOLE, family_heads
 from workbench.results.rules import Rules
@@ -24,6 +25,11 @@ class Answer:
     kept: Mask
     rows: Rows
     family_sizes: Column | None = None
+
+    def narrowing(self, sheet: Sheet) -> Sheet:
+        """The sheet of all the rules, cut down to these."""
+        folded = [self.family_sizes] if self.family_sizes else []
+        return Sheet([*sheet.columns[:2], *folded, *sheet.columns[2:]], self.rows, sheet.source)
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ class Rules(Scorer):
     notes: tuple[Note, ...]
     read: TableBaskets | None = None  # None for rules from a file
     pipeline: Pipeline = field(default_factory=Pipeline)
+    opened_from: Path | None = None
     _cache: dict[str, Array] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -150,7 +151,7 @@ class Rules(Scorer):
             computed_column("Baskets", counts, heading="count"),
             computed_column("Support", counts / self.sets.baskets, heading="support"),
         ]
-        return Sheet(columns, source=self.style)
+        return Sheet(columns, source=self.style).made_by("itemsets", self, kind)
 
     def sheet(self, measures: Iterable[str] = USUAL, progress: Progress = silent) -> Sheet:
         sides = [

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -21,6 +22,7 @@ class Scorer:
     method: str  # its class's name
     settings: Mapping[str, Any]
     notes: tuple[Note, ...]
+    opened_from: Path | None
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

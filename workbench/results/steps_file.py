@@ -1,15 +1,18 @@
 """A list of steps as a file. It holds what was asked for, and none of what was learned."""
 
+import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from workbench.core.documents import (
     Document,
+    checked_values,
     decoded,
     read_document,
     require_format,
@@ -36,7 +39,7 @@ ALL_STEPS: tuple[type[Step], ...] = (*STEPS, Join, ClustersOf, Keep)
 def save_steps(steps: Step | Iterable[Step], path: PathLike) -> None:
     folder = Path(path).absolute().parent
     documents = [
-        _document(step, folder) for step in ([steps] if isinstance(steps, Step) else steps)
+        step_document(step, folder) for step in ([steps] if isinstance(steps, Step) else steps)
     ]
     write_document({"format": FORMAT, "version": VERSION, "steps": documents}, path)
 
@@ -49,22 +52,33 @@ def holds_steps(path: Path) -> bool:
 
 
 def load_steps(path: PathLike) -> list[Step]:
-    file, steps = Path(path).expanduser(), []
+    file = Path(path).expanduser()
     with read_document(file, "steps") as document:
-        if not isinstance(document, list):
-            require_format(document, FORMAT, VERSION)
-        for number, each in enumerate(
-            document if isinstance(document, list) else document["steps"], 1
-        ):
-            try:
-                steps.append(_step(dict(each), file.parent))
-            except WorkbenchError as error:
-                raise WorkbenchError(f"In {file.name}, step {number}: {error}") from None
+        return _steps(document, file.name, file.parent)
+
+
+def steps_in(text: str) -> list[Step]:
+    """From a list in JSON, as on a command line."""
+    with checked_values("The list", "steps"):
+        return _steps(json.loads(text), "the list", Path())
+
+
+def _steps(document: Any, name: str, folder: Path) -> list[Step]:
+    if not isinstance(document, list):
+        require_format(document, FORMAT, VERSION)
+    steps = []
+    for number, each in enumerate(document if isinstance(document, list) else document["steps"], 1):
+        try:
+            steps.append(_step(dict(each), folder))
+        except WorkbenchError as error:
+            raise WorkbenchError(f"In {name}, step {number}: {error}") from None
     return steps
 
 
-def _document(step: Step, folder: Path) -> Document:
-    document = {"step": type(step).__name__, **step.values()}
+def step_document(step: Step, folder: Path | None, brief: bool = False) -> Document:
+    """Other files are named from `folder`, or in full. If `brief`, it leaves defaults out."""
+    values = step.changed() if brief else step.values()
+    document = {"step": type(step).__name__, **values}
     if isinstance(step, ClustersOf):
         return document | {"model": model_document(step.model)}
     if isinstance(step, Keep):
@@ -82,8 +96,8 @@ def _document(step: Step, folder: Path) -> Document:
         )
     path = str(source.path)
     with suppress(ValueError):  # it is on another drive
-        path = os.path.relpath(path, folder)
-    before = [_document(each, folder) for each in step.other.steps]
+        path = os.path.relpath(path, folder) if folder else path
+    before = [step_document(each, folder, brief) for each in step.other.steps]
     return document | {
         "file": Path(path).as_posix(),
         "reading": source.reading.values(),

@@ -46,13 +46,6 @@ def can_stream(model: Scorer, file: PathLike, larger_than: int | None = None) ->
     return is_large(Path(file).expanduser(), larger_than)
 
 
-def first_piece(file: Path, reading: Reading, progress: Progress) -> Table:
-    pieces = Pieces(file, reading)
-    while True:
-        with suppress(StartOver):
-            return next(pieces.read(progress))
-
-
 def score_file(
     model: Scorer,
     file: PathLike,

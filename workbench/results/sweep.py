@@ -94,7 +94,9 @@ class Sweep:
             for name, each in table.items()
         ]
         numbers = computed_column("k", np.asarray(table.index))
-        return Sheet([numbers, *columns], source=self.models[2].data.source)
+        return Sheet([numbers, *columns], source=self.models[2].data.source).made_by(
+            "iterations", self
+        )
 
     @property
     def _within(self) -> dict[int, float]:

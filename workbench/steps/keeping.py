@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Mask
+from workbench.core.calls import from_runs
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.words import count
@@ -54,6 +55,13 @@ class Keep(Step):
         object.__setattr__(self, "labels", tuple(rows.index[mask]) if is_labeled else None)
         object.__setattr__(self, "bits", np.packbits(mask).tobytes())
         object.__setattr__(self, "among", len(mask))
+
+    @classmethod
+    def numbered(cls, runs: str, among: int) -> "Keep":
+        """By row numbers from 1, such as "1-20 35"."""
+        rows = np.zeros(among, bool)
+        rows[from_runs(runs, among)] = True
+        return cls(rows)
 
     @property
     def rows(self) -> Mask:

@@ -174,7 +174,7 @@ class Rescale(Columnwise):
     def learn_one(self, column: Column, table: Table) -> Operation:
         numbers = learned_from(column, table)
         if numbers.min() == numbers.max():
-            return Scaled(column.name, float(numbers[0]), 1)
+            return Scaled(column.name, float(numbers[0]), 1.0)
         with np.errstate(all="ignore"):
             offset, scale = offset_and_scale(numbers, self.method)
         if not 0 < scale < np.inf:

@@ -1,5 +1,8 @@
 """The Associate tab."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtGui import QShowEvent
 
 from workbench.algorithms.associate import Associate, least_count
@@ -36,6 +39,7 @@ class AssociateTab(ResultsTab):
         super().__init__(workspace)
         self.read: TableBaskets | None = None
         self._table: Table | None = None  # the one that the form was last set up for
+        self._restored: dict[str, Any] = {}  # a project's options, until the tab is first shown
         self._mined_baskets = 0
         self.reader = Runner(self)
         self.reader.failed.connect(self._show_unread)
@@ -69,6 +73,19 @@ class AssociateTab(ResultsTab):
         self.view_bar.currentChanged.connect(self._show_notes_of_view)
         workspace.loader.failed.connect(self._show_unread_file)
         self.refresh()
+
+    def options(self) -> dict[str, Any]:
+        return super().options() | {
+            "form": self._restored or self.basket_form.asked | self.form.values()
+        }
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        Basketing(
+            **{name: each for name, each in options["form"].items() if name in Basketing.options()}
+        )
+        self.form.set_values(options["form"])
+        self._restored = dict(options["form"])
+        super().restore(options)
 
     def apply_settings(self, remedy: Remedy) -> None:
         """Run the shown result again with the change or, before there is one, change the form."""
@@ -134,7 +151,10 @@ class AssociateTab(ResultsTab):
         old, table = self._table, self.project.data
         assert table is not None
         self._table = table
-        if old is None or (old.source.path, old.source.name) != (
+        if self._restored:
+            self.basket_form.ask(self._restored)
+            self._restored = {}
+        elif old is None or (old.source.path, old.source.name) != (
             table.source.path,
             table.source.name,
         ):

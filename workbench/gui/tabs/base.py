@@ -1,7 +1,7 @@
 """The rhythm of every tab: options on the left, Execute below them, results on the right."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QScrollArea, QStackedWidget, QWidget
@@ -81,6 +81,16 @@ class Tab(QWidget):
 
     def export(self) -> None:
         raise NotImplementedError
+
+    def commit(self) -> None:
+        """Take what is still being typed."""
+
+    def options(self) -> dict[str, Any]:
+        """What a project keeps of the tab."""
+        return {}
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        """Go back to what `options` gave."""
 
     def apply(self, remedy: Remedy) -> None:
         if "exact_text" in remedy.changes:

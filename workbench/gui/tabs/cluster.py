@@ -1,7 +1,9 @@
 """The Cluster tab."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress, part
@@ -36,6 +38,15 @@ class ClusterTab(ResultsTab):
         self.measures = [ElidedLabel() for _ in range(_MOST_MEASURES)]
         self.lay_out_views([self.form], [kind(workspace) for kind in CLUSTER_VIEWS], *self.measures)
         self.refresh()
+
+    def options(self) -> dict[str, Any]:
+        form = {"method": self.form.kind.__name__, **self.form.values()}
+        return super().options() | {"form": form, "iterate": self.form.iterate.isChecked()}
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        self.form.set_values(options["form"])
+        self.form.iterate.setChecked(options["iterate"])
+        super().restore(options)
 
     def apply(self, remedy: Remedy) -> None:
         super().apply(remedy)

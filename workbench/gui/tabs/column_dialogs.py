@@ -3,58 +3,34 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Remedy
 from workbench.core.words import listed, shorten
 from workbench.data.columns import Column
 from workbench.data.surveys import WEIGHT, likely_order
-from workbench.gui.notes import ErrorBox
-from workbench.gui.widgets import action, button, column, explain, label, row
+from workbench.gui.asking import FormDialog
+from workbench.gui.widgets import action, button, explain
 
 Apply = Callable[[Remedy], object]
 _LEVEL = Qt.ItemDataRole.UserRole
 
 
-class _ColumnsDialog(QDialog):
+class _ColumnsDialog(FormDialog):
     def __init__(
         self, parent: QWidget, title: str, columns: Sequence[Column], apply: Apply
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self.names, self._apply = [each.name for each in columns], apply
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setFixedWidth(27 * self.fontMetrics().height())
-        self.error = ErrorBox()
-
-    def lay_out(self, advice: str, editor: QWidget, *extras: QWidget) -> None:
-        done, cancel = button("OK", self._finish, "primary"), button("Cancel", self.reject)
-        done.setDefault(True)
-        heading = label(f"{self.windowTitle()} of {listed(self.names, 3)}", "strong", wrap=True)
-        page = column(
-            heading,
-            label(advice, "faint", wrap=True),
-            editor,
-            self.error,
-            row(*extras, None, cancel, done, gap=6),
-        )
-        page.setContentsMargins(16, 14, 16, 14)
-        self.setLayout(page)
-        self.error.hide()
-        editor.setFocus()
+        self.heading = f"{title} of {listed(self.names, 3)}"
 
     def change(self) -> Remedy:
         raise NotImplementedError
 
-    def _finish(self) -> None:
-        try:
-            self._apply(self.change())
-        except WorkbenchError as error:
-            self.error.show_sentence(str(error))
-            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
-        else:
-            self.accept()
+    def take(self) -> None:
+        self._apply(self.change())
+        self.accept()
 
 
 class WeightDialog(_ColumnsDialog):
@@ -64,7 +40,9 @@ class WeightDialog(_ColumnsDialog):
         explain(self.weight, WEIGHT.label, WEIGHT.help)
         self.weight.selectAll()
         self.lay_out(
-            "With a weight of 2, a column counts as if it stood in the table twice.", self.weight
+            self.heading,
+            "With a weight of 2, a column counts as if it stood in the table twice.",
+            self.weight,
         )
 
     def change(self) -> Remedy:
@@ -96,6 +74,7 @@ class OrderDialog(_ColumnsDialog):
                 button(word, move.trigger, help=f"Moves the chosen value; so does Ctrl+{word}.")
             )
         self.lay_out(
+            self.heading,
             "Drag the values into order, with the lowest at the top. They then count as "
             "ranks 1, 2, "
             "3 and so on. An unticked value counts as missing.",

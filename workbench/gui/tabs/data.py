@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Remedy
 from workbench.core.words import count, shorten
+from workbench.data.addresses import Address
+from workbench.data.formats import DATABASE
 from workbench.data.loading import load, reread
 from workbench.data.partition import DEFAULT_SHARES, Partition
 from workbench.data.reading import Reading
 from workbench.data.samples import SAMPLES, load_sample
-from workbench.data.sheet import Sheet
 from workbench.data.surveys import WEIGHT
 from workbench.data.table import Table
 from workbench.gui.dialogs import TABLES_IN, ask_to_open
@@ -37,6 +38,7 @@ from workbench.gui.widgets import (
     row,
 )
 from workbench.gui.workspace import Workspace
+from workbench.results import tables
 
 
 class DataTab(Tab):
@@ -44,7 +46,7 @@ class DataTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, workspace.loader)
-        self.has_begun = False
+        self.has_begun = self.project.data is not None
         # Tries again to open what was chosen, for as long as that has not worked.
         self._unread: Callable[[Reading], None] | None = None
         self.file_name = ElidedLabel("No file", "strong")
@@ -111,6 +113,13 @@ class DataTab(Tab):
         self.workspace.open_data(
             lambda progress: load(path, progress=progress, **reading.values()),
             partial(remember, path),
+        )
+
+    def open_database(self, address: Address, reading: Reading) -> None:
+        self._begin(address.shown, reading, DATABASE.suffixes[0])
+        self._unread = partial(self.open_database, address)
+        self.workspace.open_data(
+            lambda progress: load(address, progress=progress, **reading.values())
         )
 
     def open_text(self, text: str, reading: Reading | None = None) -> None:
@@ -207,7 +216,7 @@ class DataTab(Tab):
             or shown is None
             or [each.values for each in shown.columns] != [each.values for each in table.columns]
         ):
-            self.rows.show_sheet(Sheet(table.columns, source=table.source))
+            self.rows.show_sheet(tables.rows(table))
         self.show_content(table.reading_notes)
         self._follow_chosen_columns()
         if is_new:
@@ -229,6 +238,9 @@ class DataTab(Tab):
         self.partition_box.blockSignals(True)
         self.partition_box.setChecked(table.partition.partition is not None)
         self.partition_box.blockSignals(False)
+        if shares := table.partition.partition:
+            self.shares.setText("/".join(map(str, shares)))
+            self.seed.set_values(table.partition.values())
         self._show_partition()
         train, validate, test = table.part_sizes
         self.split.setText(

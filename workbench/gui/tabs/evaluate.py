@@ -1,5 +1,8 @@
 """The Evaluate tab."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -35,6 +38,8 @@ class EvaluateTab(ViewingTab):
             self.score,
             *(kind(workspace) for kind in (ProfileView, SegmentsView, TrustView, CompareView)),
         ]
+        trust = next(view for view in self.own_views if isinstance(view, TrustView))
+        self._forms = [*self.score.forms.values(), trust.form]
         for view in self.own_views:
             view.noted.connect(self._show_view_notes)
             view.failed.connect(self.show_error)
@@ -62,6 +67,15 @@ class EvaluateTab(ViewingTab):
 
     def export(self) -> None:
         self.score.export() if self.view is self.score else super().export()
+
+    def options(self) -> dict[str, Any]:
+        forms = [form.values() for form in self._forms]
+        return super().options() | {"forms": forms}
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        for form, values in zip(self._forms, options["forms"], strict=False):
+            form.set_values(values)
+        super().restore(options)
 
     def commit(self) -> None:
         for view in self.own_views:

@@ -12,7 +12,7 @@ from workbench.data.columns import Column
 from workbench.data.keys import labels_of
 from workbench.data.table import Table
 from workbench.exploring.distributions import Grouping, can_group
-from workbench.exploring.exploration import Exploration
+from workbench.exploring.exploration import Exploration, explore
 from workbench.gui.checklist import Checklist
 from workbench.gui.forms import add_row, form_grid
 from workbench.gui.jobs import Runner
@@ -136,9 +136,8 @@ class ExploreTab(ViewingTab):
     def _look(self, same_columns: bool = False) -> None:
         if (table := self._table) is None:
             return
-        if self.original.isChecked() and not self.original.isHidden():
-            table = table.unchanged
-        exploration = Exploration(table, tuple(table.named(self.columns.chosen)))
+        original = self.original.isChecked() and not self.original.isHidden()
+        exploration = explore(table, self.columns.chosen, original)
         if same_columns and self._looking and not self.runner.busy:
             exploration = self._looking.exploration
         group, table = self._groupings[self._chosen_grouping()], exploration.table

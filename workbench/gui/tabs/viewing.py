@@ -1,6 +1,7 @@
 """A tab whose right side is a row of views."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -49,6 +50,14 @@ class ViewingTab(Tab):
     @property
     def view(self) -> View:
         return self.views[self._view_pages.currentIndex()]
+
+    def options(self) -> dict[str, Any]:
+        return {"view": self.view.title}
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        self.show_view(
+            next((each for each in self.views if each.title == options["view"]), self.view)
+        )
 
     def export(self) -> None:
         if self.view in self._offered and not self.view.has_content:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.gui.dialogs import PICTURES, ask_to_save
-from workbench.gui.jobs import Runner
+from workbench.gui.jobs import Runner, fault_details
 from workbench.gui.widgets import action, label
 from workbench.gui.workspace import Workspace
 from workbench.plots.canvas import Canvas
@@ -103,6 +103,8 @@ class View(QWidget):
 
     def show_failure(self, sentence: str) -> None:
         self.show_message(f"This view can't be drawn. {sentence}")
+        if sentence in fault_details:
+            self.workspace.failed.emit(sentence)
 
     def show_content(self) -> None:
         self._pages.setCurrentIndex(1)
@@ -134,6 +136,7 @@ class View(QWidget):
                 self.workspace.failed.emit(str(error))
             else:
                 self.workspace.saved.emit(())
+                self.workspace.record("A picture was saved as", path)
                 self.workspace.told.emit(f"Saved {path}{which}")
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -98,15 +98,13 @@ class CompareView(AssessingView):
 
         def work(progress: Progress) -> tuple[Agreement, Sheet]:
             found = model.compare(other, progress)
-            return found, differing_sheet(
-                model, found, other if isinstance(other, str) else "other"
-            )
+            return found, differing_sheet(model, found, other)
 
         self.show_message("Comparing…")
         self.runner.start(work, lambda found: self._show(model, other, *found))
 
     def export(self) -> None:
-        self.workspace.save_sheet(self, cross_sheet(*self._shown), "cross_table")
+        self.workspace.save_sheet(self, self._cross, "cross_table")
 
     def _choose(self, place: int) -> None:
         self._chosen = _identity(self._others[place])
@@ -116,6 +114,7 @@ class CompareView(AssessingView):
         self, model: Clustering, other: Model | str, found: Agreement, differing: Sheet
     ) -> None:
         self._shown, counts = (model, found), found.table.to_numpy()
+        self._cross = cross_sheet(model, found).made_by("cross", model, other)
         down = model.captions_of(found.table.index)
         across = (
             other.captions_of(found.table.columns)

@@ -123,7 +123,10 @@ class MissingView(ExploreView):
             len(gaps.counts) > len(patterns)
         )
         self.card.hint.setText(f"{some}orange is blank; click a pattern to select its rows")
-        self.table.show_sheet(exploration.sheet(gaps.by_column), Look(formats={2: percent}, wide=1))
+        self.table.show_sheet(
+            exploration.sheet(gaps.by_column).made_by("blanks", exploration),
+            Look(formats={2: percent}, wide=1),
+        )
 
     def _select(self, pattern: int) -> None:
         exploration, gaps = self._shown
@@ -133,4 +136,8 @@ class MissingView(ExploreView):
 
     def _save_patterns(self) -> None:
         exploration, gaps = self._shown
-        self.workspace.save_sheet(self, exploration.sheet(gaps.frame.astype(int)), "patterns")
+        self.workspace.save_sheet(
+            self,
+            exploration.sheet(gaps.frame.astype(int)).made_by("patterns", exploration),
+            "patterns",
+        )

@@ -51,7 +51,8 @@ class NewData(QWidget):
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.hide()
 
-    def compare(self, result: Result | None, table: Table | None) -> None:
+    def compare(self, result: Result | None, table: Table | None, is_whole: bool = True) -> None:
+        self.refit.setVisible(is_whole)
         self.runner.stop()
         self.drift = None
         self.hide()
@@ -65,7 +66,8 @@ class NewData(QWidget):
         self.verdict.setText(str(drift))
         moved = np.clip(5 * (drift.shares["now"] - drift.shares["then"]).to_numpy(), -1, 1)
         self.shares.show_sheet(
-            shares_sheet(model, drift), Look(0, {2: percent, 3: percent}, {3: moved})
+            shares_sheet(model, drift).made_by("shares", *self._compared),
+            Look(0, {2: percent, 3: percent}, {3: moved}),
         )
         formats: dict[int, Callable[[float], str]] = {
             2: partial(figure, decimals=2),
@@ -76,7 +78,8 @@ class NewData(QWidget):
         }
         shades = np.array([_SHADES[each] for each in drift.columns["verdict"]])
         self.shifts.show_sheet(
-            shifts_sheet(model, drift), Look(None, formats, {1: shades}, {2: _INDEX_HELP})
+            shifts_sheet(model, drift).made_by("shifts", *self._compared),
+            Look(None, formats, {1: shades}, {2: _INDEX_HELP}),
         )
         self.show()
         self.found.emit()

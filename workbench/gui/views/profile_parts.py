@@ -105,7 +105,7 @@ class AveragesPart(Part):
 
     def draw(self) -> None:
         result, profile = self.shown.result, self.shown.profile
-        lines = profile.lines(list(STATISTICS)[self.statistic.currentIndex()])
+        lines = profile.lines(statistic := list(STATISTICS)[self.statistic.currentIndex()])
         shades = np.clip(
             np.array([line.standing for line in lines]).reshape(len(lines), result.k + 1).T / 2,
             -1,
@@ -118,7 +118,9 @@ class AveragesPart(Part):
             write=lambda row, place: lines[row].written(place - 3) if place > 2 else None,
             narrow=True,
         )
-        self.table.show_sheet(averages_sheet(result, profile, lines), look)
+        self.table.show_sheet(
+            averages_sheet(result, profile, lines).made_by("averages", result, statistic), look
+        )
 
     def export(self) -> None:
         self.table.save()

@@ -130,7 +130,7 @@ class CorrelationsView(ExploreView):
 
         def work(progress: Progress) -> tuple[pd.DataFrame, Sheet]:
             frame = exploration.correlations(method, progress)
-            return frame, exploration.sheet(frame)
+            return frame, exploration.sheet(frame).made_by("correlations", exploration, method)
 
         self.work_out(work, lambda found: self._show(*found))
 
@@ -191,7 +191,11 @@ class ComponentsView(RowsView):
         def work(progress: Progress) -> tuple[Analysis, Arrows, Sheet]:
             analysis = exploration.components(standardize, progress)
             arrows = Arrows.of(analysis, exploration.table, looking.grouping, progress)
-            return analysis, arrows, exploration.sheet(analysis.loadings)
+            return (
+                analysis,
+                arrows,
+                exploration.sheet(analysis.loadings).made_by("loadings", exploration, standardize),
+            )
 
         self.work_out(work, lambda found: self._show(looking, *found))
 
@@ -235,6 +239,8 @@ class ComponentsView(RowsView):
 
     def _save_variances(self) -> None:
         assert self._shown
-        self.workspace.save_sheet(
-            self, self._shown.exploration.sheet(self.analysis.variances), "components"
+        exploration, standardize = self._shown.exploration, self.standardize.isChecked()
+        sheet = exploration.sheet(self.analysis.variances).made_by(
+            "components", exploration, standardize
         )
+        self.workspace.save_sheet(self, sheet, "components")

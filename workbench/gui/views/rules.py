@@ -158,10 +158,15 @@ class RulesView(RuleView):
     def _show(self, measures: list[str], sheet: Sheet, answer: Answer) -> None:
         rules, query = answer.rules, self.filters.query
         self._sheet, self.answer = (rules, measures, sheet), answer
-        folded = [answer.family_sizes] if answer.family_sizes else []
-        columns = [*sheet.columns[:2], *folded, *sheet.columns[2:]]
-        look = replace(measure_look(measures, 2 + len(folded)), faint=rules.by_chance(), wide=2)
-        self.table.show_sheet(Sheet(columns, answer.rows, sheet.source), look, keep_order=True)
+        asked = {
+            name: each for name, each in vars(query).items() if each != getattr(RuleQuery(), name)
+        }
+        asked |= {"measures": measures} if measures != list(USUAL) else {}
+        narrowed = answer.narrowing(sheet).made_by("rules", rules, **asked)
+        look = replace(
+            measure_look(measures, 2 + bool(answer.family_sizes)), faint=rules.by_chance(), wide=2
+        )
+        self.table.show_sheet(narrowed, look, keep_order=True)
         shown = len(answer.rows)
         self.card.title.setText(
             rules.title if shown == len(rules) else f"{shown:,} of {rules.title}"

@@ -1,7 +1,9 @@
 """The Score view: the rows with their scores, as they will be saved."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,13 +11,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSplitter, QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.notes import Note
 from workbench.core.progress import Progress, part
 from workbench.core.words import count, shorten
 from workbench.data.loading import load
+from workbench.data.pieces import first_piece
 from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.gui.dialogs import TABLES_IN, TABLES_OUT, ask_to_open, ask_to_save
+from workbench.gui.exporting import export_pmml, export_sql
 from workbench.gui.forms import Form, add_row, form_grid
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
@@ -40,7 +45,9 @@ from workbench.results.basket_scores import Recommending
 from workbench.results.model import Model
 from workbench.results.scorer import Scorer
 from workbench.results.scores import PARTS, Output, Scores, Scoring
+from workbench.results.streaming import can_stream
 
+LARGE_FILE = 200 * 2**20
 _SOURCES = {
     "full": "Every row of the table.",
     "train": "The rows that the partition gave to the fit.",
@@ -60,6 +67,7 @@ class ScoreView(EvaluateView):
         self.scores: Scores | None = None
         self._path: Path | None = None
         self._file: Table | None = None
+        self._is_piece = False  # the file is large, and `_file` is only its start
         self._save_when_scored = False
         self.runner.failed.connect(self.failed)
         self.sources = {name: QRadioButton(_TITLES[name]) for name in _SOURCES}
@@ -120,7 +128,21 @@ class ScoreView(EvaluateView):
         self.new_data = NewData(workspace)
         self.new_data.found.connect(self._offer_far_rows)
         self.options = holder(column(grid, self.reading_options, *self.forms.values(), gap=7))
-        self.buttons = holder(row(save_scores, save_model, gap=7))
+        exports = (
+            button(
+                "Export SQL…",
+                lambda: export_sql(workspace, self, self.result),
+                help="Saves one query that scores a table inside a database.",
+            ),
+            button(
+                "Export PMML…",
+                lambda: export_pmml(workspace, self, self.result),
+                help="Saves the model for other scoring tools.",
+            ),
+        )
+        self.buttons = holder(
+            column(row(save_scores, save_model, gap=7), row(*exports, gap=7), gap=7)
+        )
 
     def can_show(self, result: Result) -> bool:
         return True
@@ -146,6 +168,10 @@ class ScoreView(EvaluateView):
     def source(self) -> str:
         return next(name for name, choice in self.sources.items() if choice.isChecked())
 
+    @property
+    def _large(self) -> Path | None:
+        return self._path if self._is_piece and self.source == "file" else None
+
     def commit(self) -> None:
         self.typed.commit()
 
@@ -165,7 +191,10 @@ class ScoreView(EvaluateView):
                 self, self._shown(scores), "far_rows", scores.scoring.exact_text
             )
         elif path := ask_to_save(self, "Save the scores", scores.file_name, TABLES_OUT):
-            self.workspace.write_sheet(scores.sheet, path, scores.scoring.exact_text)
+            assert self.result
+            self.workspace.write_scores(
+                self.result.model, scores, self._large or self._scored, path
+            )
 
     def read_again(self, changes: Mapping[str, object]) -> None:
         self.reading.set_values(changes)
@@ -230,23 +259,34 @@ class ScoreView(EvaluateView):
         table, path, reading = self._file, self._path, self.reading.values()
         if self.source != "file":
             table, path = self.project.table_for(model), None
+        elif path is not None:
+            was_piece, self._is_piece = self._is_piece, False
+            with suppress(WorkbenchError):  # reading it will say why
+                self._is_piece = can_stream(model, path, LARGE_FILE)
+            table = table if was_piece == self._is_piece else None
         if table is not None:
             return lambda _: table
-        return (
-            None
-            if path is None
-            else lambda progress: model.load_to_score(path, progress, **reading)
-        )
+        if path is not None and self._is_piece:
+            return lambda progress: first_piece(path, Reading(**reading), progress)
+        return None if path is None else partial(model.load_to_score, path, **reading)
 
     def _show_scores(self, table: Table, scores: Scores) -> None:
         assert self.result
-        model, self.scores = self.result.model, scores
+        model, self._scored = self.result.model, table
+        origin = scores.sheet.made_by("scores", model, table, **scores.scoring.changed())
+        self.scores = replace(scores, sheet=origin)
         if self.source == "file":
             self._file = table
             self.reading.show_source(table.source, self.reading.chosen())
-            self.new_data.compare(self.result, table)
+            self.new_data.compare(self.result, table, not self._is_piece)
         self._show_rows()
         notes = [] if self.source in PARTS else model.reading_notes(table)
+        if self._large:
+            text = (
+                f"This file is large, so these are its first {len(table):,} rows. Save scores "
+                "goes through all of it."
+            )
+            notes.insert(0, Note("sampled", text))
         self.tell([*notes, *scores.notes])
         if self._save_when_scored:
             self._save_when_scored = False

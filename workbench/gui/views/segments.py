@@ -27,6 +27,7 @@ from workbench.gui.workspace import Workspace
 from workbench.plots.averages import Averages, Bars
 from workbench.plots.sizes import Sizes
 from workbench.project import Selection
+from workbench.results import tables
 from workbench.results.axes import telling_columns
 from workbench.results.clustering import Clustering
 
@@ -216,9 +217,7 @@ def _figures(
         for each in columns
     ]
     rows = segments.rows if chosen is None else segments.rows[chosen]
-    sheet = Sheet(
-        [result.label_column, result.name_column, *result.data.columns], rows, result.data.source
-    )
+    sheet = replace(tables.segments(result), rows=rows)
     if chosen is None:
         return _Figures(None, None, charts, sheet.summarized())
     selection = np.zeros(len(result.data), bool)

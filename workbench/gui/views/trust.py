@@ -18,8 +18,9 @@ from workbench.gui.widgets import Card, action, column, combo_box, holder, label
 from workbench.gui.workspace import Workspace
 from workbench.plots.heat_map import Heat, HeatMap
 from workbench.plots.silhouette import Silhouette
+from workbench.results import tables
 from workbench.results.assessment import sampling_notes
-from workbench.results.assessment_sheets import measures_sheet, sheet_of, trust_sheet
+from workbench.results.assessment_sheets import measures_sheet, trust_sheet
 from workbench.results.measures import MEASURES
 
 _SHADES = {"solid": -0.5, "doubtful": 0.35, "dissolved": 1}
@@ -113,6 +114,10 @@ class TrustView(AssessingView):
             super().show_stopped()
 
     @property
+    def _part(self) -> str:
+        return "validate" if self.part.currentIndex() else "train"
+
+    @property
     def _quality(self) -> Quality:
         return self.qualities[self.part.currentText()]
 
@@ -159,6 +164,8 @@ class TrustView(AssessingView):
 
     def _show_clusters(self) -> None:
         sheet = trust_sheet(self.model, self._quality, self.stability)
+        refits = {"resamples": None} if self.stability is None else self.form.values()
+        sheet = sheet.made_by("trust", self.model, self._part, **refits)
         helps = {each.label: each.help for each in MEASURES.values()}
         places = {each.name: place for place, each in enumerate(sheet.columns)}
         look = Look(
@@ -180,9 +187,6 @@ class TrustView(AssessingView):
         )
 
     def _save_distances(self) -> None:
-        model, apart = self.model, self._quality.center_distances
-        table = {
-            "Cluster": model.captions,
-            **dict(zip(model.captions, apart.to_numpy(), strict=True)),
-        }
-        self.workspace.save_sheet(self, sheet_of(model, table), "center_distances")
+        self.workspace.save_sheet(
+            self, tables.center_distances(self.model, self._part), "center_distances"
+        )

@@ -1,0 +1,32 @@
+"""Where a query is to run."""
+
+from dataclasses import dataclass
+
+from workbench.core.options import Settings, filled_in, option
+
+DIALECTS = {
+    "sqlite": "SQLite",
+    "duckdb": "DuckDB",
+    "postgres": "PostgreSQL",
+    "spark": "Spark",
+    "databricks": "Databricks",
+    "snowflake": "Snowflake",
+    "bigquery": "BigQuery",
+}
+
+
+@dataclass(frozen=True)
+class Target(Settings):
+    dialect: str = option("sqlite", "Dialect", "The engine that is to run it.", choices=DIALECTS)
+    table: str = option(
+        "data",
+        "Table",
+        "The table or view to score, after its schema and a period if it has one.",
+        parse=filled_in,
+        legal="Name the table to score.",
+    )
+
+    def __post_init__(self) -> None:
+        if self.dialect == "postgresql":
+            object.__setattr__(self, "dialect", "postgres")
+        super().__post_init__()

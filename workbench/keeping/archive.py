@@ -1,0 +1,85 @@
+"""The container of a project: a zip of JSON and Parquet."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from workbench.core.documents import Document, checked_values, json_pieces
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import PathLike, reading_errors, written_whole
+from workbench.core.parallel import chunks
+from workbench.core.progress import Progress
+from workbench.data.limits import check_memory, check_size
+
+FORMAT, VERSION = "mining-workbench-project", 1
+CONTENTS = "project.json"
+_CELLS_A_GROUP = 2_000_000
+
+
+def parquet_of(table: pa.Table, progress: Progress) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    coded = [each.name for each in table.schema if pa.types.is_dictionary(each.type)]
+    options = {"compression": "zstd", "use_dictionary": coded, "write_statistics": False}
+    with pq.ParquetWriter(sink, table.schema, **options) as writer:
+        for span in chunks(len(table), max(10_000, _CELLS_A_GROUP // table.num_columns)):
+            progress(span.start / len(table))
+            writer.write_table(table[span])
+    return sink.getvalue()
+
+
+def write_archive(
+    path: PathLike, members: Mapping[str, Document | pa.Buffer], progress: Progress
+) -> None:
+    with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for place, (name, content) in enumerate(members.items()):
+            progress(place / len(members))
+            entry = zipfile.ZipInfo(name)
+            entry.compress_type = zipfile.ZIP_DEFLATED * isinstance(content, dict)
+            with archive.open(entry, "w", force_zip64=True) as file:
+                if isinstance(content, dict):
+                    file.writelines(each.encode(errors="replace") for each in json_pieces(content))
+                else:
+                    file.write(content)
+
+
+class Archive:
+    def __init__(self, name: str, zipped: zipfile.ZipFile) -> None:
+        self.name, self._zipped = name, zipped
+        check_memory(name, 2 * sum(each.file_size for each in zipped.infolist()))
+
+    def document(self, member: str) -> Any:
+        return json.loads(self._zipped.read(self._entry(member)))
+
+    def buffer(self, member: str) -> pa.Buffer:
+        return pa.py_buffer(self._zipped.read(self._entry(member)))
+
+    def table(self, content: pa.Buffer) -> pa.Table:
+        with pq.ParquetFile(pa.BufferReader(content)) as file:
+            check_size(self.name, file.metadata.num_rows, file.metadata.num_columns)
+            return file.read()
+
+    def _entry(self, member: str) -> zipfile.ZipInfo:
+        if member not in self._zipped.NameToInfo:
+            raise KeyError(member)
+        return self._zipped.getinfo(member)
+
+
+@contextmanager
+def opened_archive(path: PathLike) -> Iterator[Archive]:
+    file = Path(path).expanduser()
+    faults = (zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, OSError, RuntimeError)
+    with reading_errors(file), file.open("rb") as opened, checked_values(file.name, "project"):
+        try:
+            with zipfile.ZipFile(opened) as zipped:
+                yield Archive(file.name, zipped)
+        except (*faults, AssertionError) as error:
+            if isinstance(error, MemoryError | WorkbenchError):
+                raise
+            raise ValueError from None
