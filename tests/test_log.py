@@ -70,7 +70,7 @@ def test_a_plain_piece_of_work_reads_plainly():
         "import workbench as wb",
         "",
         'data = wb.load_sample("wholesale", ignore=["Channel", "Region"])',
-        'data_2 = data.transform(wb.Formula("Food", "Fresh + Milk"), wb.Log())',
-        "kmeans = wb.KMeans(clusters=6, seed=42).fit(data_2)",
+        'prepared = data.transform(wb.Formula("Food", "Fresh + Milk"), wb.Log())',
+        "kmeans = wb.KMeans(clusters=6, seed=42).fit(prepared)",
         'named = kmeans.with_names({1: "Cafes"})',
     ]

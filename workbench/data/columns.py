@@ -204,7 +204,9 @@ class Column:
         summary, some = self.values.summary, self.values.array[:: 1 + len(self.cells) // 2000]
         if (
             len(self.cells) > 20
-            and not np.nan_to_num(np.modf(np.append(some, [summary.lowest, summary.highest]))[0]).any()
+            and not np.nan_to_num(
+                np.modf(np.append(some, [summary.lowest, summary.highest]))[0]
+            ).any()
         ):
             return 0
         size = max(abs(summary.lowest), abs(summary.highest))

@@ -114,7 +114,7 @@ class _Writer:
 
     def _variable(self, value: Table | Scorer | Sweep) -> str:
         if isinstance(value, Table):
-            return self._named("data", self._table(value))
+            return self._named("prepared" if value.stage else "data", self._table(value))
         if isinstance(value, Sweep):
             last = value.model(max(value.models))
             return self._named(

@@ -1,7 +1,7 @@
 """Small dialogs with a form: a database to open, and the engine that a query is for."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
@@ -91,7 +91,8 @@ class DatabaseDialog(FormDialog):
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         explain(self.password, "Password", "It is kept only until the table is closed.")
         self.form = Form({name: Reading.options()[name] for name in ("table", "query", "sample")})
-        self.form.explain_auto({"table": "connect to list them"})
+        self._tables: Any = self.form.fields["table"].editor
+        self._tables.setItemText(0, "Connect to list them")
         grid = form_grid()
         add_row(grid, "Address", self.address)
         add_row(grid, "Password", self.password)
@@ -130,7 +131,7 @@ class DatabaseDialog(FormDialog):
         def offer(names: list[str]) -> None:
             self.form.offer("table", names)
             self.form.set_values({"table": next(iter(names), None)})
-            self.form.explain_auto({"table": "there are none"} if not names else {})
+            self._tables.setItemText(0, "Choose one" if names else "There are none")
 
         self.error.hide()
         try:

@@ -63,7 +63,6 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> None:
     buttons = {box.addButton(text, own): text for text, own in zip(answers, roles, strict=True)}
     for each, text in buttons.items():
         each.setAccessibleName(text)
-    next(iter(buttons)).setObjectName("primary")
     box.setDefaultButton(next(iter(buttons)))
 
     def answered() -> None:

@@ -30,7 +30,7 @@ def centers_document(model: Model) -> Document:
     preparation, clusters, rule = model.preparation, model.clusters, model.rule
     return {
         "score_column": model.score_column,
-        "figures": dict(model.figures),
+        "figures": {name: float(each) for name, each in model.figures.items()},
         "rule": rule.kind,
         **{name: getattr(rule, name) for name in rule.constants},
         "distance": rule.metric.name,
