@@ -64,7 +64,8 @@ def test_a_project_shows_the_same_in_a_new_process(worked, tmp_path):
     there = json.loads((tmp_path / "tour.json").read_text("utf-8"))
     assert len(here) > 25 and list(there) == list(here)
     for view, seen in here.items():
-        assert there[view] == seen, view
+        for theirs, ours in zip(there[view], seen, strict=True):
+            assert theirs == ours, view
     bare = {
         name: each
         for name, each in os.environ.items()

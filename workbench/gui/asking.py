@@ -1,10 +1,10 @@
 """Small dialogs with a form: a database to open, and the engine that a query is for."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import ClassVar, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
 
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.progress import Progress
@@ -91,7 +91,7 @@ class DatabaseDialog(FormDialog):
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         explain(self.password, "Password", "It is kept only until the table is closed.")
         self.form = Form({name: Reading.options()[name] for name in ("table", "query", "sample")})
-        self._tables: Any = self.form.fields["table"].editor
+        self._tables = cast(QComboBox, self.form.fields["table"].editor)
         self._tables.setItemText(0, "Connect to list them")
         grid = form_grid()
         add_row(grid, "Address", self.address)
