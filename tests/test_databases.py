@@ -149,3 +149,19 @@ def test_a_missing_driver_names_its_package(start, package, monkeypatch):
     monkeypatch.setitem(sys.modules, "pymysql", None)
     with pytest.raises(wb.WorkbenchError, match=f'pip install "{package}"'):
         wb.load(f"{start}://ann:pw@127.0.0.1:1/db")
+
+
+@pytest.mark.parametrize(
+    "typed", ["ann:hunter2@host/db", "postgresql//ann:hunter2@host/db", "host=h password=hunter2"]
+)
+def test_a_mistyped_address_is_not_repeated(typed, shop, capsys):
+    assert main(["describe", typed]) == 1
+    with pytest.raises(SystemExit):
+        main(["describe", str(shop), typed, "postgresql://ann:hunter2@host/db"])
+    assert "hunter2" not in capsys.readouterr().err
+
+
+def test_a_stale_view_and_a_closing_comment_do_no_harm(shop):
+    with sqlite3.connect(shop) as connection:
+        connection.executescript("CREATE VIEW old AS SELECT * FROM mixed; DROP TABLE mixed")
+    assert len(wb.load(shop)) == 2400 and len(wb.load(shop, query="SELECT 1 AS a; -- done")) == 1

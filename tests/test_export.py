@@ -38,6 +38,11 @@ def shoppers(seed, rows=300):
     return frame
 
 
+def coded(frame):
+    grade = frame["visits"].where(frame["visits"] < 5, -9).mask(frame["id"] % 30 == 0)
+    return frame.assign(grade=grade, paid=frame["id"] % 3 == 0)
+
+
 def later_shoppers():
     frame = shoppers(1)
     frame.loc[:5, "town"] = ["Faro", " porto ", "PORTO", "", "Porto.", "o'hara"]
@@ -112,6 +117,11 @@ CASES = {
             "seen > '2024-02-01'",
         )
     ),
+    "codes": lambda: MIXED.fit(
+        wb.load(coded(shoppers(0)), ident="id", categorical="grade", missing="-9").transform(
+            wb.Formula("z", "3 * (grade in ('1', '2')) + (paid = 'true')")
+        )
+    ),
     "nested": lambda: KMEANS.fit(nested()),
     "kprototypes": lambda: MIXED.fit(table(wb.Fill("town", value="none"))),
     "fuzzy": lambda: wb.Fuzzy(clusters=3).fit(table()),
@@ -141,7 +151,7 @@ NOT_IN_PMML = {"ewkm": "EwKm", "mixture": "Mixture", "canberra": "canberra", "bi
 @cache
 def case(name):
     if name != "ties":
-        return CASES[name](), later_shoppers()
+        return CASES[name](), coded(later_shoppers())
     grid = pd.DataFrame(itertools.product(range(-1, 6), repeat=3), columns=list("abc"))
     corners = pd.DataFrame([[0, 2, 4], [2, 4, 0], [4, 0, 2]] * 7, columns=list("abc"))
     return wb.KMeans(clusters=3).fit(corners), grid.assign(id=grid.index)
@@ -161,6 +171,17 @@ def test_an_engine_gives_our_labels(dialect, name):
     found = ENGINES[dialect](frame, named, wb.to_sql(model, dialect, named)).sort_values("id")
     assert list(found.columns) == [*frame.columns, model.score_column]
     assert found[model.score_column].astype(float).fillna(0).tolist() == ours(model, frame)
+
+
+def test_postgres_reads_a_real_as_the_workbench_does():
+    frame = pd.DataFrame({"f": [0.1, 0.3, 0.7, 0.9] * 3, "kmeans": 1})
+    model = wb.KMeans(clusters=2).fit(
+        wb.load(frame, ignore="f").transform(wb.Formula("z", "f >= 0.7"))
+    )
+    found = ENGINES["postgres"](
+        frame.astype({"f": "float32"}), "reals", wb.to_sql(model, "postgres", "reals")
+    )
+    assert found["kmeans_2"].tolist() == model.labels.tolist()
 
 
 def test_sqlite_reads_numbers_in_text_and_takes_words_for_blanks():

@@ -54,6 +54,7 @@ FILES = {
     "a line break": lambda: late("remark", 'a\n"b"'),
     "decimal commas": late_decimals,
     "a cell with no heading": lambda: late("z", "x").replace(",z\n", ",\n", 1),
+    "a column that starts blank": lambda: late("z", "2.5"),
     "a footer": lambda: plain().to_csv(index=False) + "Total,,,,\n",
     "a second header": lambda: plain().to_csv(index=False) * 2,
 }

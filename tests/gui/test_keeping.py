@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pandas as pd
@@ -226,3 +227,24 @@ def test_the_database_dialog_keeps_no_password(app, tmp_path):
     kept = [each.read_text("latin-1") for each in (tmp_path / "prefs").rglob("*.ini")]
     texts = [*app.texts(), app.find("Script").toPlainText(), *kept]
     assert not app.error and kept and not any(password in text for text in texts)
+
+
+def test_closing_waits_for_a_save(app, qtbot, tmp_path):
+    app.trigger("Utilities")
+    began = threading.Event()
+    app.desk.workspace.save(
+        path := tmp_path / "slow.txt", lambda _: began.wait(30) and path.touch(), None
+    )
+    app.window.close()
+    assert app.window.isVisible()
+    began.set()
+    qtbot.waitUntil(lambda: not app.window.isVisible())
+    assert path.exists()
+
+
+def test_reading_a_file_again_keeps_the_unsaved_mark(app):
+    app.trigger("Utilities")
+    app.desk.workspace.edit_data(lambda table, _: table.with_weights({"Sales": 2}))
+    app.wait()
+    app.choose("Encoding", "Western")
+    assert app.window.isWindowModified()

@@ -6,6 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from typing import NoReturn
 
 from workbench.algorithms.associate import Associate
 from workbench.algorithms.methods import METHODS
@@ -15,6 +16,7 @@ from workbench.commands.printing import remedy_flags
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.options import Option, flag
 from workbench.core.words import listed
+from workbench.data.addresses import without_passwords
 from workbench.data.partition import Partition
 from workbench.data.reading import Reading
 from workbench.evaluation.rule_measures import MEASURES, USUAL
@@ -44,6 +46,11 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_passwords(message))
+
+
 def _named(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -63,7 +70,7 @@ def _method_options() -> dict[str, Option]:
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="workbench",
         description="Mining Workbench. With no command, or with just a file, it opens the window.",
     )

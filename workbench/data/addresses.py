@@ -6,13 +6,23 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 PASSWORD_VARIABLE = "WORKBENCH_PASSWORD"
-_START = re.compile(r"\s*(?P<scheme>(jdbc:)?[a-z][\w+]+):(//|/(?=.*@))", re.IGNORECASE | re.DOTALL)
+_START = re.compile(
+    r"[\s\"']*(?P<scheme>(jdbc:)?[a-z][\w+]+):(//|/(?=.*@))", re.IGNORECASE | re.DOTALL
+)
 _SECRET = re.compile(r"pass|pwd|secret|token|key|credential|odbc_connect", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"(?<=\w:)(?![/\\])\S+(?=@)|(password|pwd)=\S+", re.IGNORECASE)
 _IN_AN_OPTION = re.compile(r"[?&;]\w+=[^&]*$")
 
 
 def is_address(text: object) -> bool:
-    return isinstance(text, str) and _START.match(text) is not None
+    """Or a mistyped one, which must not be told back as the name of a missing file."""
+    if not isinstance(text, str):
+        return False
+    return bool(_START.match(text) or (_CREDENTIALS.search(text) and not os.path.lexists(text)))
+
+
+def without_passwords(message: str) -> str:
+    return _CREDENTIALS.sub("…", message)
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,7 @@ class Address:
         """A password is often pasted in with no escapes, so it runs to the last @."""
         if not (start := _START.match(text)):
             return cls("", password)
-        rest, user = text[start.end() :].strip(), ""
+        rest, user = text[start.end() :].strip().rstrip("\"'"), ""
         marks = [each.start() for each in re.finditer("@", rest)]
         if marks and not rest.startswith("/"):
             ends = [at for at in marks if not _IN_AN_OPTION.search(rest[:at])]

@@ -142,7 +142,7 @@ class Column:
     role_is_set: bool = False
     looks_like_code: bool = False
     role_guess: str = ""  # the reason for guessing a role other than Input
-    weight: float = 1  # how many columns it counts as in a distance
+    weight: float = 1.0  # how many columns it counts as in a distance
     is_computed: bool = False
     change: Change | None = None
     stands_aside: bool = False  # other columns, made from it, are the inputs in its place

@@ -1,6 +1,7 @@
 """Reading a table or a query from a database. Nothing is ever committed."""
 
 import random
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -142,7 +143,7 @@ def _rows_asked_for(
     wanted = reading.table or reading.sheet
     if reading.query:
         # Inside another query it can only read. Its last line may be a comment.
-        text = reading.query.strip().rstrip(";").replace(":", r"\:") + "\n"
+        text = re.sub(r";[;\s]*(--[^\n']*\s*)*$", "", reading.query).replace(":", r"\:") + "\n"
         return sa.text(text).columns().subquery("asked"), Sheets()
     if not (tables := _tables(connection)):
         raise WorkbenchError(f"{title} has no tables.")
@@ -153,7 +154,12 @@ def _rows_asked_for(
     def rows_in(name: str) -> int:
         some = sa.select(sa.literal(1)).select_from(tables[name]).limit(1_000_000).subquery()
         counted = sa.select(sa.func.count()).select_from(some)
-        return connection.execute(counted).scalar_one() if len(tables) > 1 else 1
+        with suppress(sa.exc.OperationalError):  # a view of a table that is gone
+            return connection.execute(counted).scalar_one() if len(tables) > 1 else 1
+        return 0
+
+    if wanted and wanted not in tables:
+        wanted = wanted.removeprefix(f"{connection.dialect.default_schema_name}.")
 
     sheets = Sheets.of(title, list(tables), wanted, rows_in, "table")
     return tables[sheets.chosen], sheets

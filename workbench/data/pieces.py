@@ -15,10 +15,11 @@ import pyarrow.parquet as pq
 from workbench.core.files import reading_errors
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
+from workbench.data.columns import Type
 from workbench.data.delimited import read_batches, swallows_rows, unclosed_quote
 from workbench.data.formats import PARQUET, TEXT, checked_format, format_named
 from workbench.data.frames import plain_cells
-from workbench.data.guessing import guess_spelling, sample_cells
+from workbench.data.guessing import guess_spelling, guess_values, sample_cells
 from workbench.data.layout import find_layout, read_opening
 from workbench.data.libraries import unreadable
 from workbench.data.naming import typed_table
@@ -57,6 +58,7 @@ class Pieces:
     path: Path
     reading: Reading
     _filled: set[int] = field(default_factory=set)  # columns with no heading, but with cells
+    _types: dict[str, Type] = field(default_factory=dict)  # of those that start out blank
     _quoting: bool = True
 
     def read(self, progress: Progress) -> Iterator[Table]:
@@ -71,6 +73,7 @@ class Pieces:
                     first = table = typed_table(
                         own, headings, cells, self.reading, still(progress, 0)
                     )
+                    first = table = first.with_types(self._types)
                     if first.source.spelling.dates == "month-first" and not self.reading.dates:
                         self._learn(dates="month-first")
                 else:
@@ -93,6 +96,10 @@ class Pieces:
             self._learn(decimal=now.decimal)
         if now.dates != spelling.dates:
             self._learn(dates=now.dates)
+        for column, own, sample in zip(first.columns, cells, samples, strict=True):
+            if sample and not column.values.summary.few and column.name not in self._types:
+                self._types[column.name] = guess_values(column.name, own, sample, spelling).type
+                raise StartOver
         columns = in_parallel(
             lambda pair: replace(
                 pair[0],

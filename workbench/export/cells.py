@@ -60,9 +60,17 @@ def read(
         return Cell(wanted, program.let(blanked, "read"))
     text = program.let(call("text", column), "read")
     words = [word for word in habits.missing_words if word not in known]
-    blanks = dict.fromkeys(["", *words, *habits.missing_codes])
+    blanks = dict.fromkeys(
+        ["", *words, *(each for code in habits.missing_codes for each in spellings(code))]
+    )
     text = program.let(case([(call("in", text, *blanks), None)], text), "read")
     return Cell(wanted, respelled(program, text, known))
+
+
+def spellings(text: str) -> list[str]:
+    """An engine may write a whole number as 1.0, and true as 1."""
+    others = {"true": "1", "false": "0"}.get(text) or text.lstrip("-").isdecimal() * f"{text}.0"
+    return [text, others] if others else [text]
 
 
 def respelled(program: Program, text: Term, known: Sequence[str]) -> Term:

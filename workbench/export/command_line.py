@@ -41,6 +41,11 @@ def command_line(result: Scorer) -> str:
     keywords = load_keywords(
         first, [each for each in made if each and each.name not in first.by_name]
     )
+    orders, weights = keywords.get("order", {}), keywords.get("weights", {})
+    if any("," in "".join(each) for each in orders.values()) or "=" in "".join([*orders, *weights]):
+        raise WorkbenchError(
+            "A flag can't spell this order or weight, for its , or =. Use the script."
+        )
     if table.steps:
         steps = [step_document(step, None, brief=True) for step in table.steps]
         keywords["steps"] = json.dumps(steps, ensure_ascii=False)

@@ -6,7 +6,16 @@ from functools import partial
 from unicodedata import normalize
 
 from workbench.data.columns import Type
-from workbench.export.cells import Cell, Inexpressible, blank, day_number, finite, flag, places
+from workbench.export.cells import (
+    Cell,
+    Inexpressible,
+    blank,
+    day_number,
+    finite,
+    flag,
+    places,
+    spellings,
+)
 from workbench.export.terms import Program, Term, call, case, chained, constant, only_if, total
 from workbench.steps.language import Token
 
@@ -129,6 +138,10 @@ class _Calls:
             sides = [call("floor", e) for e in sides] if left.is_text or right.is_text else sides
         elif not (left.is_text and right.is_text):
             sides = [self.number(each) for each in cells]
+        elif is_equality and (word := left.literal or right.literal):
+            text = self.let(call("lower", (right if left.literal else left).term))
+            among = call("in", text, *spellings(word.lower()))
+            return among if mark == "=" else call("not", among)
         elif is_equality:
             return call(mark, *(self.let(call("lower", each.term)) for each in cells))
         elif order := [level.lower() for level in left.order or right.order]:

@@ -15,6 +15,7 @@ from workbench.export.targets import Target
 from workbench.export.terms import Part, Program, Term
 from workbench.results.model import Model
 from workbench.results.scorer import Scorer
+from workbench.results.scores import score_name
 
 _MOST_VALUES = 1600  # PostgreSQL's limit for the columns of a query
 _BINARY: dict[str, type[exp.Binary]] = {
@@ -50,6 +51,12 @@ _OWN_FORMS = {
     ("sqlite", "parsed"): _SQLITE_NUMBER,
     ("sqlite", "days"): "CAST(STRFTIME('%s', :a) AS REAL) / 86400e0",
     ("sqlite", "log10"): "LOG(10, :a)",
+    # Through text, a `real` of 0.7 stays 0.7, as it is when the table is read.
+    ("postgres", "number"): (
+        "CASE CAST(:a AS TEXT) WHEN 'true' THEN 1 WHEN 'false' THEN 0 WHEN 'NaN' THEN NULL WHEN '' "
+        "THEN NULL WHEN 'Infinity' THEN NULL WHEN '-Infinity' THEN NULL "
+        "ELSE CAST(CAST(:a AS TEXT) AS FLOAT8) END"
+    ),
     ("postgres", "log10"): "LOG(:a)",
     ("postgres", "parsed"): "CASE WHEN :a ~ '^[-+]?[0-9]*[.]?[0-9]+$' THEN CAST(:a AS FLOAT8) END",
     ("postgres", "days"): "CAST(EXTRACT(EPOCH FROM CAST(:a AS TIMESTAMP)) AS FLOAT8) / 86400",
@@ -58,9 +65,11 @@ _OWN_FORMS = {
 }
 
 
-def to_sql(model: Scorer, dialect: str = "sqlite", table: str = "data") -> str:
+def to_sql(
+    model: Scorer, dialect: str = "sqlite", table: str = "data", column: str | None = None
+) -> str:
     """A query for the table's columns and then each row's cluster, or NULL where it gets none."""
-    target, program = Target(dialect, table), Program()
+    target, program = Target(dialect, table, column), Program()
     try:
         if not isinstance(model, Model):
             raise Inexpressible("A model of rules")
@@ -68,7 +77,9 @@ def to_sql(model: Scorer, dialect: str = "sqlite", table: str = "data") -> str:
         named = program.needed_for(number)
         if len(named) > _MOST_VALUES:
             raise Inexpressible(f"A model that needs over {_MOST_VALUES:,} values a row")
-        query = _Query(target, model.score_column).of(named, program.depths, number)
+        query = _Query(target, target.column or _unused_name(model)).of(
+            named, program.depths, number
+        )
         text = query.sql(target.dialect, copy=False, pretty=True, max_text_width=200)
     except RecursionError:
         raise WorkbenchError("A formula is nested too deeply for SQL. Split it in two.") from None
@@ -82,11 +93,20 @@ def to_sql(model: Scorer, dialect: str = "sqlite", table: str = "data") -> str:
 
 
 def write_sql(
-    model: Scorer, path: PathLike, dialect: str = "sqlite", table: str = "data"
+    model: Scorer,
+    path: PathLike,
+    dialect: str = "sqlite",
+    table: str = "data",
+    column: str | None = None,
 ) -> list[Note]:
     model.protect_inputs(path)
-    write_whole(path, to_sql(model, dialect, table).encode())
+    write_whole(path, to_sql(model, dialect, table, column).encode())
     return caveats(model) if isinstance(model, Model) else []
+
+
+def _unused_name(model: Model) -> str:
+    table = model.fitted_table
+    return model.score_column if table is None else score_name(model.score_column, table)
 
 
 class _Query:

@@ -26,6 +26,13 @@ class Target(Settings):
         legal="Name the table to score.",
     )
 
+    column: str | None = option(
+        None,
+        "Column",
+        "What to call the clusters, if the table has the method's name already.",
+        parse=filled_in,
+    )
+
     def __post_init__(self) -> None:
         if self.dialect == "postgresql":
             object.__setattr__(self, "dialect", "postgres")

@@ -27,7 +27,9 @@ def export_sql(workspace: Workspace, parent: QWidget, result: Result | None) -> 
             return write_sql(model, path, **target.values())
 
         if path := ask_to_save(parent, "Save the query", f"{model.method.lower()}.sql", QUERIES):
-            workspace.save(path, write, Call("write_sql", (model, path), target.values()))
+            workspace.save(
+                path, write, Call("write_sql", (model, path), target.changed("dialect", "table"))
+            )
 
     if result is None:
         workspace.failed.emit(_NOTHING)

@@ -58,7 +58,7 @@ class Keeper(QObject):
             remember(path)
             self._show(project, path)
 
-        self.once_safe(lambda: self.desk.workspace.transfer(partial(open_project, path), show))
+        self.once_safe(partial(self._read, path, show))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         self._write(self.path, then) if self.path else self.save_as(then)
@@ -72,6 +72,10 @@ class Keeper(QObject):
 
     def once_safe(self, then: Callable[[], object]) -> None:
         self.desk.commit()
+        if self.desk.workspace.saver.busy:
+            self.desk.workspace.told.emit("Waiting for the save to finish. Esc stops it.")
+            QTimer.singleShot(50, self, partial(self.once_safe, then))
+            return
         if not self.is_modified:
             then()
             return
@@ -90,9 +94,7 @@ class Keeper(QObject):
             self.spare = left
 
         def recover() -> None:
-            self.once_safe(
-                lambda: self.desk.workspace.transfer(partial(open_project, left.path), show)
-            )
+            self.once_safe(partial(self._read, left.path, show))
 
         told = f"The workbench ended without closing. A copy was kept {left.when}."
         answers = {"Recover": recover, "Discard": left.discard, "Later": left.release}
@@ -106,6 +108,17 @@ class Keeper(QObject):
     @property
     def _name(self) -> str:
         return self.path.name if self.path else "this project"
+
+    def _read(self, path: Path, show: Callable[[Project], None]) -> None:
+        """Work that is done in the meantime gets its own question."""
+        workspace = self.desk.workspace
+        state = workspace.project.state
+
+        def done(project: Project) -> None:
+            then = partial(show, project)
+            then() if workspace.project.state == state else self.once_safe(then)
+
+        workspace.transfer(partial(open_project, path), done)
 
     def _show(self, project: Project, path: Path | None, is_saved: bool = True) -> None:
         self.watch(self.window.show_project(project), path, is_saved)
@@ -140,7 +153,13 @@ class Keeper(QObject):
         assert project.data is not None
         source, self._source = self._source, project.data.history[0].source
         is_bare = not (self.path or project.results or project.data.stage or project.log.lines)
-        if is_bare and source is not self._source:
+        has_a_file = project.data.source.pasted is None
+        if (
+            is_bare
+            and has_a_file
+            and source is not self._source
+            and not self.window.isWindowModified()
+        ):
             self._saved = project.state
         self._follow()
 

@@ -151,7 +151,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.desk and not self._may_close:
             self.desk.commit()
-            if self.keeper.is_modified:
+            if self.keeper.is_modified or self.desk.workspace.saver.busy:
                 event.ignore()
                 self.keeper.once_safe(self.close_unasked)
                 return

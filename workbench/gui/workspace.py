@@ -22,7 +22,7 @@ from workbench.data.sheet import Sheet
 from workbench.data.source import Source
 from workbench.data.table import Table
 from workbench.data.writing import write_sheet
-from workbench.gui.dialogs import MODELS, STEP_LISTS, TABLES_OUT, ask_to_save
+from workbench.gui.dialogs import MODELS, PROJECT_SUFFIX, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
 from workbench.project import Draft, Project, Result, Selection
 from workbench.results.model import Model
@@ -221,6 +221,10 @@ class Workspace(QObject):
 
         def work(progress: Progress) -> Sequence[Note]:
             refuse_to_replace(path, *inputs)
+            if path.suffix.lower() == PROJECT_SUFFIX:
+                raise WorkbenchError(
+                    f"Only a project can end in {PROJECT_SUFFIX}. Choose another name."
+                )
             return write(progress) or ()
 
         def done(notes: Sequence[Note]) -> None:
