@@ -54,7 +54,9 @@ def tour(window, visit=None):
     for number, result in enumerate(desk.workspace.project.results):
         desk.workspace.show(result)
         for place, (name, tab) in enumerate(desk.tabs.items()):
-            if number and name in ("data", "explore", "transform", "associate"):
+            if name == "learn" or (
+                number and name in ("data", "explore", "transform", "associate")
+            ):
                 continue
             window.tab_bar.setCurrentIndex(place)
             look(f"{number} {name}", tab)

@@ -24,7 +24,7 @@ class Appender:
 
     exact_text: bool
     _has_accents: bool = False
-    _types: dict[str, pa.DataType] = field(default_factory=dict)
+    _types: dict[str, pa.DataType] = field(default_factory=dict)  # that a later sheet needed
 
     def write(self, sheets: Iterable[Sheet], draft: Path) -> list[Note]:
         if draft.suffix.lower() == ".parquet":
@@ -51,16 +51,20 @@ class Appender:
     def _write_parquet(self, sheets: Iterable[Sheet], draft: Path) -> None:
         with ExitStack() as stack:
             writer: pq.ParquetWriter | None = None
+            types: dict[str, pa.DataType] = {}
             for sheet in sheets:
                 texts = {name for name, kind in self._types.items() if kind == pa.string()}
-                table, before = typed_columns(sheet, silent, texts), dict(self._types)
-                for each in table.schema:
-                    self._types[each.name] = _wider(before.get(each.name, each.type), each.type)
-                if writer and self._types != before:
+                table = typed_columns(sheet, silent, texts)
+                own = dict(zip(table.column_names, table.schema.types, strict=True))
+                types = types or {name: self._types.get(name, kind) for name, kind in own.items()}
+                if wider := {
+                    name: kind
+                    for name in own
+                    if (kind := _wider(types[name], own[name])) != types[name]
+                }:
+                    self._types |= wider
                     raise StartOver
-                table = table.cast(
-                    pa.schema((name, self._types[name]) for name in table.column_names)
-                )
+                table = table.cast(pa.schema(types.items()))
                 writer = writer or stack.enter_context(parquet_writer(draft, table.schema))
                 writer.write_table(table)
 

@@ -32,7 +32,7 @@ from workbench.data.tidying import named_or_filled, tidy
 from workbench.data.values import read_values
 
 LARGE = 48 * 2**20  # bytes
-CELLS_A_PIECE, BYTES_A_PIECE = 2_000_000, 40 * 2**20
+CELLS_A_PIECE, BYTES_A_PIECE = 1_200_000, 24 * 2**20
 
 
 class StartOver(Exception):
@@ -80,6 +80,7 @@ class Pieces:
                     table = self._like(first, replace(own, first_row=rows), cells)
                 rows += len(table)
                 yield table
+                pa.default_memory_pool().release_unused()
 
     def _learn(self, **reading: str) -> None:
         self.reading = replace(self.reading, **reading)  # type: ignore[arg-type]

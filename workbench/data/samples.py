@@ -50,6 +50,11 @@ SAMPLES = {
         "On Associate, press Execute to see what 3,000 shoppers buy together.",
         {"ident": "basket_id", "target": "product_type"},
     ),
+    "shoppers": Sample(
+        "Shoppers (generated)",
+        "Grow a tree of 200 made-up shoppers, and find their five groups.",
+        {"ident": "Shopper"},
+    ),
 }
 
 

@@ -18,17 +18,21 @@ from workbench.data.reading import Reading
 from workbench.gui.asking import DatabaseDialog
 from workbench.gui.dialogs import MODELS, STEP_LISTS, ask_to_open
 from workbench.gui.exporting import export_pmml, export_sql
+from workbench.gui.guiding import open_guide
 from workbench.gui.manual import Manual
+from workbench.gui.sheet_view import SheetView
 from workbench.gui.tabs.associate import AssociateTab
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.cluster import ClusterTab
 from workbench.gui.tabs.data import DataTab
 from workbench.gui.tabs.evaluate import EvaluateTab
 from workbench.gui.tabs.explore import ExploreTab
+from workbench.gui.tabs.learn import LearnTab
 from workbench.gui.tabs.log import LogTab
 from workbench.gui.tabs.transform import TransformTab
 from workbench.gui.views.base import View
 from workbench.gui.workspace import Workspace
+from workbench.lessons.guides import GUIDES
 from workbench.plots.canvas import Canvas
 from workbench.project import Project, Result
 from workbench.results import tables
@@ -41,6 +45,7 @@ from workbench.steps.keeping import Keep
 
 class Desk(QStackedWidget):
     tab_wanted = Signal(int)
+    guide_shown = Signal(str)
     summary_changed = Signal(str)
     selection_told = Signal(str)
 
@@ -61,6 +66,7 @@ class Desk(QStackedWidget):
             "associate": self.associate_tab,
             "evaluate": self.evaluate_tab,
             "log": LogTab(self.workspace),
+            "learn": LearnTab(self.workspace, self.associate_tab.basket_form.settings),
         }
         for tab in self.tabs.values():
             self.addWidget(tab)
@@ -94,12 +100,12 @@ class Desk(QStackedWidget):
             # Options that don't fit their form must not cost the work.
             with suppress(WorkbenchError, LookupError, TypeError, ValueError, AttributeError):
                 self.tabs[name].restore(options[name])
-        self._go_to(self.tabs.get(str(options.get("tab")), self.data_tab))
+        self.go_to(self.tabs.get(str(options.get("tab")), self.data_tab))
 
     def browse_for_database(self, address: Address | None = None) -> None:
         def opened(address: Address, reading: Reading) -> None:
             self.data_tab.open_database(address, reading)
-            self._go_to(self.data_tab)
+            self.go_to(self.data_tab)
 
         DatabaseDialog(self, address, opened).open()
 
@@ -108,11 +114,11 @@ class Desk(QStackedWidget):
             self.open_steps(path) if holds_steps(path) else self.open_model(path)
         else:
             self.data_tab.open_path(path)
-            self._go_to(self.data_tab)
+            self.go_to(self.data_tab)
 
     def open_sample(self, name: str) -> None:
         self.data_tab.open_sample(name)
-        self._go_to(self.data_tab)
+        self.go_to(self.data_tab)
 
     def paste(self) -> None:
         """A table that was copied from a spreadsheet, or a file that was copied from a folder."""
@@ -121,7 +127,7 @@ class Desk(QStackedWidget):
             self.open_path(Path(files[0]))
         elif held and len((text := held.text()).strip().splitlines()) > 1:
             self.data_tab.open_text(text)
-            self._go_to(self.data_tab)
+            self.go_to(self.data_tab)
         else:
             self.workspace.told.emit(
                 "The clipboard holds no table. Copy some rows with their headings."
@@ -135,12 +141,15 @@ class Desk(QStackedWidget):
         self.commit()
         (export_sql if as_sql else export_pmml)(self.workspace, self, self.tab.result)
 
+    def open_guide(self, title: str) -> None:
+        open_guide(self, GUIDES[title])
+
     def browse_for_model(self) -> None:
         if path := ask_to_open(self, "Open a model", MODELS):
             self.open_model(path)
 
     def open_model(self, path: Path) -> None:
-        self._go_to(self.evaluate_tab)
+        self.go_to(self.evaluate_tab)
         self.workspace.transfer(
             lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
         )
@@ -151,7 +160,7 @@ class Desk(QStackedWidget):
 
     def open_steps(self, path: Path) -> None:
         """They go after the steps that are there."""
-        self._go_to(self.transform_tab)
+        self.go_to(self.transform_tab)
         if self.workspace.project.data is None:
             self.tab.show_error("Steps need a table. Open one first.")
         self.workspace.edit_data(
@@ -159,11 +168,11 @@ class Desk(QStackedWidget):
         )
 
     def keep_selected(self) -> None:
-        self._go_to(self.transform_tab)
+        self.go_to(self.transform_tab)
         self.transform_tab.take(Keep)
 
     def add_clusters(self) -> None:
-        self._go_to(self.transform_tab)
+        self.go_to(self.transform_tab)
         self.transform_tab.take(ClustersOf)
 
     def stop(self) -> None:
@@ -198,6 +207,10 @@ class Desk(QStackedWidget):
             QTimer.singleShot(20, self, self.build_views)
 
     def restyle(self) -> None:
+        for table in self.findChildren(SheetView):
+            table.follow_the_font()
+        for tab in self.tabs.values():
+            tab.follow_the_font()
         for canvas in self.findChildren(Canvas):
             canvas.restyle()
 
@@ -205,7 +218,7 @@ class Desk(QStackedWidget):
         self.manual = self.manual or Manual(self)
         self.manual.show_page(self.tab.manual_page)
 
-    def _go_to(self, tab: Tab) -> None:
+    def go_to(self, tab: Tab) -> None:
         self.tab_wanted.emit(self.indexOf(tab))
 
     def _show_failed_edit(self, sentence: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QActionGroup, QKeySequence
@@ -12,6 +13,7 @@ from workbench.data.samples import SAMPLES
 from workbench.gui.recent import recent_files
 from workbench.gui.style import LOOKS
 from workbench.gui.widgets import Shortcut, action, without_shortcuts
+from workbench.lessons.guides import GUIDES
 
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
@@ -79,6 +81,11 @@ def add_menus(window: "Window") -> None:
         view, "&Clear Selection", lambda desk: desk.workspace.select(None, None), "Ctrl+Shift+A"
     )
     view.addSeparator()
+    action(view, "&Presentation Mode", window.present, "F11")
+    larger = action(view, "Lar&ger", partial(window.enlarge, 0.15))
+    larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+    action(view, "S&maller", partial(window.enlarge, -0.15), "Ctrl+-")
+    view.addSeparator()
     looks = QActionGroup(view)
     for look, text in LOOKS.items():
         choice = looks.addAction(action(view, text, partial(window.set_look, look)))
@@ -87,6 +94,9 @@ def add_menus(window: "Window") -> None:
 
     help = bar.addMenu("&Help")
     on_desk(help, "&Manual", lambda desk: desk.show_manual(), "F1")
+    guides = help.addMenu("&Guided Examples")
+    for title in GUIDES:
+        on_desk(guides, title, methodcaller("open_guide", title))
     about = f"Mining Workbench {version('mining-workbench')}\nFree software under the MIT license."
     action(help, "&About", lambda: QMessageBox.about(window, "Mining Workbench", about))
 

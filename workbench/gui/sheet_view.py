@@ -51,7 +51,8 @@ class SheetView(QTableView):
             header.setSelectionModel(QItemSelectionModel(self.cells, header))
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setMinimumSectionSize(10)
-        down.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self._line = self.fontMetrics().height()
+        down.setDefaultSectionSize(self._line + 8)
         down.setVisible(linked or numbered)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         across.setSortIndicatorClearable(True)
@@ -90,6 +91,12 @@ class SheetView(QTableView):
     def measure_columns(self) -> None:
         self._widths = self.natural_widths()
         self._fit_columns()
+
+    def follow_the_font(self) -> None:
+        down, before, self._line = self.verticalHeader(), self._line, self.fontMetrics().height()
+        if before != self._line:
+            down.setDefaultSectionSize(down.defaultSectionSize() + self._line - before)
+            self.measure_columns() if self.cells.sheet is not None else None
 
     def light_up(self, rows: Mask | None) -> None:
         self.cells.lit = rows

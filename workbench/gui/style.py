@@ -10,8 +10,10 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from workbench.plots.theme import DARK, LIGHT
+from workbench.plots.theme import zoom as current_zoom
 
 LOOKS = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+_SIZES = {"large": 11, "headline": 22}
 _RESOURCES = Path(str(files("workbench.resources")))
 
 
@@ -19,7 +21,7 @@ def icon() -> QIcon:
     return QIcon(str(_RESOURCES / "icon.svg"))
 
 
-def apply_look(look: str) -> None:
+def apply_look(look: str, zoom: float = 1) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if look not in ("light", "dark"):
@@ -47,8 +49,13 @@ def apply_look(look: str) -> None:
     for each in colors[theme.text]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.disabled))
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8"))
-    text = sheet.substitute(asdict(theme), resources=_RESOURCES.as_posix(), mode=look)
+    sizes = {name: f"{points * zoom:.1f}pt" for name, points in _SIZES.items()}
+    text = sheet.substitute(asdict(theme) | sizes, resources=_RESOURCES.as_posix(), mode=look)
     if text != app.styleSheet():
+        font = app.font()
+        font.setPointSizeF(font.pointSizeF() * zoom / current_zoom())
+        app.setFont(font)
+        app.setProperty("zoom", zoom)
         if not app.styleSheet():
             app.setStyle("Fusion")
         app.setPalette(palette)

@@ -13,7 +13,7 @@ from workbench.gui.recent import recent_files
 from workbench.gui.style import icon
 from workbench.gui.widgets import button, column, holder, label, row
 
-_WIDTH = 880
+_WIDTH, _TILES = 880, 6
 
 
 class Welcome(QWidget):
@@ -49,11 +49,12 @@ class Welcome(QWidget):
             page.addLayout(column(label("Recent files", "strong"), row(*links, None), gap=6))
         tiles = QGridLayout()
         tiles.setSpacing(12)
-        for place, (name, sample) in enumerate(SAMPLES.items()):
+        for place, (name, sample) in enumerate(list(SAMPLES.items())[:_TILES]):
             tiles.addWidget(_tile(sample, partial(open_sample, name)), *divmod(place, 3))
         page.addLayout(column(label("Samples", "strong"), tiles))
         middle = holder(page)
-        middle.setFixedWidth(_WIDTH)
+        middle.setMaximumWidth(_WIDTH + 300)
+        middle.setMinimumWidth(_WIDTH)
         self.setLayout(column(None, row(None, middle, None), None))
 
 

@@ -36,14 +36,15 @@ from workbench.gui.shield import shield_overrides
 from workbench.gui.style import apply_look, icon
 from workbench.gui.warmup import import_tabs, load_kernels
 from workbench.gui.welcome import Welcome
-from workbench.gui.widgets import ElidedLabel, button, column, holder, row
+from workbench.gui.widgets import ElidedLabel, button, column, holder, label, row
 
 if TYPE_CHECKING:
     from workbench.gui.desk import Desk
     from workbench.gui.keeper import Keeper
     from workbench.project import Project
 
-TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate", "Log")
+TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate", "Log", "Learn")
+_PRESENTING, _MOST_ZOOM = 1.3, 2.5
 _FRAME = QSize(16, 48)
 _COMPILING = "Compiling the fast routines. This happens once, after installing."
 
@@ -55,8 +56,10 @@ class Window(QMainWindow):
         super().__init__()
         self.desk: Desk | None = None
         self.keeper: Keeper
+        self._guided: object = None  # the rows that the guide speaks of
         self._may_close = False
         self._waiting: list[Callable[[Desk], object]] = []
+        self.zoom, self._is_presenting = 1.0, False
         self.look = str(preferences().value("look", "system"))
         apply_look(self.look)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -76,7 +79,7 @@ class Window(QMainWindow):
         self.saving.setFixedWidth(160)
         self.pages = QStackedWidget()
         self.pages.addWidget(Welcome(self.browse, self.open_path, self.open_sample))
-        self.setCentralWidget(holder(column(self._header(), self.pages, gap=0)))
+        self.setCentralWidget(holder(column(self._header(), self._guide_bar(), self.pages, gap=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(10, 1, 10, 1)
         self.statusBar().addWidget(self.status, 1)
@@ -121,8 +124,20 @@ class Window(QMainWindow):
     def set_look(self, look: str) -> None:
         self.look = look
         preferences().setValue("look", look)
-        apply_look(look)
+        apply_look(look, self.zoom)
         self.with_desk(lambda desk: desk.restyle())
+
+    def enlarge(self, by: float) -> None:
+        self.zoom = min(max(round(self.zoom + by, 2), 1), _MOST_ZOOM)
+        self.set_look(self.look)
+
+    def present(self) -> None:
+        """Into presentation mode, or out of it."""
+        self._is_presenting, full = not self._is_presenting, Qt.WindowState.WindowFullScreen
+        self.enlarge((_PRESENTING if self._is_presenting else 1) - self.zoom)
+        self.setWindowState(
+            self.windowState() | full if self._is_presenting else self.windowState() & ~full
+        )
 
     def show_error(self, sentence: str) -> None:
         if self.desk:
@@ -155,7 +170,8 @@ class Window(QMainWindow):
                 event.ignore()
                 self.keeper.once_safe(self.close_unasked)
                 return
-        preferences().setValue("geometry", self.saveGeometry())
+        if not self._is_presenting:
+            preferences().setValue("geometry", self.saveGeometry())
         for runner in self.findChildren(Runner):
             runner.stop()
         if self.desk:
@@ -179,6 +195,27 @@ class Window(QMainWindow):
         line.setContentsMargins(8, 0, 12, 1)
         header.setLayout(line)
         return header
+
+    def _guide_bar(self) -> QFrame:
+        self.guide_bar, self.guide = QFrame(), label(wrap=True)
+        self.guide_bar.setObjectName("guide")
+        line = row(self.guide, button("Close", self.guide_bar.hide, "link", "Hides these lines."))
+        line.setContentsMargins(16, 7, 10, 7)
+        line.setStretch(0, 1)
+        self.guide_bar.setLayout(line)
+        self.guide_bar.hide()
+        return self.guide_bar
+
+    def _show_guide(self, text: str) -> None:
+        assert self.desk and self.desk.workspace.project.data
+        self._guided = self.desk.workspace.project.data.source
+        self.guide.setText(text)
+        self.guide_bar.show()
+
+    def _follow_data(self) -> None:
+        table = self.desk and self.desk.workspace.project.data
+        if not table or table.source is not self._guided:
+            self.guide_bar.hide()
 
     def _follow_system(self) -> None:
         self.set_look(self.look)
@@ -207,6 +244,9 @@ class Window(QMainWindow):
         self.desk = desk = Desk(project)
         self.pages.addWidget(desk)
         desk.tab_wanted.connect(self._go_to)
+        self._follow_data()
+        desk.guide_shown.connect(self._show_guide)
+        desk.workspace.data_changed.connect(self._follow_data)
         desk.summary_changed.connect(self.summary.setText)
         desk.selection_told.connect(self.selected.setText)
         desk.workspace.told.connect(self.status.setText)

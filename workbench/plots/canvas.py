@@ -25,7 +25,7 @@ from workbench.core.files import PathLike, write_whole
 from workbench.core.words import shorten
 from workbench.plots.axis import NumberAxis
 from workbench.plots.overlay import Key
-from workbench.plots.theme import Theme, current_theme
+from workbench.plots.theme import Theme, current_theme, zoom
 
 _PNG_SCALE = 2
 
@@ -114,10 +114,16 @@ class Canvas(pg.PlotWidget):
         """Where the mouse is, in the units of the plot."""
         return QPointF(self.view.mapSceneToView(self.mapToScene(event.position().toPoint())))
 
+    @property
+    def enlargement(self) -> float:
+        return 1 if self._own_theme else zoom()
+
     def pen(self, color: QColor | str, width: float = 1, dashed: bool = False) -> Any:
         """Qt counts a plot's line widths in device pixels, which are small on a sharp screen."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        return pg.mkPen(color, width=width * self.devicePixelRatioF(), style=style)
+        return pg.mkPen(
+            color, width=width * self.enlargement * self.devicePixelRatioF(), style=style
+        )
 
     def image(self) -> QImage:
         image = QImage(self.size() * _PNG_SCALE, QImage.Format.Format_ARGB32)

@@ -16,6 +16,7 @@ def cluster_mark(code: int, canvas: Canvas) -> QGraphicsEllipseItem:
     ring.setPen(canvas.pen(cluster_color(code), 2))
     ring.setBrush(see_through(theme.card, 0.92))
     ring.setFlag(QGraphicsEllipseItem.GraphicsItemFlag.ItemIgnoresTransformations)
+    ring.setScale(canvas.enlargement)
     ring.setZValue(1000 - code)
     font.setBold(True)
     font.setPixelSize(11 if code < 9 else 9)

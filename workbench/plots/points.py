@@ -13,7 +13,7 @@ from workbench.core.arrays import Codes, Floats, Mask
 from workbench.core.progress import Progress, silent
 from workbench.plots.cloud import DIMMED, Box, Cloud, Frame
 from workbench.plots.movable import MovableCanvas
-from workbench.plots.theme import cluster_color, see_through
+from workbench.plots.theme import cluster_color, see_through, zoom
 
 Defer = Callable[[Callable[[Progress], Any], Callable[[Any], None]], None]
 """Runs a job and hands its result to a callback. The window passes one that uses a worker."""
@@ -85,8 +85,10 @@ class Layer:
                     0.8 if style >= k else DIMMED,
                 )
             )
-        size = self.marker_size * (
-            0.45 if frame.image is not None else 0.7 if len(points) > 2000 else 1
+        size = (
+            zoom()
+            * self.marker_size
+            * (0.45 if frame.image is not None else 0.7 if len(points) > 2000 else 1)
         )
         points = points[order]
         self.markers.setData(

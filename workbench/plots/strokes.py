@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.core.arrays import Floats
+from workbench.plots.theme import zoom
 
 
 class Strokes(QGraphicsItem):
@@ -28,5 +29,7 @@ class Strokes(QGraphicsItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for path, color, width in self._paths:
-            painter.setPen(pg.mkPen(color, width=width * painter.device().devicePixelRatioF()))
+            painter.setPen(
+                pg.mkPen(color, width=width * zoom() * painter.device().devicePixelRatioF())
+            )
             painter.drawPath(path)

@@ -79,6 +79,12 @@ def current_theme() -> Theme:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+def zoom() -> float:
+    """How much presentation mode enlarges text, markers and lines."""
+    application = QGuiApplication.instance()
+    return float((application and application.property("zoom")) or 1)
+
+
 def cluster_color(code: int) -> QColor:
     """The same in both themes. Past twelve clusters, the colors return lighter and darker."""
     if code < 0:

@@ -87,6 +87,11 @@ class AssociateTab(ResultsTab):
         self._restored = dict(options["form"])
         super().restore(options)
 
+    def start_with(self, options: Mapping[str, Any]) -> None:
+        self.form.set_values({**Associate().values(), **options})
+        self.basket_form.ask(dict(options))
+        self._read_baskets()
+
     def apply_settings(self, remedy: Remedy) -> None:
         """Run the shown result again with the change or, before there is one, change the form."""
         own = self.result and remedy in [
@@ -237,7 +242,7 @@ class AssociateTab(ResultsTab):
         if self.view in self.basket_views and len(rules):
             self.rules_view.set_result(None)
             self.show_view(self.rules_view)
-        self.workspace.show(result)
+        self.show_result(result)
         self.workspace.told.emit(f"{rules.title} from {count(rules.sets.baskets, 'basket')}.")
 
 

@@ -58,7 +58,7 @@ class Tab(QWidget):
         running = column(self.execute_button, self.progress, gap=3)
         self._side = side = QScrollArea(widgetResizable=True)
         side.setWidget(holder(column(*options, running, self.error, *below, gap=7)))
-        side.setFixedWidth(max(_SIDE_WIDTH, 19 * self.fontMetrics().height()))
+        self.follow_the_font()
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pages.addWidget(content)
@@ -67,6 +67,9 @@ class Tab(QWidget):
         self.setLayout(layout)
         self.error.hide()
         self._show_busy()
+
+    def follow_the_font(self) -> None:
+        self._side.setFixedWidth(max(_SIDE_WIDTH, 19 * self.fontMetrics().height()))
 
     @property
     def result(self) -> Result | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from workbench.algorithms.methods import METHODS
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count
@@ -47,6 +48,11 @@ class ClusterTab(ResultsTab):
         self.form.set_values(options["form"])
         self.form.iterate.setChecked(options["iterate"])
         super().restore(options)
+
+    def start_with(self, options: Mapping[str, Any]) -> None:
+        self.form.iterate.setChecked(False)
+        self.form.from_tree.setChecked(False)
+        self.form.set_values({**METHODS[options["method"]]().values(), **options})
 
     def apply(self, remedy: Remedy) -> None:
         super().apply(remedy)
@@ -156,7 +162,7 @@ class ClusterTab(ResultsTab):
             if view.leads and view.can_show(result):
                 view.set_result(None)
                 self.show_view(view)
-        self.workspace.show(result)
+        self.show_result(result)
         model = result.model
         assert isinstance(model, Clustering)
         noun = "training row" if model.data.partition.partition else "row"

@@ -1,7 +1,7 @@
 """A tab whose Execute makes a result, listed on the left and seen in views on the right."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +22,7 @@ _OUT_OF_DATE = Note(
 
 class ResultsTab(ViewingTab):
     kind: ClassVar[type[Scorer]]
+    _then: Callable[[], object] | None = None
 
     def lay_out_views(
         self, options: Sequence[QWidget], views: Sequence[View], *beside: QWidget
@@ -44,8 +45,18 @@ class ResultsTab(ViewingTab):
     def run(self) -> None:
         raise NotImplementedError
 
-    def execute(self) -> None:
+    def start_with(self, options: Mapping[str, Any]) -> None:
+        """Set these options, and the others to their defaults."""
+        raise NotImplementedError
+
+    def execute(self, then: Callable[[], object] | None = None) -> None:
+        self._then = then
         self.workspace.once_data_settles(self._run_if_there_is_data)
+
+    def show_result(self, result: Result) -> None:
+        self.workspace.show(result)
+        if self._then:
+            self._then()
 
     def staleness(self) -> list[Note]:
         result = self.result

@@ -58,8 +58,10 @@ class ScatterView(PointsView):
         self.link(self.scatter)
         self._names: list[str] = []
         self._chosen_by_hand = False
-        self.across = combo_box("Across", "The column on the horizontal axis.", 12)
-        self.up = combo_box("Up", "The column on the vertical axis.", 12)
+        self.across = combo_box(
+            "Across", "The column on the horizontal axis.", 12 if self.compact else 3
+        )
+        self.up = combo_box("Up", "The column on the vertical axis.", 12 if self.compact else 3)
         for combo in (self.across, self.up):
             combo.activated.connect(self._choose_columns)
         self.components = check_box(
@@ -87,18 +89,19 @@ class ScatterView(PointsView):
         )
         self.card = Card(self.title, self.scatter, "", pan, reset)
         extras = (self.outlines, self.spokes, self.labels, self.scaled)
-        self.card.body.insertLayout(
-            1,
-            row(
-                label("X", "faint"),
-                self.across,
-                label("Y", "faint"),
-                self.up,
-                self.components,
-                None,
-                *extras,
-            ),
+        controls = row(
+            label("X", "faint"),
+            self.across,
+            label("Y", "faint"),
+            self.up,
+            self.components,
+            None,
+            *extras,
         )
+        for combo in (self.across, self.up):
+            controls.setStretchFactor(combo, 100)
+            combo.setMaximumWidth(220)
+        self.card.body.insertLayout(1, controls)
         return self.card
 
     def draw(self) -> None:

@@ -1,0 +1,1 @@
+"""The lessons of the Learn tab, as lists of frames with their numbers and words."""
