@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import islice
@@ -51,6 +52,8 @@ class Appender:
     def _write_parquet(self, sheets: Iterable[Sheet], draft: Path) -> None:
         with ExitStack() as stack:
             writer: pq.ParquetWriter | None = None
+            packer: ThreadPoolExecutor | None = None
+            writing: Future[None] | None = None
             types: dict[str, pa.DataType] = {}
             for sheet in sheets:
                 texts = {name for name, kind in self._types.items() if kind == pa.string()}
@@ -66,7 +69,12 @@ class Appender:
                     raise StartOver
                 table = table.cast(pa.schema(types.items()))
                 writer = writer or stack.enter_context(parquet_writer(draft, table.schema))
-                writer.write_table(table)
+                # Packing one piece takes as long as scoring the next, so the two go side by side.
+                writing.result() if writing else None
+                packer = packer or stack.enter_context(ThreadPoolExecutor(1))
+                writing = packer.submit(writer.write_table, table)
+            if writing:
+                writing.result()
 
 
 def _wider(first: pa.DataType, second: pa.DataType) -> pa.DataType:

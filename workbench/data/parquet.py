@@ -58,7 +58,7 @@ def write_parquet(sheet: Sheet, path: Path, progress: Progress) -> None:
 
 
 def parquet_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    texts = [field.name for field in schema if not pa.types.is_floating(field.type)]
+    texts = [field.name for field in schema if field.type not in (pa.float64(), pa.int64())]
     return pq.ParquetWriter(path, schema, use_dictionary=texts)
 
 

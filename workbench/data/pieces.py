@@ -80,6 +80,7 @@ class Pieces:
                     table = self._like(first, replace(own, first_row=rows), cells)
                 rows += len(table)
                 yield table
+                # Or Arrow's allocator keeps several hundred MB that it no longer uses.
                 pa.default_memory_pool().release_unused()
 
     def _learn(self, **reading: str) -> None:

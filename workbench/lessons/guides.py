@@ -79,8 +79,8 @@ GUIDES = {
     ),
     "Grocery Baskets": Guide(
         "grocery_baskets",
-        "3,000 real baskets. The highest lifts are for things that make a meal together. Sort by "
-        "confidence instead, and the commonest goods come to the top, though they say the least.",
+        "3,000 real baskets. The highest lifts are for things that are used together, such as "
+        "shampoo and conditioner. Sort by Baskets, and everyday goods lead, with far lower lifts.",
         {"support": 0.005, "confidence": 0.2},
     ),
 }
