@@ -118,6 +118,27 @@ def preparing(watch, label):
     watch.time(f"{label}: undo", desk.workspace.undo)
 
 
+def keeping(watch, label, folder):
+    window, path = watch.window, folder / f"{label}.mwb"
+    log = window.desk.indexOf(window.desk.tabs["log"])
+    watch.time(f"{label}: Log", lambda: window.tab_bar.setCurrentIndex(log))
+    window.keeper.path = path
+    watch.time(f"{label}: save the project", window.keeper.save)
+    watch.time(f"{label}: open the project", lambda: window.open_path(path))
+    watch.pause(2000)
+
+
+def lessons(watch):
+    window, tab = watch.window, watch.window.desk.tabs["learn"]
+    window.tab_bar.setCurrentIndex(window.desk.indexOf(tab))
+    for lesson in tab.lessons:
+        tab.show_lesson(lesson)
+        watch.settle()
+        lesson.example.setCurrentIndex(lesson.example.count() - 1)
+        watch.time(f"A million rows: the lesson {lesson.title}", lesson.load)
+        watch.time_frames(f"The lesson {lesson.title}: step", lambda _: tab.step(1), 10)
+
+
 def other_methods(watch, label, names):
     window, tab = watch.window, watch.window.desk.cluster_tab
     window.tab_bar.setCurrentIndex(window.desk.indexOf(tab))
@@ -192,6 +213,7 @@ def main(folder):
     watch.time("Wholesale: open", lambda: window.open_sample("wholesale"))
     preparing(watch, "Wholesale")
     clustering(watch, "Wholesale", folder)
+    keeping(watch, "Wholesale", folder)
     window.open_sample("penguins")
     watch.settle()
     others = ["EwKm", "BiCluster", "KPrototypes", "Fuzzy", "Mixture"]
@@ -199,6 +221,8 @@ def main(folder):
     watch.time("A million rows: open", lambda: window.open_path(folder / "million.csv"))
     preparing(watch, "A million rows")
     clustering(watch, "A million rows", folder)
+    keeping(watch, "A million rows", folder)
+    lessons(watch)
     other_methods(watch, "A million rows", others)
     tab = window.desk.cluster_tab
     tab.form.set_values({"method": "density", "long_run": True})

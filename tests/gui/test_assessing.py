@@ -166,3 +166,20 @@ def test_every_view_works_for_every_kind_of_result(app, tmp_path, method):
     for view in ("Profile", "Segments", "Trust", "Compare"):
         app.go(view)
         assert app.desk.tab.view.has_content, app.desk.tab.view.message.text()
+
+
+def test_a_clicked_bar_stays_a_filter_when_the_sheet_is_drawn_again(wholesale):
+    app = wholesale
+    app.go("Segments")
+    app.find("Sizes").picked.emit(1)
+    app.wait()
+    app.execute()
+    app.find("Sizes").picked.emit(0)
+    app.wait()
+    assert app.project.selection.rows.tolist() == (labels(app) == 1).tolist()
+
+
+def test_removing_the_last_result_leaves_no_scores_to_save(wholesale, tmp_path):
+    wholesale.desk.workspace.remove(wholesale.project.current)
+    wholesale.export(tmp_path / "scores.csv")
+    assert "no scores" in wholesale.error and not (tmp_path / "scores.csv").exists()
