@@ -44,7 +44,11 @@ def test_each_pitfall_happens():
     by_age = [0] * 30 + [1] * 30
     assert run("Different scales", True)[-1].labels.tolist() == by_age
     assert 0.3 < np.mean(run("Different scales")[-1].labels == by_age) < 0.7
-    assert np.bincount(run("An outlier")[-1].labels).tolist() == [10, 1]
+    pulled, heaps = run("An outlier")[-1].centers, FOR_KMEANS["An outlier"].without(14)
+    assert pulled[1, 0] > heaps.xy[:, 0].max()
+    assert kmeans.frames_of(heaps, pulled)[-1].centers[1] == pytest.approx(
+        heaps.xy[7:].mean(axis=0)
+    )
     assert 0.1 < np.mean(run("Two crescents")[-1].labels == np.repeat([0, 1], 40)) < 0.9
 
 

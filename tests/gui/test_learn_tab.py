@@ -105,6 +105,13 @@ def test_play_runs_to_the_end_and_stops(learn):
     assert learn.find("Play").text() == "Play"
 
 
+def test_the_keys_work_again_after_a_field_was_used(learn):
+    learn.find("Clusters").setFocus()
+    learn.click("Step")
+    learn.press(Key.Key_Right)
+    assert sentence(learn).startswith("Each center moves")
+
+
 def test_baskets_can_be_edited(learn):
     learn.click("Rules")
     learn.find("Baskets").setPlainText("<b>tea, Milk\nmilk, <b>tea\nsugar")

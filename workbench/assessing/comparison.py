@@ -59,7 +59,8 @@ class Agreement:
         notes = []
         if left := int(np.count_nonzero(~first.missing() | ~second.missing())) - len(rows):
             text = (
-                f"{count(left, 'row')} that only one side places {agree(left, 'is', 'are')} left "
+                f"{count(left, 'row')} with a group on only one side "
+                f"{agree(left, 'is', 'are')} left "
                 "out."
             )
             notes.append(Note("left-out", text))

@@ -70,7 +70,7 @@ def add_menus(window: "Window") -> None:
 
     run = bar.addMenu("&Run")
     on_desk(run, "&Execute", lambda desk: desk.tab.execute(), "F2")
-    on_desk(run, "&Stop", lambda desk: desk.stop(), "Esc")
+    on_desk(run, "&Stop", window.stop, "Esc")
 
     view = bar.addMenu("&View")
     for index in range(window.tab_bar.count()):

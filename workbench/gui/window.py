@@ -67,6 +67,8 @@ class Window(QMainWindow):
         self.setWindowTitle("Mining Workbench")
         self.setWindowIcon(icon())
         self.setAcceptDrops(True)
+        # Set outright, or enlarged tabs, even hidden ones, would push it past a projector's edge.
+        self.setMinimumSize(1120, 600)
 
         self.tab_bar = QTabBar(expanding=False)
         self.tab_bar.setAccessibleName("Tabs")
@@ -138,6 +140,12 @@ class Window(QMainWindow):
         self.setWindowState(
             self.windowState() | full if self._is_presenting else self.windowState() & ~full
         )
+
+    def stop(self, desk: "Desk") -> None:
+        """With nothing to stop or clear, Esc leaves presentation mode."""
+        workspace = desk.workspace
+        is_idle = not (workspace.saver.busy or desk.tab.is_busy or workspace.project.selection)
+        self.present() if self._is_presenting and is_idle else desk.stop()
 
     def show_error(self, sentence: str) -> None:
         if self.desk:
@@ -222,6 +230,8 @@ class Window(QMainWindow):
 
     def _show_tab(self, desk: "Desk") -> None:
         desk.setCurrentIndex(self.tab_bar.currentIndex())
+        if desk.tab is desk.tabs["learn"]:
+            self.guide_bar.hide()
         at_the_start = (
             self.tab_bar.currentIndex() == 0
             and not desk.data_tab.has_begun

@@ -28,7 +28,6 @@ Chicken, Potatoes, Clothes
 Cheese, Milk
 Chicken, Potatoes, Clothes, Milk
 Beef, Boots, Milk"""
-_NUMBERS = {1: "single item", 2: "pair", 3: "set of three"}
 
 Items = tuple[str, ...]
 
@@ -154,9 +153,10 @@ class Shop:
                 )
                 for each in candidates
             ]
+            found = f"{len(kept) or 'None'} {agree(len(kept) or 1, 'is', 'are')}"
             text = (
-                f"Each {_NUMBERS.get(size, f'set of {size}')} is counted, and {len(kept)} of "
-                f"{len(candidates)} {agree(len(kept), 'is', 'are')} in {least} or more baskets."
+                f"The baskets are counted for {count(len(candidates), 'candidate')}. {found} in at "
+                f"least {least}, and so frequent."
             )
             yield Frame(
                 f"Level {size}: count",
@@ -203,14 +203,15 @@ class Shop:
         )
         yield Frame("Confidence", text, lines[:3], left + right, with_both, self.holding(left))
         verdict = (
-            "Below 1, the left side makes it less likely, however confident the rule looks."
+            f"Below 1, {right[0]} is rarer with the left side than without it, however "
+            "confident the rule looks."
             if lift < 1
-            else f"The left side makes it {figure(lift, 2)} times as likely."
+            else f"The left side makes {right[0]} {figure(lift, 2)} times as likely."
             if lift > 1
             else "At 1, the left side makes no difference."
         )
         text = (
-            f"{right[0]} is in {rights}/{total} of all baskets anyway. The lift is the confidence "
+            f"{rights}/{total} of all the baskets hold {right[0]}. The lift is the confidence "
             f"over that: {figure(lift, 2)}. {verdict}"
         )
         yield Frame("Lift", text, lines, right, self.holding(right), everyone)
@@ -226,8 +227,8 @@ def _candidates(size: int, rare: dict[Items, list[Items]]) -> Frame:
         )
         for each, parts in rare.items()
     ]
-    shared = "" if size == 2 else " that differ only in their last item"
-    text = f"Frequent sets of {size - 1}{shared} are joined into {count(len(rare), 'candidate')}."
+    joined = "items" if size == 2 else "sets that differ only in their last item"
+    text = f"The frequent {joined} are joined into {count(len(rare), 'candidate')}."
     if pruned := sum(map(bool, rare.values())):
         fate = agree(pruned, "holds a rare part, and is", "hold a rare part, and are")
         text += f" {pruned} {fate} pruned without counting."
@@ -249,9 +250,8 @@ def baskets_from(table: Table, how: Basketing, progress: Progress) -> tuple[str,
         for row in np.sort(rows[:_SAMPLED_BASKETS])
     ]
     about = (
-        f"These are {len(lines)} of the {count(len(held), 'basket')} of {table.source.name}, with "
-        f"its {count(len(items), 'commonest item')}"
+        f"{len(lines)} of the {count(len(held), 'basket')} of {table.source.name}, cut down "
+        "to those of the "
+        f"{count(len(items), 'commonest item')} that they hold"
     )
-    return "\n".join(lines), about + (
-        ", drawn from those that hold two of them." if least > 1 else "."
-    )
+    return "\n".join(lines), about + (" (two or more each)." if least > 1 else ".")

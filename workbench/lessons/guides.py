@@ -39,9 +39,8 @@ GUIDES = {
     ),
     "The Utilities": Guide(
         "utilities",
-        "22 companies in six clusters, on standard scores. Look for neighbors on the map "
-        "that share a "
-        "cluster. Then untick Re-Scale and press Execute: Sales, with its large numbers, "
+        "22 companies in six clusters, on standard scores. See which come from the same part "
+        "of the US. Then untick Re-Scale and press Execute: Sales, with its large numbers, "
         "decides alone.",
         {"method": "kmeans", "clusters": 6},
         "Scatter",
@@ -64,9 +63,8 @@ GUIDES = {
     ),
     "Faceplate Rules": Guide(
         "faceplate",
-        "Ten purchases, few enough to check by hand under Baskets. Green comes with Red and "
-        "White every "
-        "time, at a lift of 2.5, but that rests on two baskets.",
+        "Ten purchases, few enough to check by hand under Baskets. Every basket with Green "
+        "also holds Red and White, at a lift of 2.5, but that rests on two baskets.",
         {"support": 0.2, "confidence": 0.5, "several_right": True},
     ),
     "The Book Club": Guide(

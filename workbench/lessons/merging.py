@@ -78,15 +78,15 @@ def frames_of(
             frames.append(Frame("Start", text, groups, table=table))
             continue
         first, second = sorted(map(under, tree.children[merges - 1].tolist()), key=min)
+        pair = f"{name(first)} and {name(second)}".replace("a point and a point", "two points")
         how = f": {LINKAGES[linkage]}" if len(first) + len(second) > 2 else ""
         left = (
-            f"{len(groups)} clusters are left."
+            f"That leaves {len(groups)} clusters."
             if len(groups) > 1
             else "All are now in one cluster, and the tree is whole."
         )
         text = (
-            f"{name(first)} and {name(second)} are the nearest, and merge at "
-            f"{number(tree.heights[merges - 1])}{how}. {left}"
+            f"{pair} are the nearest, and merge at {number(tree.heights[merges - 1])}{how}. {left}"
         )
         links = _apart(scaled, first, second, linkage)[1] * scales_of(points, rescales)
         frames.append(

@@ -108,10 +108,10 @@ FOR_KMEANS = {
         ("Age", "Income"),
     ),
     "An outlier": Points.of(
-        np.vstack([_heaps([(2, 3), (5, 3)], 5, 0.4), [(25, 11)]]),
-        "One far point pulls a center away, and the two heaps have to share the other. Remove it "
-        "with a right click.",
-        [(2, 4), (6, 4)],
+        np.vstack([_heaps([(2, 3), (7, 3)], 7, 0.4), [(19, 11)]]),
+        "A mean is pulled by every point, so one far point drags its center out of the heap. "
+        "Remove it with a right click, and step on: the center goes back.",
+        [(2, 5.5), (6, 5.5)],
     ),
     "Two crescents": Points.of(
         _crescents(),

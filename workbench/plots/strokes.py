@@ -1,5 +1,6 @@
 """Many level and upright lines in many colors, as one item that is quick to replace."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ class Strokes(QGraphicsItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for path, color, width in self._paths:
             painter.setPen(
-                pg.mkPen(color, width=width * zoom() * painter.device().devicePixelRatioF())
+                pg.mkPen(
+                    color, width=math.ceil(width * zoom()) * painter.device().devicePixelRatioF()
+                )
             )
             painter.drawPath(path)

@@ -47,7 +47,7 @@ class RulesLesson(Lesson):
         self.text.textChanged.connect(self._typed)
         self.form.edited.connect(lambda: self._typing.start())
         grid = form_grid()
-        add_row(grid, "Rule", self.rule)
+        add_row(grid, None, self.rule)
         self.setLayout(column(self.grid, self.form, grid, self.text, gap=7))
 
     def load(self) -> None:
@@ -83,6 +83,7 @@ class RulesLesson(Lesson):
             self.shop, captions, rule, self.frames = found
             self.rule.clear()
             self.rule.addItems(captions)
+            self.rule.setVisible(bool(captions))
             self.rule.setCurrentIndex(rule)
             self.board.contents, self.board.items = self.shop.contents, self.shop.items
             self.go_to(self.place)

@@ -37,7 +37,8 @@ class Lesson(QWidget):
         self.place, self.about = 0, ""
         self.example = combo_box("Example", "What the lesson runs on.")
         self.example.addItems([*examples, LOADED])
-        self.example.activated.connect(lambda: self.load())
+        self._last_example = 0
+        self.example.activated.connect(self._choose)
         self.grid: QGridLayout = form_grid()
         add_row(self.grid, "Example", self.example)
 
@@ -62,8 +63,13 @@ class Lesson(QWidget):
         if self.example.currentText() == LOADED:
             self.load()
 
+    def _choose(self) -> None:
+        self.load()
+        self._last_example = self.example.currentIndex()
+
     def has_a_table(self) -> bool:
         if self.project.data is None:
+            self.example.setCurrentIndex(self._last_example)
             self.failed.emit("No table is open. Open one on Data, or choose an example.")
         return self.project.data is not None
 

@@ -125,7 +125,7 @@ class LearnTab(Tab):
         self.step(1)
 
     def step(self, by: int) -> None:
-        self._pause()
+        self._take_the_keys()
         self.lesson.go_to(self.lesson.place + by, glides=True)
 
     def stop(self) -> None:
@@ -190,6 +190,7 @@ class LearnTab(Tab):
         if self._player.isActive():
             self._pause()
             return
+        self._take_the_keys()
         self._player.start(_PAUSES_MS[self.speed.value()])
         self.play.setText("Pause")
         self._play_on() if self.forward.isEnabled() else self.lesson.go_to(0)
@@ -199,10 +200,15 @@ class LearnTab(Tab):
         if not self.forward.isEnabled():
             self._pause()
 
+    def _take_the_keys(self) -> None:
+        """Or a field that was typed in would go on taking the arrows and Space."""
+        self._pause()
+        self.lesson.board.setFocus()
+
     def _pause(self) -> None:
         self._player.stop()
         self.play.setText("Play")
 
     def _reset(self) -> None:
-        self._pause()
+        self._take_the_keys()
         self.lesson.reset()

@@ -88,7 +88,7 @@ class MergingBoard(PointsBoard):
                 write(painter, box, self.points.letters[point], self.theme.text, CENTER)
 
     def _table(self, painter: QPainter, room: QRectF, table: pd.DataFrame) -> None:
-        room = self.heading(painter, room, "Distances; the least merges next").adjusted(
+        room = self.heading(painter, room, "Distances (the shaded pair merges next)").adjusted(
             0, -0.4 * self.em, 0, 0
         )
         table, theme = table.iloc[1:, :-1], self.theme
