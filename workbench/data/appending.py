@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -40,12 +39,7 @@ class Appender:
                     if place:
                         raise StartOver
                 file.write(codecs.BOM_UTF8 * (self._has_accents and not place))
-                blocks = text.blocks(silent)
-                file.writelines(islice(blocks, 0 if place else 1))
-                if place:
-                    next(blocks)
-                    text.guarded.clear()
-                file.writelines(blocks)
+                file.writelines(text.blocks(silent, headed=not place))
                 guarded += sum(text.guarded)
         return formula_notes(guarded)
 

@@ -70,10 +70,8 @@ class Pieces:
             read = self._of_text if kind is TEXT else self._of_parquet
             for own, headings, cells in read(stored, source, progress):
                 if first is None:
-                    first = table = typed_table(
-                        own, headings, cells, self.reading, still(progress, 0)
-                    )
-                    first = table = first.with_types(self._types)
+                    guessed = typed_table(own, headings, cells, self.reading, still(progress, 0))
+                    first = table = guessed.with_types(self._types)
                     if first.source.spelling.dates == "month-first" and not self.reading.dates:
                         self._learn(dates="month-first")
                 else:

@@ -110,11 +110,22 @@ def marks_of(columns: Iterable[Column]) -> dict[str, Marks]:
     return {name: marks for name, marks in found.items() if marks != Marks()}
 
 
+def edits_for(marks: Mapping[str, Marks]) -> dict[str, dict[str, object]]:
+    """The methods of a table that set these marks, in their order, each with its changes."""
+    own = marks.items()
+    edits: dict[str, dict[str, object]] = {
+        "with_types": {name: each.type for name, each in own if each.type},
+        "with_roles": {name: each.role for name, each in own if each.role},
+        "with_merges": {name: True for name, each in own if each.merged},
+        "with_orders": {name: each.order for name, each in own if each.order},
+        "with_weights": {name: each.weight for name, each in own if each.weight != 1},
+    }
+    return {edit: changes for edit, changes in edits.items() if changes}
+
+
 def marked(table: "Table", marks: Mapping[str, Marks]) -> "Table":
     """With the marks of those columns that it has."""
-    own = [(name, each) for name, each in marks.items() if name in table.by_name]
-    table = table.with_types({name: each.type for name, each in own if each.type})
-    table = table.with_roles({name: each.role for name, each in own if each.role})
-    table = table.with_merges({name: True for name, each in own if each.merged})
-    table = table.with_orders({name: each.order for name, each in own if each.order})
-    return table.with_weights({name: each.weight for name, each in own if each.weight != 1})
+    own = {name: each for name, each in marks.items() if name in table.by_name}
+    for edit, changes in edits_for(own).items():
+        table = getattr(table, edit)(changes)
+    return table

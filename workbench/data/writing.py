@@ -83,10 +83,11 @@ class Delimited:
         pieces = [getattr(chunk, "dictionary", chunk) for text in texts for chunk in text.chunks]
         return not any(pc.string_is_ascii(each).false_count for each in [self.headings, *pieces])
 
-    def blocks(self, progress: Progress) -> Iterator[bytes | memoryview]:
-        headings = self._quoted(self._without_formulas(self.headings)).to_pylist()
-        yield (self.separator.join(headings) + "\n").encode()
-        spans = chunks(len(self.sheet), max(1, _CELLS_A_BATCH // len(headings)))
+    def blocks(self, progress: Progress, headed: bool = True) -> Iterator[bytes | memoryview]:
+        if headed:
+            headings = self._quoted(self._without_formulas(self.headings)).to_pylist()
+            yield (self.separator.join(headings) + "\n").encode()
+        spans = chunks(len(self.sheet), max(1, _CELLS_A_BATCH // len(self.headings)))
         # Picking rows from a column in many chunks joins the chunks, so join them just once.
         shuffled = self.sheet.rows is not None
         cells = [

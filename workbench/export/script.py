@@ -16,7 +16,7 @@ from workbench.algorithms.associate import Associate
 from workbench.core.calls import Call, as_runs
 from workbench.core.options import Settings
 from workbench.data.columns import as_text
-from workbench.data.plans import Entry
+from workbench.data.plans import Entry, edits_for
 from workbench.data.samples import sample_at
 from workbench.data.staging import Step
 from workbench.data.table import Table
@@ -165,15 +165,8 @@ class _Writer:
             *(place for place, each in enumerate(history[:-1]) if place and Entry.of(each).marks),
         ]
         code = self._call(f"{self.code(history[marked[-1]])}.transform", *table.steps[marked[-1] :])
-        marks = Entry.of(table).marks.items()
-        for edit, changes in {
-            "types": {name: each.type for name, each in marks if each.type},
-            "roles": {name: each.role for name, each in marks if each.role},
-            "merges": {name: True for name, each in marks if each.merged},
-            "orders": {name: each.order for name, each in marks if each.order},
-            "weights": {name: each.weight for name, each in marks if each.weight != 1},
-        }.items():
-            code += self._call(f".with_{edit}", changes) * bool(changes)
+        for edit, changes in edits_for(Entry.of(table).marks).items():
+            code += self._call(f".{edit}", changes)
         return code
 
     def _load(self, table: Table) -> str:
