@@ -2,9 +2,10 @@
 
 import fastcluster
 import numpy as np
-from harness import flights, groups, heading, race, standardized, timed
 
 import workbench as wb
+from benchmarks.harness import heading, race, row, timed
+from benchmarks.tables import flights, groups, standardized
 
 
 def beside_fastcluster(name, frame, linkage, rounds=1):
@@ -30,4 +31,4 @@ if __name__ == "__main__":
         seconds, tree = timed(
             lambda stages=stages, table=table: wb.Hierarchical(stages=stages).fit(table)
         )
-        print(f"| {tree.title}, {rows:,} x 10 | {seconds:.3g} s | | | |")
+        row(f"{tree.title}, {rows:,} x 10", seconds)

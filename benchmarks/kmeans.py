@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from harness import flights, groups, heading, process, race, standardized
 from sklearn import cluster, metrics
 
 import workbench as wb
+from benchmarks.harness import heading, process, race
+from benchmarks.tables import flights, groups, standardized
 
 PEER_SCRIPT = """
 import sys, pandas as pd

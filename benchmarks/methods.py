@@ -6,20 +6,20 @@ BiCluster needs yeast.txt in WORKBENCH_TEST_DATA, and Rscript with the package b
 import os
 import shutil
 import subprocess
-import tempfile
 import tracemalloc
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import flights, groups, heading, process, race, row, standardized, timed
 from kmodes.kprototypes import KPrototypes
 from skfuzzy import cmeans
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.mixture import GaussianMixture
 
 import workbench as wb
+from benchmarks.harness import heading, race, row, timed
+from benchmarks.tables import flights, groups, standardized
 from workbench.algorithms import ewkm
 from workbench.algorithms.fuzzy import step as fuzzy_step
 from workbench.core.progress import silent
@@ -143,7 +143,7 @@ def scaled_bic(model):
 
 
 def on_scikit_learn():
-    heading("Mixture and Density", "scikit-learn alone")
+    heading("Mixture and Density", "scikit-learn")
     for name, frame, k in (
         ("penguins", wb.load_sample("penguins").frame.iloc[:, 2:6].dropna(), 3),
         ("overlapping", groups(100_000, 10, 8, 1.2), 8),
@@ -171,28 +171,7 @@ def on_scikit_learn():
     )
 
 
-def command():
-    heading("Whole commands", "A pandas and kmodes script")
-    script = (
-        "import sys, pandas; from kmodes.kprototypes import KPrototypes; t = "
-        "pandas.read_csv(sys.argv[1]); "
-        "x = t.copy(); n = list(t)[:4]; x[n] = (t[n] - t[n].mean()) / t[n].std(); "
-        "t['k'] = KPrototypes(6, gamma=1.2, n_init=1).fit_predict(x, categorical=[4, 5, 6, "
-        "7]); t.to_csv(sys.argv[2])"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        table, out = Path(folder, "table.csv"), Path(folder, "out.csv")
-        mixed(10_000).to_csv(table, index=False)
-        ours = ("-m", "workbench", "cluster", table, "--method", "kprototypes", "--clusters", 6)
-        race(
-            "KPrototypes, 10,000 x 8, against one run",
-            process(*ours, "--out", out),
-            process("-c", script, table, out),
-            1,
-        )
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for benchmark in (kprototypes, fuzzy, ewkm_iteration, bicluster, on_scikit_learn, command):
+    for benchmark in (kprototypes, fuzzy, ewkm_iteration, bicluster, on_scikit_learn):
         benchmark()

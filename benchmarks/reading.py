@@ -1,4 +1,4 @@
-"""Opening and writing tables, beside pandas."""
+"""Opening tables, beside pandas."""
 
 import subprocess
 import sys
@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import flights, groups, heading, process, race, timed
 
 import workbench as wb
+from benchmarks.harness import heading, race
+from benchmarks.tables import flights, groups
 
 # The program's own peak, and that of the process that guesses the encoding, while they overlap.
 MEMORY = """
@@ -87,34 +88,6 @@ def main(folder):
         folder / "t.xlsx",
         lambda path: pd.read_excel(path, engine="calamine"),
         3,
-    )
-
-    heading("Writing scores", "pandas")
-    model = wb.KMeans(5).fit(wb.load(plain))
-    scored = pd.read_csv(plain).assign(kmeans=model.labels)
-    race(
-        "CSV, 1,000,000 x 13",
-        lambda: model.write_scores(other),
-        lambda: scored.to_csv(other, index=False),
-    )
-    race(
-        "Parquet, 1,000,000 x 13",
-        lambda: model.write_scores(folder / "t.parquet"),
-        lambda: scored.to_parquet(folder / "t.parquet"),
-    )
-    other.write_bytes(header + b"\n" + rows * 10)
-    longer = wb.load(other)
-    print(
-        "| CSV, 10,000,000 x 13 | "
-        f"{timed(lambda: model.write_scores(folder / 'out.csv', longer))[0]:.3g} s | | | |"
-    )
-
-    heading("Whole commands", "A pandas script")
-    script = "import sys, pandas; print(pandas.read_csv(sys.argv[1]).describe(include='all'))"
-    race(
-        "`workbench describe`, 1,000,000 x 12",
-        process("-m", "workbench", "describe", plain),
-        process("-c", script, plain),
     )
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import fim
 import pandas as pd
-from harness import heading, process, race, timed
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
 
 import workbench as wb
+from benchmarks.harness import heading, process, race, timed
 
 BASKETS = Path(os.environ["WORKBENCH_TEST_DATA"]) / "baskets"
 PEER_SCRIPT = """

@@ -1,8 +1,7 @@
-"""Large files, projects, databases and SQL, beside pandas. It takes a number of rows."""
+"""Large files, databases and SQL, beside pandas. It takes a number of rows."""
 
 import pickle
 import sqlite3
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,11 +11,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
-from harness import groups, heading, process, race, row, timed
 
 import workbench as wb
-from workbench.keeping.saving import packed_cells
-from workbench.project import Draft, Project, Result
+from benchmarks.harness import heading, measured, process, race, row
+from benchmarks.tables import groups
 
 ROWS = int(sys.argv[1]) if sys.argv[1:] else 20_000_000
 PEER = """
@@ -26,16 +24,6 @@ frame = getattr(pd, f"read_{kind}")(sys.argv[2])
 frame["kmeans"] = model.predict(frame[model.feature_names_in_]) + 1
 getattr(frame, f"to_{kind}")(sys.argv[3], index=False)
 """
-MEASURED = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
-"""
-
-
-def measured(*arguments):
-    command = [sys.executable, "-c", MEASURED, sys.executable, *map(str, arguments)]
-    return timed(lambda: int(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
 def files(folder, frame):
@@ -68,23 +56,9 @@ def files(folder, frame):
     race("csv, 1,000 x 7", ours, process("-c", PEER, folder / "peer", small, folder / "b.csv"))
 
 
-def kept(folder, frame):
-    frame.to_csv(folder / "million.csv", index=False)
-    model = wb.KMeans(clusters=8).fit(data := wb.load(folder / "million.csv"))
-    project, path = Project(Draft(data), [result := Result(model)], [result]), folder / "a.mwb"
-    scored = model.score()
+def in_a_database(folder, frame):
+    model = wb.KMeans(clusters=8).fit(frame)
     heading("1,000,000 x 7", "pandas")
-    for name, before in (("Save a project", packed_cells.clear), ("Save it again", dict)):
-        race(
-            f"{name}, against to_parquet",
-            lambda before=before: (before(), wb.save_project(project, path)),
-            lambda: scored.to_parquet(folder / "b.parquet"),
-        )
-    race(
-        "Open it, against read_parquet",
-        lambda: wb.open_project(path),
-        lambda: pd.read_parquet(folder / "b.parquet"),
-    )
     with sqlite3.connect(folder / "a.db") as connection:
         frame.to_sql("data", connection, index=False)
 
@@ -105,4 +79,4 @@ if __name__ == "__main__":
     million = groups(1_000_000, 6, 8, 3).round(3).assign(id=np.arange(1_000_000))
     with tempfile.TemporaryDirectory() as temporary:
         files(Path(temporary), million)
-        kept(Path(temporary), million)
+        in_a_database(Path(temporary), million)

@@ -28,7 +28,7 @@ if __name__ == "__main__":
         window.open_sample("wholesale")
         settle(window)
         tab = window.desk.cluster_tab
-        window.tab_bar.setCurrentIndex(window.desk.indexOf(tab))
+        window.go_to("cluster")
         tab.form.iterate.setChecked(True)
         tab.execute()
         settle(window)

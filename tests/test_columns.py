@@ -134,9 +134,9 @@ def test_a_likely_missing_code_is_pointed_out(write):
 
 def test_reading_an_unchanged_file_again_changes_nothing(write):
     table = wb.load(write("a,b / 1,5 / 2,5.5"))
-    assert reread(table, Reading()).fingerprint() == table.fingerprint()
+    assert reread(table, Reading()).fingerprint == table.fingerprint
     write("a,b / 1,5 / 2,6.5")
-    assert reread(table, Reading()).fingerprint() != table.fingerprint()
+    assert reread(table, Reading()).fingerprint != table.fingerprint
 
 
 def test_look_alikes_merge_into_the_commonest_and_a_model_knows_them_all(write):

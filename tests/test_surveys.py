@@ -112,7 +112,7 @@ def test_an_ordered_pandas_category_brings_its_order():
 def test_they_make_results_stale_and_outlast_a_second_reading(write):
     plain = wb.load(write("x,q / 1.5,poor / 2.5,good / 4,poor"))
     changed = plain.with_orders({"q": SCALE}).with_weights({"x": 2})
-    assert len({each.fingerprint() for each in (plain, plain.with_weights({"x": 2}), changed)}) == 3
+    assert len({each.fingerprint for each in (plain, plain.with_weights({"x": 2}), changed)}) == 3
     write("x,q / 1.5,poor / 2.5,good")
     x, q = reread(changed, changed.source.reading).columns
     assert (x.weight, q.values.order) == (2, tuple(SCALE))

@@ -153,6 +153,24 @@ class Project:
             self.results.append(result)
         self.by_last_use = list(dict.fromkeys([result, *self.by_last_use]))
 
+    def twin_of(self, new: Result) -> Result | None:
+        """The listed result that a run has only made again, from the same table and options."""
+
+        def job_of(result: Result) -> tuple[object, ...]:
+            model = result.model
+            start = getattr(model.fitter, "start", None) if isinstance(model, Clustering) else None
+            tried = result.sweep and max(result.sweep.models)
+            return (
+                model.method,
+                model.settings,
+                model.fitted_table,
+                id(start),
+                tried,
+                result.file_name,
+            )
+
+        return next((each for each in self.results if job_of(each) == job_of(new)), None)
+
     def replace(self, old: Result, new: Result) -> None:
         for results in (self.results, self.by_last_use):
             results[:] = [new if each is old else each for each in results]

@@ -2,8 +2,8 @@ import gc
 
 import pytest
 from driver import Driver
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from workbench.gui.jobs import wind_down
 from workbench.gui.window import Window
@@ -17,7 +17,6 @@ def app(qtbot, monkeypatch, tmp_path):
     )
     gc.disable()  # as in the program, so that no worker collects a Qt object
     window = Window()
-    qtbot.addWidget(window)
     window.resize(1280, 720)
     with qtbot.waitActive(window):
         window.show()
@@ -26,7 +25,9 @@ def app(qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: driver.answer_dialog(dialog))
     driver.wait()
     yield driver
-    window.close_unasked()
+    driver.window.close_unasked()
     assert wind_down(seconds=30), "a job outlived the window"
+    driver.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()

@@ -10,6 +10,7 @@ from support import SAMPLES, cells, planted
 
 from workbench.algorithms.kmeans import KMeans
 from workbench.data.columns import Role
+from workbench.gui.manual import Manual
 from workbench.gui.views import points
 from workbench.plots.theme import DARK, cluster_color
 
@@ -214,7 +215,7 @@ def test_every_option_has_a_tooltip_and_fits_the_screen(app, write):
 def test_f1_opens_the_manual_at_the_tab(app):
     app.go("Cluster")
     app.trigger("Manual")
-    assert app.desk.manual.browser.toPlainText().startswith("Cluster")
+    assert app.window.findChild(Manual).browser.toPlainText().startswith("Cluster")
 
 
 def test_a_remedy_keeps_the_chosen_k(app):

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton
 
 from workbench.gui.jobs import Runner
 from workbench.gui.sheet_view import SheetView
+from workbench.gui.tabs import TABS
 from workbench.gui.views.profile import ProfileView
 from workbench.gui.window import Window
 from workbench.plots.canvas import Canvas
@@ -53,12 +54,13 @@ def tour(window, visit=None):
 
     for number, result in enumerate(desk.workspace.project.results):
         desk.workspace.show(result)
-        for place, (name, tab) in enumerate(desk.tabs.items()):
+        for name in TABS:
             if name == "learn" or (
                 number and name in ("data", "explore", "transform", "associate")
             ):
                 continue
-            window.tab_bar.setCurrentIndex(place)
+            window.go_to(name)
+            tab = desk.tab
             look(f"{number} {name}", tab)
             for index in range(tab.view_bar.count() if hasattr(tab, "view_bar") else 0):
                 tab.view_bar.setCurrentIndex(index)

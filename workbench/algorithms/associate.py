@@ -105,7 +105,10 @@ class Associate(Basketing):
             raise SettingError("Min length is above Max length, so no rule could be found.")
 
     def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Rules:
-        read = self.read_baskets(as_table(data), part(progress, 0, 0.15))
+        return self.mine(self.read_baskets(as_table(data), part(progress, 0, 0.15)), progress)
+
+    def mine(self, read: TableBaskets, progress: Progress) -> Rules:
+        """From baskets that were read with these settings."""
         baskets = training_baskets(read)
         if not len(baskets.names):
             raise WorkbenchError("The baskets hold no items. Check the layout and its columns.")

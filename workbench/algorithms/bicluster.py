@@ -8,7 +8,7 @@ import numpy as np
 from workbench.algorithms.method import Method, clusters_option, unweighted_notes
 from workbench.core.arrays import Floats, Mask, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import number_option
 from workbench.core.progress import Progress, part, still
@@ -218,9 +218,7 @@ def _delete(
                 worst_row,
             )
             if most > 1:
-                row_limit = max(
-                    np.partition(by_row[:height], height - most)[height - most], worst_column
-                )
+                row_limit = max(_at_rank(by_row, height, height - most), worst_column)
         for place in range(height - 1, -1, -1):
             if by_row[place] >= row_limit and most and shape[0] > _FEWEST:
                 most, shape[0] = most - 1, shape[0] - 1
@@ -236,7 +234,27 @@ def _delete(
     return False
 
 
-@kernel
+@subkernel
+def _at_rank(values: Floats, length: int, rank: int) -> float:
+    """Hoare's selection in the first values. numba's `partition` takes six seconds to compile."""
+    mixed, low, high = np.empty(length), 0, length - 1
+    for place in range(length):
+        mixed[place] = values[place]
+    while low < high:
+        pivot, left, right = mixed[rank], low, high
+        while left <= right:
+            while mixed[left] < pivot:
+                left += 1
+            while pivot < mixed[right]:
+                right -= 1
+            if left <= right:
+                mixed[left], mixed[right] = mixed[right], mixed[left]
+                left, right = left + 1, right - 1
+        low, high = left if right < rank else low, right if rank < left else high
+    return float(mixed[rank])
+
+
+@subkernel
 def _measure(turned: Floats, by_row: Floats, by_column: Floats) -> float:
     """Fill in the mean squared residue of each row and column, and return the block's."""
     height, width = len(by_row), len(by_column)
@@ -256,7 +274,7 @@ def _measure(turned: Floats, by_row: Floats, by_column: Floats) -> float:
     return _sum(by_column) / width
 
 
-@kernel
+@subkernel
 def _sum(values: Floats) -> float:
     """Four running sums, since without fast-math one would be added up in sequence."""
     a = b = c = d = 0.0

@@ -22,6 +22,7 @@ from workbench.results.hierarchy import MOST_CLUSTERS
 from workbench.results.own_rows import Regions
 
 _SMALLEST = 5
+_MANY_INPUTS, _ROWS_FOR_A_MATRIX = 30, 5000
 _ROWS_COMPARED, _REFERENCES = 1000, 10
 
 
@@ -98,7 +99,13 @@ class Density(Method):
 
 
 def _hdbscan(points: Floats, size: int, neighbors: int, progress: Progress) -> Codes:
-    keywords = {"min_cluster_size": size, "min_samples": neighbors, "copy": False}
+    keywords: dict[str, object] = {
+        "min_cluster_size": size,
+        "min_samples": neighbors,
+        "copy": False,
+    }
+    if points.shape[1] >= _MANY_INPUTS and len(points) <= _ROWS_FOR_A_MATRIX:
+        keywords["algorithm"] = "brute"  # a search tree is no help in so many dimensions
     (labels,) = fitted("cluster.HDBSCAN", keywords, points, ["labels_"], progress, _seconds(points))
     return np.asarray(labels, np.int32)
 

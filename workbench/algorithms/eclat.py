@@ -9,11 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from workbench.core.arrays import Array, Codes, Mask, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
 from workbench.data.baskets import Baskets, Lists, grouped
@@ -118,10 +116,14 @@ class _Search:
         return found[: state[_FOUND]], bool(state[_CAPPED])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _ones(context: Any, word: Any) -> Any:
-    """The number of bits that are set."""
-    return types.int64(types.uint64), lambda _, builder, __, words: builder.ctpop(words[0])
+@subkernel
+def _ones(word: Any) -> Any:
+    """How many bits are set. LLVM knows this way of counting, and puts one instruction for it."""
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    twos = np.uint64(0x3333333333333333)
+    word = (word & twos) + ((word >> np.uint64(2)) & twos)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
 @kernel
@@ -187,7 +189,7 @@ def _search(
                 state[_CAPPED], state[_FOUND] = 1, frames[depth + 1, _FIRST]
 
 
-@kernel
+@subkernel
 def _pairs(
     starts: Rows,
     items: Codes,
@@ -247,7 +249,7 @@ def _pairs(
     return work
 
 
-@kernel
+@subkernel
 def _keep_frequent(met: Codes, tallies: Codes, least: int) -> int:
     """Put the frequent items of those met first, in order, and clear the others' tallies."""
     size = 0
@@ -272,7 +274,7 @@ def _keep_frequent(met: Codes, tallies: Codes, least: int) -> int:
     return size
 
 
-@kernel
+@subkernel
 def _extend(
     bits: Array,
     deeper: Array,

@@ -1,4 +1,4 @@
-"""A mixture's components, and scikit-learn's EM on them.
+"""A mixture's components, and the steps of EM that improve them.
 
 The rows come in units of their own resolution, and 1 is added to every variance.
 """
@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.algorithms.scikit import fitted
 from workbench.core.arrays import Array, Codes, Floats
-from workbench.core.progress import Progress
+from workbench.core.kernels import kernel
+from workbench.core.parallel import tallied
+from workbench.core.progress import Progress, still
 from workbench.results.soft import Gaussians
 
-_WANTED = ("weights_", "means_", "covariances_", "lower_bound_", "converged_")
+_LEAST_MASS = 1e-15  # of a cluster that no row has a share in
+_NEGLIGIBLE_SHARE = 1e-12
 
 
 class Components(NamedTuple):
@@ -40,14 +42,12 @@ def has_enough_rows(shape: str, sizes: Array, inputs: int) -> bool:
 def of_labels(
     points: Floats, labels: Codes, clusters: int, shape: str, progress: Progress
 ) -> Components:
-    groups, identity = [points[labels == code] for code in range(clusters)], np.eye(points.shape[1])
+    groups = [points[labels == code] for code in range(clusters)]
     sizes = np.array([max(len(group), 1) for group in groups])
     groups, proportions = [group if len(group) else points for group in groups], sizes / sizes.sum()
     means = np.array([group.mean(axis=0) for group in groups])
-    covariances = np.array([np.cov(group.T, ddof=0) + identity for group in groups])
-    if shape == "tied":
-        covariances[:] = np.tensordot(proportions, covariances, 1)
-    covariances *= identity if shape == "diag" else 1
+    spreads = np.array([np.atleast_2d(np.cov(group.T, ddof=0)) for group in groups])
+    covariances = _shaped(spreads, proportions, shape)
     rule = Gaussians(means, proportion=proportions, covariance=covariances)
     return Components(
         shape, proportions, means, covariances, rule.log_likelihood(points, progress) / len(points)
@@ -57,29 +57,66 @@ def of_labels(
 def improved(
     points: Floats, start: Components, tolerance: float, most_iterations: int, progress: Progress
 ) -> Components:
-    roots = np.linalg.inv(np.linalg.cholesky(start.covariances))
-    precisions = np.einsum("kji,kjl->kil", roots, roots)
-    compact = {"full": precisions, "tied": precisions[0], "diag": np.diagonal(precisions, 0, 1, 2)}
-    keywords = {
-        "n_components": len(start.means),
-        "covariance_type": start.shape,
-        "tol": tolerance,
-        "reg_covar": 1,
-        "max_iter": most_iterations,
-        "weights_init": start.proportions,
-        "means_init": start.means,
-        "precisions_init": compact[start.shape],
-    }
-    seconds = em_seconds(8 * len(points), points.shape[1], len(start.means))
-    found = Components(
-        start.shape,
-        *fitted("mixture.GaussianMixture", keywords, points, _WANTED, progress, seconds),
-    )
-    covariances = found.covariances
-    if start.shape == "diag":
-        covariances = covariances[:, None] * np.eye(points.shape[1])
-    return found._replace(covariances=np.broadcast_to(covariances, start.covariances.shape))
+    """Steps of EM (Dempster, Laird and Rubin, 1977), until one gains less than `tolerance`."""
+    found = start._replace(likelihood=-np.inf, converged=False)
+    for iteration in range(most_iterations):
+        before, found = found, _step(points, found, still(progress, 1 - 0.9**iteration))
+        if abs(found.likelihood - before.likelihood) < tolerance:
+            return found._replace(converged=True)
+    return found
+
+
+def _step(points: Floats, old: Components, progress: Progress) -> Components:
+    """The likelihood that it returns is that of the old components."""
+    rule = Gaussians(old.means, proportion=old.proportions, covariance=old.covariances)
+    clusters, inputs = old.means.shape
+
+    def add(start: int, stop: int, tally: Floats) -> None:
+        shares, likelihood = rule.shares_and_likelihood(points[start:stop])
+        _add_moments(points, start, shares, old.means, old.shape == "diag", tally)
+        tally[0, 0, -1] += likelihood  # in a corner that the moments leave free
+
+    shape = (clusters, inputs + 1, inputs + 1)
+    tally = tallied(add, len(points), rule.rows_a_chunk, shape, progress)
+    masses = tally[:, -1, -1] + _LEAST_MASS
+    shifts = tally[:, -1, :-1] / masses[:, None]
+    lower = np.tril(tally[:, :-1, :-1]) / masses[:, None, None]
+    spreads = lower + np.tril(lower, -1).swapaxes(1, 2) - shifts[:, :, None] * shifts[:, None]
+    proportions = masses / masses.sum()
+    covariances = _shaped(spreads, proportions, old.shape)
+    likelihood = float(tally[0, 0, -1]) / len(points)
+    return Components(old.shape, proportions, old.means + shifts, covariances, likelihood)
+
+
+def _shaped(spreads: Floats, proportions: Floats, shape: str) -> Floats:
+    identity = np.eye(spreads.shape[1])
+    if shape == "tied":
+        spreads = np.broadcast_to(np.tensordot(proportions, spreads, 1), spreads.shape)
+    return np.asarray((spreads * identity if shape == "diag" else spreads) + identity)
+
+
+@kernel
+def _add_moments(
+    points: Floats, start: int, shares: Floats, means: Floats, diagonal: bool, tally: Floats
+) -> None:
+    """Each cluster's lower triangle of products of the rows' differences from its mean, and 1."""
+    columns = points.shape[1]
+    apart = np.empty(columns + 1)
+    apart[columns] = 1.0
+    for place in range(shares.shape[1]):
+        for cluster in range(len(means)):
+            share = shares[cluster, place]
+            if share < _NEGLIGIBLE_SHARE:
+                continue
+            for column in range(columns):
+                apart[column] = points[start + place, column] - means[cluster, column]
+            for first in range(columns + 1):
+                weighed = share * apart[first]
+                skipped = first if diagonal and first < columns else 0
+                for second in range(skipped, first + 1):
+                    at = np.uint64(second)
+                    tally[cluster, first, at] += weighed * apart[at]
 
 
 def em_seconds(row_iterations: float, inputs: int, clusters: int) -> float:
-    return row_iterations * clusters * (50 + 8 * inputs + 0.1 * inputs**2) * 1e-9
+    return row_iterations * clusters * (8 + inputs + 0.15 * inputs**2) * 1e-9

@@ -8,7 +8,7 @@ for the rows that moved.
 import numpy as np
 
 from workbench.core.arrays import Array, Codes, Floats
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress
 from workbench.evaluation.distances import Nearest, nearest, nearest_two, rows_a_chunk
@@ -106,7 +106,7 @@ class Descent:
         return True
 
 
-@kernel
+@subkernel
 def _shift(points: Floats, row: int, weight: float, tally: Floats, cluster: int) -> None:
     """Add a row to a cluster's tally, or with a negative weight take it out."""
     columns = points.shape[1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.algorithms.scanning import TIED, first_within, lowest, measure_row
 from workbench.core.arrays import Floats, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, part
 from workbench.evaluation.distances import BLOCK
@@ -59,13 +59,13 @@ def merge_all(
     return pairs, heights if linkage >= WARD_D else np.sqrt(heights)
 
 
-@kernel
+@subkernel
 def _cell(first: int, second: int, rows: int) -> int:
     """The place of a pair of rows, the lower first, in the upper triangle."""
     return first * (2 * rows - first - 3) // 2 + second - 1
 
 
-@kernel
+@subkernel
 def _between_centers(
     linkage: int, turned: Floats, centers: Floats, sizes: Floats, slot: int, start: int, row: Floats
 ) -> None:
@@ -79,7 +79,7 @@ def _between_centers(
         filled[place] = height if size > 0 else np.inf
 
 
-@kernel
+@subkernel
 def _note_nearest(slots: Rows, bounds: Floats, slot: int, row: Floats) -> None:
     later = row[slot + 1 : len(bounds)]
     bounds[slot] = lowest(later)
@@ -116,7 +116,7 @@ def _start(
         _note_nearest(slots, bounds, slot, row)
 
 
-@kernel
+@subkernel
 def _joined(
     linkage: int,
     to_a: float,
@@ -137,7 +137,7 @@ def _joined(
     return summed / (size_a + size_b + size) if summed > 0 else 0.0
 
 
-@kernel
+@subkernel
 def _update_matrix(
     linkage: int,
     sizes: Floats,

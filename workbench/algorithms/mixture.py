@@ -23,7 +23,7 @@ from workbench.algorithms.search import Arena
 from workbench.core.arrays import Codes, Floats, spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import count, listed
 from workbench.data.preparation import blanks_option, rescale_option
@@ -37,11 +37,12 @@ from workbench.results.soft import SHAPES, Gaussians
 # Gains in the mean log likelihood at which a trial run ends, and at which the winner does.
 _ROUGH, _FINAL = 3e-3, 1e-4
 _RESHAPINGS = 8
+_MIDDLING_FACTOR = 20  # a sample between the first and all the rows, which then need few steps
 
 
 @dataclass(frozen=True)
 class Mixture(Iterating):
-    """Bell-shaped clusters, fitted by scikit-learn's EM.
+    """Bell-shaped clusters, fitted by EM.
 
     An iteration costs rows x inputs squared x clusters. The runs compete on a sample.
     """
@@ -70,8 +71,7 @@ class Mixture(Iterating):
 
     def _fit_each(self, task: Task, ks: range, progress: Progress) -> dict[int, Clustering]:
         self._warn(task, ks)
-        with on_one_thread(False):
-            return super()._fit_each(task, ks, progress)
+        return super()._fit_each(task, ks, progress)
 
     def _warn(self, task: Task, ks: Iterable[int]) -> None:
         rows, inputs = task.points.shape
@@ -157,6 +157,9 @@ class Mixture(Iterating):
         best = improved(sample, best, _FINAL, self.max_iterations, part(progress, 0.5, 0.6))
         if len(sample) == len(points):
             return best
+        if len(points) > 2 * (middling := _MIDDLING_FACTOR * size):
+            sample = (random.choice(points, middling, replace=False) - middle) / unit
+            best = improved(sample, best, _FINAL, self.max_iterations, still(progress, 0.6))
         return improved(
             (points - middle) / unit, best, _FINAL, self.max_iterations, part(progress, 0.6, 1)
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Floats
-from workbench.core.kernels import kernel
+from workbench.core.kernels import subkernel
 from workbench.evaluation.distances import BLOCK
 from workbench.evaluation.metrics import Formula, measure_by
 
@@ -12,7 +12,7 @@ TIED = 1 + 1e-11
 _ROWS_AT_ONCE = 1024
 
 
-@kernel
+@subkernel
 def measure_row(
     formula: Formula,
     turned: Floats,
@@ -28,7 +28,7 @@ def measure_row(
         measure_by(formula, turned, first, rows, centers, center, row[first:])
 
 
-@kernel
+@subkernel
 def lowest(values: Floats) -> float:
     """Numbers from 0 up are in the order of their bits, and a minimum of integers vectorizes."""
     bits, least = values.view(np.int64), np.float64(np.inf).view(np.int64)
@@ -37,7 +37,7 @@ def lowest(values: Floats) -> float:
     return float(np.int64(least).view(np.float64))
 
 
-@kernel
+@subkernel
 def first_within(values: Floats, limit: float) -> int:
     """The first place whose value is at most `limit`, or else the length."""
     for start in range(0, len(values), 4 * BLOCK):

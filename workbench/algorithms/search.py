@@ -9,10 +9,12 @@ from workbench.algorithms.lloyd import Descent
 from workbench.algorithms.seeding import greedy_start, rough_middle, weighted_sample
 from workbench.algorithms.splitting import try_splits
 from workbench.core.arrays import Array, Codes, Floats
-from workbench.core.parallel import in_parallel
+from workbench.core.kernels import WORK_A_CALL
+from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part, still
 from workbench.evaluation.distances import nearest
 from workbench.evaluation.metrics import PLAIN
+from workbench.results.centers import means_of
 
 _FINALISTS = 2
 _FINAL_SAMPLE_FACTOR = 8
@@ -21,6 +23,8 @@ _SETTLED_SHARE = 0.002
 # Single-row moves change the ranking of candidates only while one row can pull a center.
 _ROWS_FOR_SINGLE_MOVES = 2_000
 _WORTHWHILE_GAIN = 1e-4
+# With this many times the directions that the clusters need, the search keeps to the main ones.
+_WIDE_FACTOR, _SPARE_DIRECTIONS = 4, 20
 
 _error = attrgetter("error")
 
@@ -103,6 +107,11 @@ def best_centers(
     middle = rough_middle(points)
     if clusters == 1:
         return middle
+    if min(points.shape) > _WIDE_FACTOR * (directions := _SPARE_DIRECTIONS + 2 * clusters):
+        flat = _flattened(points, middle, directions, seed, still(progress, 0))
+        found = best_centers(flat, clusters, runs, seed, most_iterations, progress)
+        labels = nearest(flat, found, still(progress, 1)).labels
+        return np.nan_to_num(means_of(points, labels, clusters))
     random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
     size = 3_000 + 150 * clusters
 
@@ -131,6 +140,25 @@ def best_centers(
     different = {f"{candidate.error:.4g}": candidate.centers for candidate in ranked}
     winner = min(in_parallel(final.descend, list(different.values())[:_FINALISTS]), key=_error)
     return replace(final, progress=still(progress, 0.8)).breathe(winner, 3, random).centers
+
+
+def _flattened(
+    points: Floats, middle: Floats, directions: int, seed: int, progress: Progress
+) -> Floats:
+    """The rows along about their main directions (Halko, Martinsson and Tropp, 2011).
+
+    The centers of k clusters span no more than k of those, and the others mostly add noise.
+    """
+    random = np.random.default_rng(seed)
+    sample, _ = weighted_sample(points, nearest(points, middle, progress).squared, 3000, random)
+    apart, axes = sample - middle, random.normal(size=(points.shape[1], directions))
+    for _ in range(3):
+        progress(0)
+        axes = np.linalg.qr(apart.T @ (apart @ axes))[0]
+    rows = max(1, 10 * WORK_A_CALL // axes.size)
+    return np.vstack(
+        over_chunks(lambda span: (points[span] - middle) @ axes, len(points), rows, progress)
+    )
 
 
 def _without_least_useful(candidate: Candidate, surplus: int) -> Floats:

@@ -1,11 +1,12 @@
 """Two ways of grouping the same rows, side by side."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Mask, Rows
+from workbench.core.arrays import Array, Codes, Mask, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.words import agree, count, figure, percent
@@ -39,7 +40,6 @@ class Agreement:
         cls, data: Table, first: Values, second: Values, are_classes: bool = False
     ) -> "Agreement":
         from scipy.optimize import linear_sum_assignment
-        from sklearn.metrics import adjusted_rand_score
 
         rows = np.flatnonzero(~first.missing() & ~second.missing())
         if len(rows) < 2:
@@ -75,7 +75,7 @@ class Agreement:
         table = pd.DataFrame(
             counts, list(clusters), [*classes, *[f"{others:,} others"] * bool(others)]
         )
-        index = float(adjusted_rand_score(first.array[rows], second.array[rows]))
+        index = _adjusted_rand(down, second.array[rows])
         return cls(data, rows, (down, across), table, matched, index, tuple(notes))
 
     @property
@@ -111,3 +111,17 @@ class Agreement:
             f"{count(len(self.rows), 'row')} ({percent(number / len(self.rows))}) "
             f"{agree(number, 'differs', 'differ')}."
         )
+
+
+def _adjusted_rand(first: Codes, second: Codes) -> float:
+    """Hubert and Arabie (1985). scikit-learn's takes a second to import, and another to sort."""
+
+    def pairs_within(groups: Array) -> int:
+        sizes = np.bincount(groups)
+        return int((sizes * (sizes - 1)).sum()) // 2
+
+    cells = first * np.intp(second.max() + 1) + second
+    both = pairs_within(cells if cells.max() < len(cells) else pd.factorize(cells)[0])
+    one, other, pairs = pairs_within(first), pairs_within(second), math.comb(len(first), 2)
+    room = pairs * (one + other) - 2 * one * other
+    return 2 * (pairs * both - one * other) / room if room else 1.0

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Floats, Rows, spread_rows
+from workbench.core.arrays import Codes, Floats, Rows, runs_of, sorted_present, spread_rows
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, percent
 from workbench.exploring.facts import moments
 
@@ -14,7 +16,7 @@ from workbench.exploring.facts import moments
 SHIFTED, CHANGED = 0.1, 0.25
 FAR_SHARE, _TOO_MANY_FAR = 0.01, 0.05
 FEWEST_ROWS = 30
-_CHANCE = 0.01
+_CHANCE, _ROWS_FOR_CUTS = 0.01, 50_000
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,14 @@ class Baseline:
             raise ValueError(self)
 
     @classmethod
-    def of(cls, placed: Placed, k: int) -> "Baseline":
-        spreads = (
-            Spread.of(name, numbers, _cuts(numbers, placed.levels.get(name)))
-            for name, numbers in placed.columns.items()
-        )
+    def of(cls, placed: Placed, k: int, progress: Progress) -> "Baseline":
+        drawn = spread_rows(len(next(iter(placed.columns.values()))), _ROWS_FOR_CUTS)
+
+        def spread_of(name: str) -> Spread:
+            numbers = placed.columns[name]
+            return Spread.of(name, numbers, _cuts(numbers[drawn], placed.levels.get(name)))
+
+        spreads = in_parallel(spread_of, list(placed.columns), progress)
         far = float(np.quantile(placed.distances, 1 - FAR_SHARE, method="higher"))
         return cls(tuple(np.bincount(placed.codes, minlength=k).tolist()), far, tuple(spreads))
 
@@ -165,11 +170,10 @@ def _cuts(numbers: Floats, levels: int | None) -> Floats:
     """Deciles, or fewer for few rows. Each lies between two values, and is no row's own."""
     if levels is not None:
         return np.arange(levels, dtype=float) - 0.5
-    some = numbers[spread_rows(len(numbers), 50_000)]
-    if not len(some := some[~np.isnan(some)]):
+    if not len(some := sorted_present(numbers)):
         return np.zeros(0)
     cuts = np.quantile(some, np.linspace(0, 1, min(max(len(some) // 10, 2), 10) + 1)[1:-1])
-    distinct, repeats = np.unique(some), cuts[1:][cuts[1:] == cuts[:-1]]
+    distinct, repeats = runs_of(some)[0], cuts[1:][cuts[1:] == cuts[:-1]]
     # Where most rows share one value, as of no spending, the others still need cuts of their own.
     if len(repeats) > 4 and len(others := some[~np.isin(some, repeats)]) >= 20:
         cuts = np.append(
@@ -204,8 +208,6 @@ def _shift(then: Rows, now: Rows, tests: int) -> tuple[float, bool]:
 def _reasons(
     columns: pd.DataFrame, shares: float, far: int, rows: int, fitted: int
 ) -> tuple[list[str], list[str]]:
-    from scipy.stats import betabinom
-
     strong, mild = list[str](), list[str]()
     for told, verdict, words in (
         (strong, "changed", "changed a lot"),
@@ -215,15 +217,17 @@ def _reasons(
             told.append(f"{listed(names, 4)} {agree(len(names), 'has', 'have')} {words}")
     if shares >= SHIFTED:
         (strong if shares >= CHANGED else mild).append("the clusters' shares have moved")
-    # The limit was itself measured on only so many rows.
-    beyond = int(FAR_SHARE * fitted) + 1
-    if (
-        rows >= FEWEST_ROWS
-        and far > _TOO_MANY_FAR * rows
-        and betabinom.sf(far - 1, rows, beyond, fitted + 1 - beyond) < _CHANCE
-    ):
+    if rows >= FEWEST_ROWS and far > _TOO_MANY_FAR * rows and _is_unlikely(far, rows, fitted):
         strong.append(
             f"{percent(far / rows)} of the rows are far from every center, where "
             f"{percent(FAR_SHARE)} were"
         )
     return strong, mild
+
+
+def _is_unlikely(far: int, rows: int, fitted: int) -> bool:
+    """The limit was itself measured on only so many rows."""
+    from scipy.stats import betabinom
+
+    beyond = int(FAR_SHARE * fitted) + 1
+    return bool(betabinom.sf(far - 1, rows, beyond, fitted + 1 - beyond) < _CHANCE)

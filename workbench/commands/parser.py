@@ -14,6 +14,7 @@ from workbench.commands import actions
 from workbench.commands.flags import add_flags
 from workbench.commands.printing import remedy_flags
 from workbench.core.errors import SettingError, WorkbenchError
+from workbench.core.kernels import wake_kernels
 from workbench.core.options import Option, flag
 from workbench.core.words import listed
 from workbench.data.addresses import without_passwords
@@ -30,6 +31,8 @@ def run(arguments: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     parsed = _parser().parse_args(arguments)
+    if parsed.action not in (actions.describe, actions.transform, actions.export):
+        wake_kernels()
     try:
         parsed.action(parsed)
     except WorkbenchError as error:

@@ -151,6 +151,7 @@ class Recipe:
             dropped = np.asarray(pc.is_in(lines.names, pa.array(self.leave_out)))
             places = np.where(np.isin(places, places[dropped]), -1, places).astype(np.int32)
         items = np.append(places, np.int32(-1))[lines.items]
+        progress(0.6)
         baskets = Baskets.of(lines.baskets, items, lines.names, lines.total)
         return TableBaskets(table, self, baskets, lines.basket_of_row, all_names, tuple(notes))
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from workbench.core.arrays import in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import Settings, names_option, option
-from workbench.core.progress import Progress, silent
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, silent, still
 from workbench.core.words import agree, listed
 from workbench.data.basket_guessing import (
     guess_item,
@@ -64,8 +66,14 @@ class Basketing(Settings):
     def read_baskets(self, table: Table, progress: Progress = silent) -> TableBaskets:
         items = as_items(table)
         layout = self._layout(items) if self.baskets == "auto" else self.baskets
-        plan = {"long": self._long, "wide": self._wide, "list": self._list, "off": self._off}
-        recipe, notes = plan[layout](items)
+        plan = {
+            "long": self._long,
+            "wide": self._wide,
+            "list": self._list,
+        }
+        recipe, notes = (
+            plan[layout](items) if layout in plan else self._off(items, still(progress, 0))
+        )
         recipe = replace(recipe, merge_case=self.merge_case, leave_out=self.leave_out)
         read = recipe.read(table, progress)
         if unknown := set(self.leave_out) - set(
@@ -157,7 +165,7 @@ class Basketing(Settings):
         notes = [Note("guessed-baskets", text)] * (not self.item and len(usable) > 1)
         return Recipe("list", (column.name,), separator=separator), notes
 
-    def _off(self, table: Table) -> tuple[Recipe, list[Note]]:
+    def _off(self, table: Table, progress: Progress) -> tuple[Recipe, list[Note]]:
         inputs = [
             each
             for each in table.columns
@@ -169,11 +177,13 @@ class Basketing(Settings):
                 "There are no numeric or categorical inputs to make items of. Tick Baskets, "
                 "or set some columns to Input."
             )
-        bins = {
-            column.name: equal_count_bins(column.values.array[table.kept], self.bins)
-            for column in columns
-            if column.type is Type.NUMERIC
-        }
+        numeric = {each.name: each.values.array for each in columns if each.type is Type.NUMERIC}
+        cut = in_parallel(
+            lambda numbers: equal_count_bins(in_rows(numbers, table.kept), self.bins),
+            list(numeric.values()),
+            progress,
+        )
+        bins = dict(zip(numeric, cut, strict=True))
         recipe, notes = Recipe("off", tuple(column.name for column in columns), bins=bins), []
         if skipped := [column.name for column in inputs if column not in columns]:
             verbs = agree(

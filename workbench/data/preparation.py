@@ -84,6 +84,13 @@ class Preparation:
                 places.setdefault(made_of.get(each.column, each.column), []).append(place)
         return [np.array(each) for each in places.values()]
 
+    def is_like(self, other: "Preparation") -> bool:
+        """Whether the two make the same points of a table that has had the steps."""
+        constants = (
+            (getattr(self, name), getattr(other, name)) for name in ("offsets", "scales", "fills")
+        )
+        return self.origins == other.origins and all(np.array_equal(*each) for each in constants)
+
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
 

@@ -199,6 +199,7 @@ class Table:
             if column.role is role and not (column.stands_aside and role is Role.INPUT)
         ]
 
+    @cached_property
     def fingerprint(self) -> Hashable:
         """Equal for two tables when a method would see the same rows and inputs in both."""
         inputs = tuple(

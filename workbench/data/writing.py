@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, refuse_to_replace, written_whole
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import chunks, in_parallel, thread_count
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, silent, still
 from workbench.core.words import agree, count
 from workbench.data.columns import Type, as_text, is_text
 from workbench.data.formats import TEXT, format_named
@@ -26,6 +27,7 @@ from workbench.data.values import holds_numbers
 from workbench.data.xlsx import write_xlsx
 
 _CELLS_A_BATCH = 500_000
+_FEWEST_ROWS = 1000  # in a batch, or a wide table would spend its time going from column to column
 _FORMULA = r"^\s*[-=+@]"
 _HARMLESS = r"^\s*(-+|[-+][$€£¥]?[0-9(.,][-0-9 ().,/]*([eE][-+]?[0-9]+)? ?[%$€£¥]?)\s*$"
 
@@ -87,20 +89,21 @@ class Delimited:
         if headed:
             headings = self._quoted(self._without_formulas(self.headings)).to_pylist()
             yield (self.separator.join(headings) + "\n").encode()
-        spans = chunks(len(self.sheet), max(1, _CELLS_A_BATCH // len(self.headings)))
+        spans = chunks(len(self.sheet), max(_FEWEST_ROWS, _CELLS_A_BATCH // len(self.headings)))
         # Picking rows from a column in many chunks joins the chunks, so join them just once.
         shuffled = self.sheet.rows is not None
         cells = [
             each.cells.combine_chunks() if shuffled else each.cells for each in self.sheet.columns
         ]
         for group in chunks(len(spans), 2 * thread_count()):
-            progress(group.start / len(spans))
-            yield from in_parallel(lambda span: self._lines(cells, span), spans[group])
+            alive = still(progress, group.start / len(spans))
+            yield from in_parallel(partial(self._lines, cells, alive), spans[group])
 
-    def _lines(self, columns: list[Any], span: slice) -> memoryview:
+    def _lines(self, columns: list[Any], progress: Progress, span: slice) -> memoryview:
         rows = self.sheet.row_numbers(span)
         texts = []
         for column, cells in zip(self.sheet.columns, columns, strict=True):
+            progress(0)
             piece = cells[span].combine_chunks() if self.sheet.rows is None else cells.take(rows)
             text = as_text(piece)
             if holds_numbers(piece) and self.decimal == ",":

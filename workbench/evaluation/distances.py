@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 
@@ -47,7 +47,7 @@ def nearest(points: Floats, centers: Floats, progress: Progress = silent) -> Nea
     return found
 
 
-@kernel
+@subkernel
 def gather(points: Floats, rows: Rows, first: int, block: Floats) -> int:
     """Transpose the next rows into `block`, and return how many there were."""
     taken = min(BLOCK, len(rows) - first)
@@ -58,7 +58,7 @@ def gather(points: Floats, rows: Rows, first: int, block: Floats) -> int:
     return taken
 
 
-@kernel
+@subkernel
 def measure(
     turned: Floats, start: int, rows: int, centers: Floats, center: int, squared: Floats
 ) -> None:
@@ -116,7 +116,7 @@ def nearest_two(
             second[first + place] = next_lowest[place]
 
 
-@kernel
+@subkernel
 def keep_nearer(apart: Floats, center: int, lowest: Floats, winner: Floats) -> None:
     """For a block of rows, given the centers in order: the nearest so far, and its distance."""
     for place in range(BLOCK):

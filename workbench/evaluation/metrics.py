@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Mask, Rows
-from workbench.core.kernels import kernel
+from workbench.core.kernels import kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 from workbench.data.inputs import Input
@@ -147,7 +147,7 @@ class Metric:
         return np.ascontiguousarray(means / np.where(lengths > 0, lengths, 1))
 
 
-@kernel
+@subkernel
 def measure_by(
     formula: Formula,
     turned: Floats,
@@ -167,7 +167,7 @@ def measure_by(
         apart[place] = np.sqrt(apart[place])
 
 
-@kernel
+@subkernel
 def _measure_otherwise(
     kind: int,
     weights: Floats,
@@ -181,7 +181,9 @@ def _measure_otherwise(
     for place in range(rows):
         apart[place] = 0.0
     divisors = np.zeros(rows) if kind >= CANBERRA else apart[:0]
-    total = weights.sum() if kind == CANBERRA else 0.0
+    total = 0.0
+    for column in range(len(weights) if kind == CANBERRA else 0):
+        total += weights[column]
     for column in range(centers.shape[1]):
         values, value, weight = turned[column, start:], centers[center, column], weights[column]
         if kind <= MIXED_SQUARED and weight:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Array, Floats, Mask, Rows
-from workbench.core.kernels import kernel
+from workbench.core.kernels import kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 
@@ -164,7 +164,7 @@ def _log_factorials(logs: Floats) -> None:
         logs[number] = math.lgamma(number + 1.0)
 
 
-@kernel
+@subkernel
 def _chance_of(both: int, left: int, right: int, logs: Floats) -> float:
     """The hypergeometric probability of exactly this overlap."""
     total = len(logs) - 1
@@ -173,7 +173,7 @@ def _chance_of(both: int, left: int, right: int, logs: Floats) -> float:
     return math.exp(margins - cells)
 
 
-@kernel
+@subkernel
 def _tail(both: int, left: int, right: int, logs: Floats, level: float) -> float:
     """The chance of this overlap or more. With a `level`, only its side of that level is right."""
     total = len(logs) - 1

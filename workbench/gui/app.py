@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from workbench.gui.window import Window
 
 _COLLECT_EVERY_MS = 1000
+_COLLECT_AFTER = (700, 10, 10)  # new objects, and then collections of the generation before
 
 
 def open_window(path: str | None = None) -> int:
@@ -41,6 +42,7 @@ def open_window(path: str | None = None) -> int:
 
     sys.excepthook = report
     window.show()
+    window.warmer.compile_if_new()
     if path:
         window.open_path(path)
     code = app.exec()
@@ -60,11 +62,10 @@ def share_the_interpreter(app: "QApplication", window: "Window") -> None:
     collector = QTimer(app, interval=_COLLECT_EVERY_MS)
     collector.timeout.connect(_collect)
     collector.start()
-    window.warmed_up.connect(gc.freeze)
+    window.warmer.finished.connect(gc.freeze)
 
 
 def _collect() -> None:
-    counts, limits = gc.get_count(), gc.get_threshold()
-    due = [age for age in range(3) if counts[age] > limits[age]]
+    due = [age for age, number in enumerate(gc.get_count()) if number > _COLLECT_AFTER[age]]
     if due:
         gc.collect(max(due))

@@ -1,9 +1,10 @@
 """The tabs, and what reaches across them."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
@@ -19,8 +20,9 @@ from workbench.gui.asking import DatabaseDialog
 from workbench.gui.dialogs import MODELS, STEP_LISTS, ask_to_open
 from workbench.gui.exporting import export_pmml, export_sql
 from workbench.gui.guiding import open_guide
+from workbench.gui.jobs import Runner
 from workbench.gui.manual import Manual
-from workbench.gui.sheet_view import SheetView
+from workbench.gui.tabs import TABS
 from workbench.gui.tabs.associate import AssociateTab
 from workbench.gui.tabs.base import Tab
 from workbench.gui.tabs.cluster import ClusterTab
@@ -30,10 +32,8 @@ from workbench.gui.tabs.explore import ExploreTab
 from workbench.gui.tabs.learn import LearnTab
 from workbench.gui.tabs.log import LogTab
 from workbench.gui.tabs.transform import TransformTab
-from workbench.gui.views.base import View
 from workbench.gui.workspace import Workspace
 from workbench.lessons.guides import GUIDES
-from workbench.plots.canvas import Canvas
 from workbench.project import Project, Result
 from workbench.results import tables
 from workbench.results.clustering import Clustering
@@ -42,9 +42,21 @@ from workbench.results.model_file import load_model
 from workbench.results.steps_file import holds_steps, load_steps
 from workbench.steps.keeping import Keep
 
+_KINDS: dict[str, Callable[[Workspace], Tab]] = {
+    "data": DataTab,
+    "explore": ExploreTab,
+    "transform": TransformTab,
+    "cluster": ClusterTab,
+    "associate": AssociateTab,
+    "evaluate": EvaluateTab,
+    "log": LogTab,
+}
+
 
 class Desk(QStackedWidget):
-    tab_wanted = Signal(int)
+    """A tab is built when it is first wanted, since all of them would hold the window too long."""
+
+    tab_wanted = Signal(str)
     guide_shown = Signal(str)
     summary_changed = Signal(str)
     selection_told = Signal(str)
@@ -52,73 +64,102 @@ class Desk(QStackedWidget):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.workspace = Workspace(self, project)
-        self.data_tab = DataTab(self.workspace)
-        self.explore_tab = ExploreTab(self.workspace)
-        self.transform_tab = TransformTab(self.workspace)
-        self.cluster_tab = ClusterTab(self.workspace)
-        self.associate_tab = AssociateTab(self.workspace)
-        self.evaluate_tab = EvaluateTab(self.workspace)
-        self.tabs: dict[str, Tab] = {
-            "data": self.data_tab,
-            "explore": self.explore_tab,
-            "transform": self.transform_tab,
-            "cluster": self.cluster_tab,
-            "associate": self.associate_tab,
-            "evaluate": self.evaluate_tab,
-            "log": LogTab(self.workspace),
-            "learn": LearnTab(self.workspace, self.associate_tab.basket_form.settings),
-        }
-        for tab in self.tabs.values():
-            self.addWidget(tab)
-        self.manual: Manual | None = None
+        self._tabs: dict[str, Tab] = {}
         self.workspace.data_changed.connect(self._summarize)
         self.workspace.selection_changed.connect(self._tell_selection)
         self.workspace.failed.connect(lambda sentence: self.tab.show_error(sentence))
-        self.workspace.loader.failed.connect(self._show_failed_edit)
+        self.workspace.loader.failed.connect(lambda sentence: self.tab.show_error(sentence))
         self.workspace.saved.connect(lambda notes: self.tab.show_saved(notes))
 
     @property
     def tab(self) -> Tab:
         current = self.currentWidget()
-        assert isinstance(current, Tab)
-        return current
+        return current if isinstance(current, Tab) else self.data_tab
+
+    @property
+    def data_tab(self) -> DataTab:
+        return cast(DataTab, self.tab_named("data"))
+
+    @property
+    def transform_tab(self) -> TransformTab:
+        return cast(TransformTab, self.tab_named("transform"))
+
+    @property
+    def cluster_tab(self) -> ClusterTab:
+        return cast(ClusterTab, self.tab_named("cluster"))
+
+    @property
+    def associate_tab(self) -> AssociateTab:
+        return cast(AssociateTab, self.tab_named("associate"))
+
+    @property
+    def evaluate_tab(self) -> EvaluateTab:
+        return cast(EvaluateTab, self.tab_named("evaluate"))
+
+    def tab_named(self, name: str) -> Tab:
+        if name not in self._tabs:
+            self._tabs[name] = tab = self._new_tab(name)
+            # Options that don't fit their form must not cost the work.
+            with suppress(WorkbenchError, LookupError, TypeError, ValueError, AttributeError):
+                tab.restore(self.workspace.project.options[name])
+            tab.restyle()
+            self.addWidget(tab)
+        return self._tabs[name]
+
+    def show_tab(self, name: str) -> None:
+        (tab := self.tab_named(name)).restyle()
+        self.setCurrentWidget(tab)
+
+    def go_to(self, name: str) -> None:
+        self.tab_wanted.emit(name)
 
     def commit(self) -> None:
         self.tab.commit()
 
     def options(self) -> dict[str, Any]:
-        shown = next(name for name, tab in self.tabs.items() if tab is self.tab)
-        return {"tab": shown, **{name: tab.options() for name, tab in self.tabs.items()}}
+        """A tab that was never looked at keeps those that the project came with."""
+        shown, kept = self.tab, self.workspace.project.options
+        own = kept | {name: tab.options() for name, tab in self._tabs.items()}
+        return {
+            "tab": next(name for name, tab in self._tabs.items() if tab is shown),
+            **{name: own[name] for name in TABS if name in own},
+        }
 
     def show_project(self) -> None:
-        workspace, options = self.workspace, self.workspace.project.options
-        if workspace.project.data is not None:
-            workspace.data_changed.emit()
-        workspace.results_changed.emit()
-        workspace.selection_changed.emit()
-        for name in self.tabs.keys() & options:
-            # Options that don't fit their form must not cost the work.
-            with suppress(WorkbenchError, LookupError, TypeError, ValueError, AttributeError):
-                self.tabs[name].restore(options[name])
-        self.go_to(self.tabs.get(str(options.get("tab")), self.data_tab))
+        self._summarize()
+        self._tell_selection()
+        shown = str(self.workspace.project.options.get("tab"))
+        self.go_to(shown if shown in TABS else "data")
+
+    def take_down(self) -> None:
+        """A tab for each turn of the event loop."""
+        for each in (self, self.workspace, self.workspace.loader, self.workspace.saver):
+            each.blockSignals(True)
+        for runner in self.findChildren(Runner):
+            runner.stop()
+        if self._tabs:
+            self._tabs.popitem()[1].deleteLater()
+            QTimer.singleShot(30, self, self.take_down)
+        else:
+            self.deleteLater()
 
     def browse_for_database(self, address: Address | None = None) -> None:
         def opened(address: Address, reading: Reading) -> None:
             self.data_tab.open_database(address, reading)
-            self.go_to(self.data_tab)
+            self.go_to("data")
 
-        DatabaseDialog(self, address, opened).open()
+        DatabaseDialog(self.window(), address, opened).open()
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
             self.open_steps(path) if holds_steps(path) else self.open_model(path)
         else:
             self.data_tab.open_path(path)
-            self.go_to(self.data_tab)
+            self.go_to("data")
 
     def open_sample(self, name: str) -> None:
         self.data_tab.open_sample(name)
-        self.go_to(self.data_tab)
+        self.go_to("data")
 
     def paste(self) -> None:
         """A table that was copied from a spreadsheet, or a file that was copied from a folder."""
@@ -127,7 +168,7 @@ class Desk(QStackedWidget):
             self.open_path(Path(files[0]))
         elif held and len((text := held.text()).strip().splitlines()) > 1:
             self.data_tab.open_text(text)
-            self.go_to(self.data_tab)
+            self.go_to("data")
         else:
             self.workspace.told.emit(
                 "The clipboard holds no table. Copy some rows with their headings."
@@ -135,32 +176,32 @@ class Desk(QStackedWidget):
 
     def save_model(self) -> None:
         self.commit()
-        self.workspace.save_model(self, self.tab.result)
+        self.workspace.save_model(self.tab, self.tab.result)
 
     def export_model(self, as_sql: bool) -> None:
         self.commit()
-        (export_sql if as_sql else export_pmml)(self.workspace, self, self.tab.result)
+        (export_sql if as_sql else export_pmml)(self.workspace, self.tab, self.tab.result)
 
     def open_guide(self, title: str) -> None:
         open_guide(self, GUIDES[title])
 
     def browse_for_model(self) -> None:
-        if path := ask_to_open(self, "Open a model", MODELS):
+        if path := ask_to_open(self.tab, "Open a model", MODELS):
             self.open_model(path)
 
     def open_model(self, path: Path) -> None:
-        self.go_to(self.evaluate_tab)
+        self.go_to("evaluate")
         self.workspace.transfer(
             lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
         )
 
     def browse_for_steps(self) -> None:
-        if path := ask_to_open(self, "Open a list of steps", STEP_LISTS):
+        if path := ask_to_open(self.tab, "Open a list of steps", STEP_LISTS):
             self.open_steps(path)
 
     def open_steps(self, path: Path) -> None:
         """They go after the steps that are there."""
-        self.go_to(self.transform_tab)
+        self.go_to("transform")
         if self.workspace.project.data is None:
             self.tab.show_error("Steps need a table. Open one first.")
         self.workspace.edit_data(
@@ -168,11 +209,11 @@ class Desk(QStackedWidget):
         )
 
     def keep_selected(self) -> None:
-        self.go_to(self.transform_tab)
+        self.go_to("transform")
         self.transform_tab.take(Keep)
 
     def add_clusters(self) -> None:
-        self.go_to(self.transform_tab)
+        self.go_to("transform")
         self.transform_tab.take(ClustersOf)
 
     def stop(self) -> None:
@@ -198,36 +239,16 @@ class Desk(QStackedWidget):
             return
         assert project.selection
         sheet = replace(sheet, rows=np.flatnonzero(project.selection.rows))
-        self.workspace.save_sheet(self, sheet, "selected")
-
-    def build_views(self) -> None:
-        """One view for each turn of the event loop, so that none is built on the first Execute."""
-        if unbuilt := [view for view in self.findChildren(View) if not view.is_built]:
-            unbuilt[0].build_once()
-            QTimer.singleShot(20, self, self.build_views)
-
-    def restyle(self) -> None:
-        for table in self.findChildren(SheetView):
-            table.follow_the_font()
-        for tab in self.tabs.values():
-            tab.follow_the_font()
-        for canvas in self.findChildren(Canvas):
-            canvas.restyle()
+        self.workspace.save_sheet(self.tab, sheet, "selected")
 
     def show_manual(self) -> None:
-        self.manual = self.manual or Manual(self)
-        self.manual.show_page(self.tab.manual_page)
+        manual = self.window().findChild(Manual) or Manual(self.window())
+        manual.show_page(self.tab.manual_page)
 
-    def go_to(self, tab: Tab) -> None:
-        self.tab_wanted.emit(self.indexOf(tab))
-
-    def _show_failed_edit(self, sentence: str) -> None:
-        """Any tab can change the data, and the one that is showing tells why that failed."""
-        for tab in {self.data_tab, self.transform_tab} - {self.tab}:
-            if not (tab is self.data_tab and self.data_tab.is_opening):
-                tab.error.hide()
-        if self.tab.runner is not self.workspace.loader:
-            self.tab.show_error(sentence)
+    def _new_tab(self, name: str) -> Tab:
+        if name == "learn":
+            return LearnTab(self.workspace, lambda: self.associate_tab.basket_form.settings())
+        return _KINDS[name](self.workspace)
 
     def _summarize(self) -> None:
         if (table := self.workspace.project.data) is not None:

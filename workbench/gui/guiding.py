@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.data.samples import load_sample
@@ -14,21 +15,24 @@ if TYPE_CHECKING:
 
 def open_guide(desk: "Desk", guide: Guide) -> None:
     workspace, clusters = desk.workspace, "method" in guide.options
-    tab = desk.cluster_tab if clusters else desk.associate_tab
+    name, tab = ("cluster", desk.cluster_tab) if clusters else ("associate", desk.associate_tab)
 
     def run() -> None:
-        desk.go_to(tab)
+        desk.go_to(name)
         desk.guide_shown.emit(guide.text)
         tab.start_with(guide.options)
         tab.execute(show)
 
     def show() -> None:
-        for each in (tab, desk.evaluate_tab):
+        for own_name, each in ((name, tab), ("evaluate", desk.evaluate_tab)):
             for view in (view for view in each.views if view.title == guide.view):
-                desk.go_to(each)
+                desk.go_to(own_name)
                 each.show_view(view)
+                view.build_once()
                 for box in view.findChildren(QCheckBox):
-                    box.setChecked(box.isChecked() or box.text() in guide.ticks)
+                    with QSignalBlocker(box):
+                        box.setChecked(box.isChecked() or box.text() in guide.ticks)
+                view.redraw()
 
     desk.data_tab.has_begun = True
     workspace.open_data(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.core.errors import Stopped, WorkbenchError
 from workbench.core.progress import Progress
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 UNEXPECTED = "That didn't work, through a fault in the workbench ({!r}). Your work is still here."
 fault_details: dict[str, str] = {}  # of the last fault, by its sentence
-_POLL_MS = 8
+_SLOWEST_POLL_MS = 10  # a new job is looked in on sooner, since most are short
 _workers = ThreadPoolExecutor(16, thread_name_prefix="workbench-jobs")
 
 
@@ -46,7 +46,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._job: tuple[Future[Any], _Watch, Callable[[Any], None]] | None = None
-        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._look_in)
 
     @property
@@ -66,7 +66,7 @@ class Runner(QObject):
         _unfinished[future] = watch
         future.add_done_callback(_unfinished.pop)
         self._job = (future, watch, done)  # type: ignore[assignment]
-        self._timer.start()
+        self._timer.start(1)
         self.busy_changed.emit(True)
 
     def stop(self) -> None:
@@ -89,6 +89,8 @@ class Runner(QObject):
                     self.remedied.emit(error.remedy)
             else:
                 done(future.result())
+        else:
+            self._timer.setInterval(min(self._timer.interval() + 1, _SLOWEST_POLL_MS))
 
 
 def sentence_for(error: BaseException) -> str:

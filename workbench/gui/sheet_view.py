@@ -103,28 +103,23 @@ class SheetView(QTableView):
         self.viewport().update()
 
     def natural_widths(self) -> list[int]:
-        if (sheet := self.cells.sheet) is None:
-            return []
-        measure = self.fontMetrics().horizontalAdvance
+        return list(
+            map(self._natural_width, range(min(self.cells.columnCount(), _MEASURED_COLUMNS)))
+        )
+
+    def _natural_width(self, place: int) -> int:
+        sheet, look, measure = (
+            self.cells.sheet,
+            self.cells.look,
+            self.fontMetrics().horizontalAdvance,
+        )
+        assert sheet is not None
         rows = [*sheet.row_numbers(slice(_MEASURED_ROWS)), *sheet.row_numbers(slice(-1, None))]
-
-        def width(place: int) -> int:
-            texts = [self.cells.text(int(row), place)[:60] for row in rows]
-            swatch = 24 * (place == self.cells.look.cluster_column)
-            return min(
-                max(
-                    [
-                        measure(
-                            shorten(sheet.columns[place].name, 9 if self.cells.look.narrow else 40)
-                        )
-                        + 18,
-                        *(measure(text) + 18 + swatch for text in texts),
-                    ]
-                ),
-                _WIDEST * (2 if place < self.cells.look.wide else 1),
-            )
-
-        return [width(place) for place in range(min(len(sheet.columns), _MEASURED_COLUMNS))]
+        texts = {self.cells.text(int(row), place)[:60] for row in rows}
+        swatch = 24 * (place == look.cluster_column)
+        heading = measure(shorten(sheet.columns[place].name, 9 if look.narrow else 40))
+        wanted = max([heading, *(measure(text) + swatch for text in texts)]) + 18
+        return min(wanted, _WIDEST * (2 if place < look.wide else 1))
 
     def full_height(self) -> int:
         rows = self.cells.rowCount() * self.verticalHeader().defaultSectionSize()
@@ -157,12 +152,11 @@ class SheetView(QTableView):
 
     def _arrange(self) -> None:
         header, second = self.horizontalHeader(), self.cells.look.second
-        if header.sectionsMoved():
-            for place in range(header.count()):
-                header.moveSection(header.visualIndex(place), place)
+        if (moved := header.logicalIndex(1)) > 1:
+            header.moveSection(1, moved)
         if second is not None:
             header.moveSection(second, 1)
-            self.resizeColumnToContents(second)
+            self.setColumnWidth(second, self._natural_width(second))
 
     def _fit_columns(self) -> None:
         spare, wide = self.viewport().width() - sum(self._widths), self.cells.look.wide

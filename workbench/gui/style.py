@@ -4,10 +4,11 @@ from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.plots.theme import DARK, LIGHT
 from workbench.plots.theme import zoom as current_zoom
@@ -21,7 +22,18 @@ def icon() -> QIcon:
     return QIcon(str(_RESOURCES / "icon.svg"))
 
 
-def apply_look(look: str, zoom: float = 1) -> None:
+def dress(widget: QWidget) -> bool:
+    """Give a part of the window the current look, and say whether it had another.
+
+    Each part has its own style sheet, so that a hidden one can wait: all at once take seconds.
+    """
+    sheet = cast(QApplication, QApplication.instance()).property("sheet")
+    if is_stale := widget.styleSheet() != str(sheet):
+        widget.setStyleSheet(sheet)
+    return is_stale
+
+
+def choose_look(look: str, zoom: float = 1) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if look not in ("light", "dark"):
@@ -51,12 +63,12 @@ def apply_look(look: str, zoom: float = 1) -> None:
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8"))
     sizes = {name: f"{points * zoom:.1f}pt" for name, points in _SIZES.items()}
     text = sheet.substitute(asdict(theme) | sizes, resources=_RESOURCES.as_posix(), mode=look)
-    if text != app.styleSheet():
+    if text != app.property("sheet"):
         font = app.font()
         font.setPointSizeF(font.pointSizeF() * zoom / current_zoom())
         app.setFont(font)
         app.setProperty("zoom", zoom)
-        if not app.styleSheet():
+        if app.style().name() != "fusion":
             app.setStyle("Fusion")
         app.setPalette(palette)
-        app.setStyleSheet(text)
+        app.setProperty("sheet", text)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QChildEvent, QEvent, QObject, QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
+    QDialog,
     QFrame,
     QLineEdit,
     QMainWindow,
@@ -33,8 +34,9 @@ from workbench.gui.dialogs import OPENABLE, PROJECT_SUFFIX, ask_to_open, prefere
 from workbench.gui.jobs import Runner
 from workbench.gui.menus import add_menus
 from workbench.gui.shield import shield_overrides
-from workbench.gui.style import apply_look, icon
-from workbench.gui.warmup import import_tabs, load_kernels
+from workbench.gui.style import choose_look, dress, icon
+from workbench.gui.tabs import TABS
+from workbench.gui.warmer import Warmer
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets import ElidedLabel, button, column, holder, label, row
 
@@ -43,15 +45,12 @@ if TYPE_CHECKING:
     from workbench.gui.keeper import Keeper
     from workbench.project import Project
 
-TAB_TITLES = ("Data", "Explore", "Transform", "Cluster", "Associate", "Evaluate", "Log", "Learn")
 _PRESENTING, _MOST_ZOOM = 1.3, 2.5
+_OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 _FRAME = QSize(16, 48)
-_COMPILING = "Compiling the fast routines. This happens once, after installing."
 
 
 class Window(QMainWindow):
-    warmed_up = Signal()
-
     def __init__(self) -> None:
         super().__init__()
         self.desk: Desk | None = None
@@ -61,7 +60,7 @@ class Window(QMainWindow):
         self._waiting: list[Callable[[Desk], object]] = []
         self.zoom, self._is_presenting = 1.0, False
         self.look = str(preferences().value("look", "system"))
-        apply_look(self.look)
+        choose_look(self.look)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.setWindowTitle("Mining Workbench")
@@ -73,30 +72,34 @@ class Window(QMainWindow):
         self.tab_bar = QTabBar(expanding=False)
         self.tab_bar.setAccessibleName("Tabs")
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for title in TAB_TITLES:
-            self.tab_bar.addTab(title)
+        for name in TABS:
+            self.tab_bar.addTab(name.title())
         self.tab_bar.currentChanged.connect(lambda: self.with_desk(self._show_tab))
         self.summary, self.status, self.selected = ElidedLabel(), ElidedLabel(), ElidedLabel()
+        self.warmer = Warmer(self)
         self.saving = QProgressBar(textVisible=False)
         self.saving.setFixedWidth(160)
         self.pages = QStackedWidget()
-        self.pages.addWidget(Welcome(self.browse, self.open_path, self.open_sample))
-        self.setCentralWidget(holder(column(self._header(), self._guide_bar(), self.pages, gap=0)))
+        welcome, header = Welcome(self.browse, self.open_path, self.open_sample), self._header()
+        self.pages.addWidget(welcome)
+        self.setCentralWidget(holder(column(header, self._guide_bar(), self.pages, gap=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(10, 1, 10, 1)
         self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addPermanentWidget(self.warmer)
         self.statusBar().addPermanentWidget(self.saving)
         self.statusBar().addPermanentWidget(self.selected)
         self.saving.hide()
         add_menus(self)
+        self._frame = (self.menuBar(), header, self.guide_bar, welcome, self.statusBar())
+        self._dress_the_frame()
         self.pages.setFocus()
 
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize() - _FRAME))
-        self.warmer = Runner(self)
         self.warmer.failed.connect(self.show_error)
-        QTimer.singleShot(0, self, lambda: self.warmer.start(import_tabs, self._add_desk))
+        self.warmer.tabs_imported.connect(self._add_desk)
 
     def with_desk(self, act: Callable[["Desk"], object]) -> None:
         """Act now, or as soon as the tabs are there."""
@@ -126,8 +129,9 @@ class Window(QMainWindow):
     def set_look(self, look: str) -> None:
         self.look = look
         preferences().setValue("look", look)
-        apply_look(look, self.zoom)
-        self.with_desk(lambda desk: desk.restyle())
+        choose_look(look, self.zoom)
+        self._dress_the_frame()
+        self.with_desk(lambda desk: desk.tab.restyle())
 
     def enlarge(self, by: float) -> None:
         self.zoom = min(max(round(self.zoom + by, 2), 1), _MOST_ZOOM)
@@ -152,6 +156,13 @@ class Window(QMainWindow):
             self.desk.workspace.failed.emit(sentence)
         else:
             self.status.setText(sentence)
+
+    def event(self, event: QEvent) -> bool:
+        """Painting starts here. From Python it keeps the GIL, and doesn't queue at each cell."""
+        is_child = isinstance(event, QChildEvent) and event.polished()
+        if is_child and isinstance(dialog := cast(QChildEvent, event).child(), QDialog):
+            dress(dialog)
+        return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """On X11 a text box would take Ctrl+E for "end of line"."""
@@ -188,6 +199,10 @@ class Window(QMainWindow):
     def close_unasked(self) -> None:
         self._may_close = True
         self.close()
+
+    def _dress_the_frame(self) -> None:
+        for part in (*self._frame, *self.findChildren(QDialog, options=_OWN_CHILDREN)):
+            dress(part)
 
     def _header(self) -> QFrame:
         header = QFrame()
@@ -229,14 +244,11 @@ class Window(QMainWindow):
         self.set_look(self.look)
 
     def _show_tab(self, desk: "Desk") -> None:
-        desk.setCurrentIndex(self.tab_bar.currentIndex())
-        if desk.tab is desk.tabs["learn"]:
+        name = TABS[self.tab_bar.currentIndex()]
+        desk.show_tab(name)
+        if name == "learn":
             self.guide_bar.hide()
-        at_the_start = (
-            self.tab_bar.currentIndex() == 0
-            and not desk.data_tab.has_begun
-            and desk.tab.error.isHidden()
-        )
+        at_the_start = name == "data" and not desk.data_tab.has_begun and desk.tab.error.isHidden()
         self.pages.setCurrentIndex(0 if at_the_start else 1)
 
     def show_project(self, project: "Project") -> "Desk":
@@ -244,16 +256,14 @@ class Window(QMainWindow):
         from workbench.gui.desk import Desk
 
         if old := self.desk:
-            for runner in old.findChildren(Runner):
-                runner.stop()
             self.pages.removeWidget(old)
-            old.setParent(None)
-            old.deleteLater()
+            old.hide()
+            old.take_down()
         for each in (self.summary, self.status, self.selected):
             each.clear()
         self.desk = desk = Desk(project)
         self.pages.addWidget(desk)
-        desk.tab_wanted.connect(self._go_to)
+        desk.tab_wanted.connect(self.go_to)
         self._follow_data()
         desk.guide_shown.connect(self._show_guide)
         desk.workspace.data_changed.connect(self._follow_data)
@@ -265,10 +275,9 @@ class Window(QMainWindow):
         desk.workspace.failed.connect(lambda: self._show_tab(desk))
         if old:
             desk.show_project()
-            desk.build_views()
         return desk
 
-    def _add_desk(self, _: None) -> None:
+    def _add_desk(self) -> None:
         from workbench.gui.keeper import Keeper
         from workbench.project import Project
 
@@ -278,19 +287,7 @@ class Window(QMainWindow):
         self.keeper.offer_recovery()
         while self._waiting:
             self._waiting.pop(0)(desk)
-        self.warmer.start(load_kernels, self._finish_warming)
-        QTimer.singleShot(2500, self, self._explain_a_slow_start)
 
-    def _go_to(self, index: int) -> None:
-        self.tab_bar.setCurrentIndex(index)
+    def go_to(self, name: str) -> None:
+        self.tab_bar.setCurrentIndex(TABS.index(name))
         self.with_desk(self._show_tab)
-
-    def _explain_a_slow_start(self) -> None:
-        if self.warmer.busy:
-            self.status.setText(_COMPILING)
-
-    def _finish_warming(self, _: None) -> None:
-        if self.status.text() == _COMPILING:
-            self.status.clear()
-        self.with_desk(lambda desk: desk.build_views())
-        self.warmed_up.emit()

@@ -215,6 +215,7 @@ class Workspace(QObject):
         path: Path,
         write: Callable[[Progress], Sequence[Note] | None],
         call: Call | str | None,
+        aside: str = "",
     ) -> None:
         """`call` is the same for a script, or else a remark for the Log."""
         inputs = self.project.paths
@@ -229,7 +230,7 @@ class Workspace(QObject):
 
         def done(notes: Sequence[Note]) -> None:
             self.saved.emit(notes)
-            self.told.emit(f"Saved {path}")
+            self.told.emit(f"Saved {path}{aside}")
             if call:
                 self.record(call, path)
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from workbench.algorithms.methods import METHODS
 from workbench.algorithms.refitting import task_to_refit
-from workbench.core.arrays import Array
+from workbench.core.arrays import Array, Rows
 from workbench.core.documents import Document, decoded, require_format
 from workbench.core.files import PathLike
 from workbench.core.notes import Note, Remedy
@@ -21,6 +21,7 @@ from workbench.data.columns import Column, Type
 from workbench.data.formats import format_named
 from workbench.data.partition import Partition
 from workbench.data.plans import Marks, marked
+from workbench.data.preparation import Preparation, Prepared
 from workbench.data.reading import Layout, Reading, Spelling
 from workbench.data.sheets import Sheets
 from workbench.data.source import Source
@@ -90,6 +91,7 @@ class _Parts:
     archive: Archive
     made: list[object] = field(default_factory=list)
     _fits: dict[tuple[int, int], Clustering] = field(default_factory=dict)
+    _points: list[tuple[Table, Prepared]] = field(default_factory=list)
     progress: Progress = silent
 
     def add(self, document: Document, progress: Progress) -> None:
@@ -224,7 +226,7 @@ class _Parts:
             self._indexes(document["rows"], len(table)),
             self._indexes(document["codes"], saved.k, -1),
         )
-        prepared = preparation.apply(preparation.columns_of(table), rows, self.progress)
+        prepared = self._prepared_rows(preparation, table, rows)
         _require(len(prepared.rows) == len(codes), np.isfinite(prepared.points).all())
         _require(np.array_equal(np.bincount(codes + 1)[1:], saved.clusters.sizes))
         _require(prepared.points.shape[1] == saved.rule.centers.shape[1])
@@ -241,6 +243,16 @@ class _Parts:
             grown.tree,
         )
         return grown.growth.cut(saved.k, self.progress)
+
+    def _prepared_rows(self, preparation: Preparation, table: Table, rows: Rows) -> Prepared:
+        """Results that saw the same points share them, as they did before they were saved."""
+        columns = tuple(preparation.columns_of(table))
+        for own_table, known in self._points:
+            is_like = own_table is table and known.preparation.is_like(preparation)
+            if is_like and np.array_equal(known.rows, rows):
+                return replace(known, preparation=preparation, columns=columns)
+        self._points.append((table, preparation.apply(columns, rows, self.progress)))
+        return self._points[-1][1]
 
     def sweep(self, document: Document) -> Any:
         models = {int(k): self.at(place, Clustering) for k, place in document["models"]}

@@ -1,9 +1,9 @@
 """The base of every plot: themed axes, plain-text labels, and saving as a picture."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
@@ -16,23 +16,36 @@ from PySide6.QtGui import (
     QPaintDevice,
     QPainter,
     QPdfWriter,
+    QShowEvent,
 )
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractGraphicsShapeItem
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import PathLike, write_whole
 from workbench.core.words import shorten
 from workbench.plots.axis import NumberAxis
 from workbench.plots.overlay import Key
 from workbench.plots.theme import Theme, current_theme, zoom
 
 _PNG_SCALE = 2
+_PNG_HASTE = 65  # what Qt calls quality: every value is lossless, and a higher one packs less
+
+
+def written_by(write: Callable[[QBuffer], object]) -> bytes:
+    """Qt's writers don't report a full disk, so they write into memory."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def png_of(image: QImage) -> bytes:
+    return written_by(lambda buffer: image.save(buffer, "PNG", _PNG_HASTE))  # type: ignore[call-overload]
 
 
 class Canvas(pg.PlotWidget):
     _own_theme: Theme | None = None
-    _titles = ("", "")
+    _titles, _is_stale = ("", ""), False
 
     def __init__(self, name: str, view_box: Any = None) -> None:
         axes = {side: NumberAxis(side) for side in ("left", "bottom")}
@@ -60,6 +73,16 @@ class Canvas(pg.PlotWidget):
             axis.setStyle(tickAlpha=255)
             axis.setZValue(-1000)
         self._write_titles()
+
+    def restyle_when_shown(self) -> None:
+        self._is_stale = not self.isVisible()
+        if self.isVisible():
+            self.restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._is_stale:
+            self.restyle_when_shown()
 
     def _write_titles(self) -> None:
         for side, title in zip(("bottom", "left"), self._titles, strict=True):
@@ -125,26 +148,19 @@ class Canvas(pg.PlotWidget):
             color, width=width * self.enlargement * self.devicePixelRatioF(), style=style
         )
 
-    def image(self) -> QImage:
-        image = QImage(self.size() * _PNG_SCALE, QImage.Format.Format_ARGB32)
-        image.setDevicePixelRatio(_PNG_SCALE)
+    def image(self, scale: int = _PNG_SCALE) -> QImage:
+        image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(scale)
         self._paint(image)
         return image
 
-    def save_picture(self, path: PathLike) -> None:
-        render = {".png": self._png, ".svg": self._svg, ".pdf": self._pdf}.get(
-            Path(path).suffix.lower()
-        )
-        if render is None:
+    def picture(self, suffix: str) -> Callable[[], bytes]:
+        """Draw it now. The rest of the work on its file can be left to a worker."""
+        if suffix.lower() == ".png":
+            return partial(png_of, self.image())
+        if (render := {".svg": self._svg, ".pdf": self._pdf}.get(suffix.lower())) is None:
             raise WorkbenchError("Give the picture a name that ends in .png, .svg or .pdf.")
-        # Qt's writers don't report a full disk, so they draw into memory.
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        render(buffer)
-        write_whole(path, bytes(buffer.data().data()))
-
-    def _png(self, buffer: QBuffer) -> None:
-        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        return partial(bytes, written_by(render))
 
     def _svg(self, buffer: QBuffer) -> None:
         generator = QSvgGenerator()

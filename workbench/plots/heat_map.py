@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, Qt
+from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, Qt
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from workbench.core.arrays import Array, Floats
 from workbench.core.words import shorten
 from workbench.plots.movable import MovableCanvas
+from workbench.plots.overlay import CENTER, Overlay, write
 from workbench.plots.theme import cluster_color
 
 _MOST_WRITTEN, _MOST_RULED = 400, 40
@@ -38,7 +40,7 @@ class HeatMap(MovableCanvas):
     def __init__(self, name: str) -> None:
         self.heat: Heat | None = None
         super().__init__(name)
-        self._texts: list[pg.TextItem] = []
+        self._writing = _Writing(self)
         self.view.invertY()
         self.view.setMouseEnabled(True, False)
         # One change of picture moves the view several times, and the labels follow just once.
@@ -48,7 +50,8 @@ class HeatMap(MovableCanvas):
             moved.connect(lambda *_: self._settled.start())
 
     def show_heat(self, heat: Heat) -> None:
-        self.heat, self._texts, (rows, columns) = heat, [], heat.shades.shape
+        self.heat, (rows, columns) = heat, heat.shades.shape
+        self._writing.cells = {}
         self.set_titles("", "Cluster" if heat.bands else "")
         self.clear_view()
         image = pg.ImageItem(self._colors(heat.shades), axisOrder="row-major", autoLevels=False)
@@ -124,8 +127,6 @@ class HeatMap(MovableCanvas):
         """As many names and numbers as there is room for."""
         if (heat := self.heat) is None:
             return
-        while self._texts:
-            self.view.removeItem(self._texts.pop())
         box, line = self.visible_box(), self.fontMetrics().height()
         shown = range(max(round(box.left), 0), min(round(box.right), len(heat.columns)))
         self.getAxis("bottom").name_columns(
@@ -139,13 +140,24 @@ class HeatMap(MovableCanvas):
         ticks += [(row + 0.5, shorten(name, 32)) for row, name in enumerate(heat.rows)][::every]
         self.getAxis("left").name_ticks(ticks)
         fits = row_height >= line and self.view.width() > 2.2 * line * len(shown)
+        self._writing.cells = {}
         if heat.write and fits and len(shown) * len(heat.shades) <= _MOST_WRITTEN:
-            for row, column in np.ndindex(len(heat.shades), len(shown)):
-                text = pg.TextItem(
-                    shorten(heat.write(row, shown[column])),
-                    QColor(self.theme.text),
-                    anchor=(0.5, 0.5),
-                )
-                text.setPos(shown[column] + 0.5, row + 0.5)
-                self.view.addItem(text, ignoreBounds=True)
-                self._texts.append(text)
+            cells = product(range(len(heat.shades)), shown)
+            self._writing.cells = {cell: heat.write(*cell) for cell in cells}
+        self._writing.update()
+
+
+class _Writing(Overlay):
+    def __init__(self, canvas: HeatMap) -> None:
+        super().__init__(canvas)
+        self.cells: dict[tuple[int, int], str] = {}
+
+    def draw(self, painter: QPainter, room: QRectF) -> None:
+        view = self.canvas.view
+        corner = view.mapViewToScene(QPointF())
+        size = view.mapViewToScene(QPointF(1, 1)) - corner
+        painter.setClipRect(view.sceneBoundingRect())
+        for (row, column), text in self.cells.items():
+            left, top = corner.x() + column * size.x(), corner.y() + row * size.y()
+            cell = QRectF(left, top, size.x(), size.y()).adjusted(-4, -4, 4, 4)
+            write(painter, cell, text, self.canvas.theme.text, CENTER)

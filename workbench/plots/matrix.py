@@ -12,6 +12,8 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from workbench.core.arrays import Codes, Floats
+from workbench.core.parallel import in_parallel
+from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.plots.axis import compact, round_step, ticks_under
 from workbench.plots.cloud import Box, Cloud, extent
@@ -35,38 +37,40 @@ class Grid:
 
     @classmethod
     def of(
-        cls, axes: Sequence[Axis], codes: Codes, k: int, sureness: Floats | None = None
+        cls,
+        axes: Sequence[Axis],
+        codes: Codes,
+        k: int,
+        sureness: Floats | None = None,
+        progress: Progress = silent,
     ) -> "Grid":
-        groups, numbers = k + 1, codes + 1
-        extents = [extent(axis.values) for axis in axes]
-        shares = [
-            (axis.values - low) / (high - low)
-            for axis, (low, high) in zip(axes, extents, strict=True)
-        ]
-        inside = [_MARGIN + (1 - 2 * _MARGIN) * share for share in shares]
-        across = [values + index for index, values in enumerate(inside)]
-        up = [values - index - 1 for index, values in enumerate(inside)]
+        def placed(index: int) -> tuple[tuple[float, float], Floats, Floats, Floats]:
+            axis = axes[index]
+            low, high = extent(axis.values)
+            across = (axis.values - low) * ((1 - 2 * _MARGIN) / (high - low)) + (_MARGIN + index)
+            counts = _histogram(axis, low, high, codes, k)
+            return (low, high), across, across - (2 * index + 1), counts
+
+        extents, across, up, histograms = zip(
+            *in_parallel(placed, range(len(axes)), progress), strict=True
+        )
         colors = painted(codes, k, sureness)
         clouds = {
             (column, row): Cloud(across[column], up[row], *colors)
             for column, row in combinations(range(len(axes)), 2)
         }
+        return cls(axes, list(extents), clouds, list(histograms))
 
-        def histogram(axis: Axis, low: float, high: float) -> Floats:
-            share = ((np.rint(axis.values) if axis.categories else axis.values) - low) / (
-                high - low
-            )
-            present = ~np.isnan(share)
-            bars = np.clip(share[present] * _BARS, 0, _BARS - 1).astype(int)
-            counts = np.bincount(numbers[present] * _BARS + bars, minlength=groups * _BARS)
-            return counts.reshape(groups, _BARS).astype(float)
 
-        return cls(
-            axes,
-            extents,
-            clouds,
-            [histogram(axis, *ends) for axis, ends in zip(axes, extents, strict=True)],
-        )
+def _histogram(axis: Axis, low: float, high: float, codes: Codes, k: int) -> Floats:
+    bars = ((np.rint(axis.values) if axis.categories else axis.values) - low) * (
+        _BARS / (high - low)
+    )
+    # Blanks go into one more bar, which is dropped.
+    cells = np.fmin(np.clip(bars, 0, _BARS - 1, out=bars), _BARS, out=bars).astype(np.intp)
+    cells += (codes + 1) * (_BARS + 1)
+    counts = np.bincount(cells, minlength=(k + 1) * (_BARS + 1))
+    return counts.reshape(k + 1, _BARS + 1)[:, :_BARS].astype(float)
 
 
 class Matrix(PointsCanvas):

@@ -4,10 +4,10 @@ import base64
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QBuffer, QCoreApplication, Qt
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QFont
 
-from workbench.plots.canvas import Canvas
+from workbench.plots.canvas import Canvas, png_of
 from workbench.plots.theme import LIGHT
 from workbench.report.markup import Html, tag
 
@@ -28,12 +28,11 @@ def picture(
     canvas.resize(width, height)
     canvas.show()
     draw(canvas)
-    canvas.image()  # which tells the axes how much room their numbers take
+    canvas.image(1)  # which tells the axes how much room their numbers take
     canvas.plotItem.layout.activate()
     QCoreApplication.sendPostedEvents(canvas.plotItem)
-    buffer = QBuffer()
-    canvas.image().save(buffer, "PNG")  # type: ignore[call-overload]
+    content = png_of(canvas.image())
     canvas.hide()
     canvas.deleteLater()
-    source = f"data:image/png;base64,{base64.b64encode(bytes(buffer.data().data())).decode()}"
+    source = f"data:image/png;base64,{base64.b64encode(content).decode()}"
     return tag("img", src=source, width=width, height=height, alt=told)

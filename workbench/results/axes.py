@@ -50,7 +50,7 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
         say[coded] = np.sqrt(result.rule.metric.formula.weights[coded])
     # Where many rows share a value, they hide behind each other.
     some = result.prepared.points[spread_rows(len(result.codes), 500)]
-    piled = np.array([np.unique(each, return_counts=True)[1].max() for each in some.T]) / len(some)
+    piled = _longest_runs(np.sort(some, axis=0)) / len(some)
     say *= np.where(coded, 1, np.clip(1.1 - 2 * piled, 0.4, 1))
     if isinstance(rule := result.rule, WeightedCenters):
         apart = (apart + np.copysign(0.2, apart)) * np.sqrt(rule.weights[rule.order])
@@ -65,6 +65,13 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
         direction = left[:, chosen[-1]] / (np.linalg.norm(left[:, chosen[-1]]) or 1)
         left = left - np.outer(direction, direction @ left)
     return [result.preparation.inputs[index] for index in sorted(chosen)]
+
+
+def _longest_runs(ordered: Floats) -> Rows:
+    """Of equal values, in each column."""
+    places = np.arange(len(ordered))[:, None]
+    starts = np.where(ordered != np.roll(ordered, 1, axis=0), places, 0)
+    return np.asarray((places - np.maximum.accumulate(starts)).max(axis=0) + 1)
 
 
 def telling_columns(result: Clustering, most: int) -> list[str]:

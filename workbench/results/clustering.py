@@ -19,7 +19,7 @@ from workbench.assessing.stability import Resampling, overlaps, resample_size, s
 from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.parallel import over_chunks
-from workbench.core.progress import Progress, part, silent
+from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import count, figure, percent
 from workbench.data.columns import Column
 from workbench.data.inputs import Kind
@@ -97,6 +97,9 @@ class Clustering(Model):
 
     @property
     def suggested_names(self) -> tuple[str, ...]:
+        return self.memory.of("names", self._names_to_suggest)
+
+    def _names_to_suggest(self) -> tuple[str, ...]:
         means = self.original.means if self.original else self.shown_means
         summaries = (self.data.by_name[each.column].natural.summary for each in self.described)
         flags = [(each.few, each.lowest, each.highest) == (2, 0, 1) for each in summaries]
@@ -213,7 +216,8 @@ class Clustering(Model):
         if not isinstance(self.rule, NearestCenter):
             return None
         return self.memory.of(
-            "baseline", lambda: Baseline.of(placed_by(self, self.data, progress), self.k)
+            "baseline",
+            lambda: Baseline.of(placed_by(self, self.data, progress), self.k, still(progress, 1)),
         )
 
     @property

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Codes, Mask, Rows
-from workbench.core.kernels import kernel
+from workbench.core.kernels import kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 from workbench.data.baskets import Lists
@@ -85,7 +85,7 @@ class Itemsets:
         return closed, maximal
 
 
-@kernel
+@subkernel
 def items_of(nodes: Codes, node: int, items: Codes) -> int:
     """Fill `items` with a node's items in the tree's order, and return their number."""
     length = int(nodes[node, LENGTH])
@@ -95,7 +95,7 @@ def items_of(nodes: Codes, node: int, items: Codes) -> int:
     return length
 
 
-@kernel
+@subkernel
 def child(nodes: Codes, node: int, item: int) -> int:
     low, high = int(nodes[node, FIRST]), int(nodes[node, END])
     while low < high:
@@ -109,7 +109,7 @@ def child(nodes: Codes, node: int, item: int) -> int:
     return -1
 
 
-@kernel
+@subkernel
 def find(nodes: Codes, items: Codes, chosen: int) -> int:
     """The node of those `items` whose bits are set in `chosen`. Every subset of a node is one."""
     node, place = -1, 0

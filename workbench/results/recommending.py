@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Codes, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress
 from workbench.data.baskets import Lists, grouped
@@ -93,7 +93,7 @@ def _recommend(
             path[depth], places[depth] = node, places[depth - 1]
 
 
-@kernel
+@subkernel
 def _offer(items: Codes, reasons: Codes, item: int, rule: int) -> None:
     """Keep the items in order of their best rules."""
     place = 0

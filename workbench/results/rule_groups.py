@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.arrays import Codes, Mask, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
+from workbench.core.kernels import WORK_A_CALL, kernel, subkernel
 from workbench.core.parallel import chunks, over_chunks
 from workbench.core.progress import Progress
 from workbench.results.itemsets import (
@@ -67,7 +67,7 @@ def _circles(itemsets: Itemsets) -> Codes:
     return np.asarray(csgraph.connected_components(links, directed=False)[1], np.int32)
 
 
-@kernel
+@subkernel
 def _places_in(items: Codes, length: int, others: Codes, others_length: int) -> int:
     """Bits for those of `items` that are among `others`."""
     bits = 0

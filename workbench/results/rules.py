@@ -85,7 +85,7 @@ class Rules(Scorer):
     def fingerprint(self, table: Table) -> Hashable:
         roles = tuple((each.name, each.role) for each in table.columns if each.role is Role.TARGET)
         if self.recipe.layout in ("wide", "off"):
-            return table.fingerprint(), roles
+            return table.fingerprint, roles
         merged = tuple(each.name for each in table.columns if each.values.merged)
         steps = table.pipeline.key(self.recipe.names)
         return table.source, merged, steps, table.partition if table.partition.partition else None

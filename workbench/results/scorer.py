@@ -41,7 +41,7 @@ class Scorer:
 
     def fingerprint(self, table: Table) -> Hashable:
         """Equal for two tables that this result's method would see as the same."""
-        return table.fingerprint()
+        return table.fingerprint
 
     def example_row(self) -> dict[str, str]:
         """The columns that a row typed in must have, each with a likely value."""

@@ -76,25 +76,31 @@ class Gaussians(NearestCenter):
             places[span] = first_least(costs, costs.min(axis=0))
             distances[span] = np.sqrt(squared[places[span], np.arange(squared.shape[1])])
 
-        over_chunks(search, len(placed), self._rows_a_chunk, progress)
+        over_chunks(search, len(placed), self.rows_a_chunk, progress)
         return places, distances
 
     def shares(self, placed: Floats, progress: Progress) -> Floats:
         table = np.empty((len(self.centers), len(placed)))
 
         def fill(span: slice) -> None:
-            relative, _ = self._relative_densities(placed[span])
-            table[self.codes, span] = relative / sum(relative)
+            table[self.codes, span] = self.shares_and_likelihood(placed[span])[0]
 
-        over_chunks(fill, len(placed), self._rows_a_chunk, progress)
+        over_chunks(fill, len(placed), self.rows_a_chunk, progress)
         return table
 
     def log_likelihood(self, placed: Floats, progress: Progress) -> float:
         def of(span: slice) -> float:
-            relative, highest = self._relative_densities(placed[span])
-            return float((np.log(sum(relative)) + highest).sum())
+            return self.shares_and_likelihood(placed[span])[1]
 
-        return sum(over_chunks(of, len(placed), self._rows_a_chunk, progress))
+        return sum(over_chunks(of, len(placed), self.rows_a_chunk, progress))
+
+    def shares_and_likelihood(self, placed: Floats) -> tuple[Floats, float]:
+        """For a chunk of rows: their shares in the order of the centers, and the log likelihood."""
+        logs = self._log_densities(self._squared(placed))
+        highest = logs.max(axis=0)
+        relative = np.exp(np.subtract(logs, highest, out=logs), out=logs)
+        totals = sum(relative)  # row by row, so that a row's sum is the same in any company
+        return np.divide(relative, totals, out=relative), float((np.log(totals) + highest).sum())
 
     @cached_property
     def whitening(self) -> Floats:
@@ -102,8 +108,8 @@ class Gaussians(NearestCenter):
         return np.ascontiguousarray(np.linalg.inv(np.linalg.cholesky(self.covariance)))
 
     @property
-    def _rows_a_chunk(self) -> int:
-        return max(BLOCK, min(16_384, WORK_A_CALL // self.covariance.size))
+    def rows_a_chunk(self) -> int:
+        return max(BLOCK, min(8_192, WORK_A_CALL // self.covariance.size))
 
     def _squared(self, placed: Floats) -> Floats:
         table = np.empty((len(self.centers), len(placed)))
@@ -118,11 +124,6 @@ class Gaussians(NearestCenter):
 
     def _log_densities(self, squared: Floats) -> Floats:
         return np.asarray(self.peaks[:, None] - squared / 2)
-
-    def _relative_densities(self, placed: Floats) -> tuple[Floats, Floats]:
-        logs = self._log_densities(self._squared(placed))
-        highest = logs.max(axis=0)
-        return np.exp(logs - highest), highest
 
 
 @kernel

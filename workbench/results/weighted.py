@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows
-from workbench.core.kernels import kernel
+from workbench.core.kernels import kernel, subkernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 from workbench.evaluation.distances import BLOCK, gather, rows_a_chunk
@@ -47,7 +47,7 @@ class WeightedCenters(NearestCenter):
         return table
 
 
-@kernel
+@subkernel
 def measure_weighted(
     block: Floats, centers: Floats, weights: Floats, center: int, squared: Floats
 ) -> None:

@@ -1,1 +1,3 @@
 """One file a tab."""
+
+TABS = ("data", "explore", "transform", "cluster", "associate", "evaluate", "log", "learn")

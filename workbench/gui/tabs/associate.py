@@ -118,7 +118,17 @@ class AssociateTab(ResultsTab):
         except WorkbenchError as error:
             self.show_error(str(error))
             return
-        self.runner.start(lambda progress: Result(method.fit(table, progress)), self._finish)
+        read = None if self.reader.busy else self.read
+        is_read = (
+            read and read.table is table and read.asked == Basketing.differing(method.values())
+        )
+
+        def work(progress: Progress) -> Result:
+            return Result(
+                method.mine(read, progress) if read and is_read else method.fit(table, progress)
+            )
+
+        self.runner.start(work, self._finish)
 
     def refresh(self) -> None:
         if self.isVisible() and self.project.data is not self._table:

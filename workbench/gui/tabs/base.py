@@ -4,13 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QProgressBar, QScrollArea, QStackedWidget, QWidget
 
 from workbench.core.notes import Note, Remedy
 from workbench.gui.jobs import Runner
 from workbench.gui.notes import ErrorBox, NoteBar
+from workbench.gui.sheet_view import SheetView
+from workbench.gui.style import dress
 from workbench.gui.widgets import button, column, holder, label, row
 from workbench.gui.workspace import Workspace
+from workbench.plots.canvas import Canvas
 from workbench.project import Result
 
 _SIDE_WIDTH = 300
@@ -43,7 +47,8 @@ class Tab(QWidget):
         self._slow = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
         self._slow.timeout.connect(self._show_busy)
         self.show_progress_of(self.runner)
-        self.runner.failed.connect(self.show_error)
+        if runner is None:  # any tab can change the data, and the one in view tells why that failed
+            self.runner.failed.connect(self.show_error)
 
     def show_progress_of(self, runner: Runner) -> None:
         runner.busy_changed.connect(self._follow_runner)
@@ -58,7 +63,6 @@ class Tab(QWidget):
         running = column(self.execute_button, self.progress, gap=3)
         self._side = side = QScrollArea(widgetResizable=True)
         side.setWidget(holder(column(*options, running, self.error, *below, gap=7)))
-        self.follow_the_font()
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pages.addWidget(content)
@@ -68,8 +72,16 @@ class Tab(QWidget):
         self.error.hide()
         self._show_busy()
 
-    def follow_the_font(self) -> None:
-        self._side.setFixedWidth(max(_SIDE_WIDTH, 19 * self.fontMetrics().height()))
+    def restyle(self) -> None:
+        """Take up the current look and size of text."""
+        if dress(self):
+            self._side.setFixedWidth(
+                max(_SIDE_WIDTH, 19 * QFontMetrics(QApplication.font()).height())
+            )
+            for table in self.findChildren(SheetView):
+                table.follow_the_font()
+            for canvas in self.findChildren(Canvas):
+                canvas.restyle_when_shown()
 
     @property
     def result(self) -> Result | None:

@@ -6,7 +6,7 @@ from io import StringIO
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
 from workbench.core.errors import WorkbenchError
@@ -96,11 +96,9 @@ class DataTab(Tab):
         self.show_advice("Open a file, paste a table, or take a sample from the File menu.")
         self._show_partition()
         workspace.data_changed.connect(self._show_data)
-        self.runner.failed.connect(self._show_unread)
-
-    @property
-    def is_opening(self) -> bool:
-        return self._unread is not None
+        self.runner.failed.connect(self._show_failure)
+        if self.project.data is not None:
+            self._show_data()
 
     def browse(self) -> None:
         if path := ask_to_open(self, "Open a table", TABLES_IN):
@@ -164,6 +162,11 @@ class DataTab(Tab):
         super().stop()
         self._show_unread()
 
+    def _show_failure(self, sentence: str) -> None:
+        if self._unread and self.error.isHidden():
+            self.show_error(sentence)
+        self._show_unread()
+
     def _show_unread(self) -> None:
         if self._unread:
             self.show_advice("This file is not open. Change how it is read, or open another.")
@@ -220,16 +223,11 @@ class DataTab(Tab):
         self.show_content(table.reading_notes)
         self._follow_chosen_columns()
         if is_new:
-            wanted = min(self.columns.full_height() + 56, int(0.6 * self.height()))
-            self.splitter.setSizes(
-                [
-                    wanted,
-                    self.height()
-                    - wanted
-                    - 34
-                    - self.note_bar.height() * bool(table.reading_notes),
-                ]
-            )
+            QTimer.singleShot(0, self, self._share_the_height)
+
+    def _share_the_height(self) -> None:
+        wanted = min(self.columns.full_height() + 56, int(0.6 * self.height()))
+        self.splitter.setSizes([wanted, self.splitter.height() - wanted - 10])
 
     def _show_options(self, table: Table) -> None:
         source = table.source

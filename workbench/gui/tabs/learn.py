@@ -20,6 +20,7 @@ from workbench.gui.tabs.base import Tab
 from workbench.gui.widgets import Card, action, button, column, explain, holder, label, row
 from workbench.gui.workspace import Workspace
 from workbench.plots.boards.slides import slide
+from workbench.plots.canvas import png_of
 
 _PAUSES_MS = (4000, 2800, 1800, 1100, 600)
 
@@ -163,9 +164,9 @@ class LearnTab(Tab):
         else:
             lesson.go_to(place)
             frame = lesson.frames[place]
-            content = slide(lesson.board, frame.title, frame.text)
+            image = slide(lesson.board, frame.title, frame.text)
             self.workspace.transfer(
-                lambda _: write_whole(paths[place], content),
+                lambda _: write_whole(paths[place], png_of(image)),
                 lambda _: self._save_from(place + 1, lesson, frames, paths, was),
             )
 

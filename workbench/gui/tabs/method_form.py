@@ -32,19 +32,16 @@ class MethodForm(QWidget):
         )
         self.iterate.toggled.connect(self._follow_extras)
         self._tree_clusters: int | None = None
-        self.forms = [
-            Form(method.options(), after={"clusters": holder(column(gap=2))})
-            for method in self.methods
-        ]
-        for method, form in zip(self.methods, self.forms, strict=True):
+        self._forms: dict[type[Method], Form] = {}
+        for method in self.methods:
             self.choice.addItem(method.__name__, method.when_to_choose)
-            form.edited.connect(partial(self._edited, form))
         describe_items(self.choice)
         self._wishes: dict[str, Any] = {}
         grid = form_grid()
         add_row(grid, "Method", self.choice)
-        self.setLayout(column(grid, *self.forms, gap=7))
-        self._shown = self.forms[0]
+        self._column = column(grid, gap=7)
+        self.setLayout(self._column)
+        self._shown = self._form_of(self.kind)
         self.choice.currentIndexChanged.connect(self._show_method)
         self._show_method()
 
@@ -82,13 +79,20 @@ class MethodForm(QWidget):
         self._tree_clusters = clusters
         self._follow_extras()
 
+    def _form_of(self, kind: type[Method]) -> Form:
+        if kind not in self._forms:
+            form = self._forms[kind] = Form(kind.options(), {"clusters": holder(column(gap=2))})
+            form.edited.connect(partial(self._edited, form))
+            self._column.addWidget(form)
+        return self._forms[kind]
+
     def _show_method(self) -> None:
         """Options that two methods share keep their values across a change of method."""
-        before, self._shown = self._shown, self.forms[self.choice.currentIndex()]
+        before, self._shown = self._shown, self._form_of(self.kind)
         self._wishes |= before.wishes() | {"long_run": False}  # each method gives its own warning
         self.set_values(self._wishes)
         self.choice.setToolTip(tooltip(self.kind.when_to_choose))
-        for form in self.forms:
+        for form in self._forms.values():
             form.setVisible(form is self._shown)
         extras = self._shown.after["clusters"]
         for box, offered in (

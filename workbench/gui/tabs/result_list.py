@@ -33,6 +33,7 @@ class ResultList(QListWidget):
         self.currentRowChanged.connect(self._choose)
         workspace.results_changed.connect(self._refill)
         workspace.data_changed.connect(self._refill)
+        self._refill()
 
     def add_actions(self) -> None:
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

@@ -54,7 +54,7 @@ class ResultsTab(ViewingTab):
         self.workspace.once_data_settles(self._run_if_there_is_data)
 
     def show_result(self, result: Result) -> None:
-        self.workspace.show(result)
+        self.workspace.show(self.project.twin_of(result) or result)
         if self._then:
             self._then()
 

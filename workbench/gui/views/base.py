@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShowEvent, Qt
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import write_whole
 from workbench.core.progress import Progress
 from workbench.gui.dialogs import PICTURES, ask_to_save
 from workbench.gui.jobs import Runner, fault_details
@@ -131,13 +132,13 @@ class View(QWidget):
         name = canvas.accessibleName().lower().replace(" ", "_")
         if path := ask_to_save(self, "Save the picture", f"{name}.png", PICTURES):
             try:
-                canvas.save_picture(path)
+                content = canvas.picture(path.suffix)
             except WorkbenchError as error:
                 self.workspace.failed.emit(str(error))
             else:
-                self.workspace.saved.emit(())
-                self.workspace.record("A picture was saved as", path)
-                self.workspace.told.emit(f"Saved {path}{which}")
+                self.workspace.save(
+                    path, lambda _: write_whole(path, content()), "A picture was saved as", which
+                )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
@@ -146,10 +147,17 @@ class View(QWidget):
         self._selection_is_stale = True
         self._catch_up()
 
+    def _build_and_draw(self, _: None) -> None:
+        """Each in its own turn of the event loop."""
+        self.build_once()
+        self.in_turn(self._catch_up)
+
     def _catch_up(self) -> None:
         if self._subject is None or not self.isVisible():
             return
-        self.build_once()
+        if not self.is_built:
+            self.runner.start(lambda _: None, self._build_and_draw)
+            return
         stale, self._selection_is_stale = self._selection_is_stale, False
         if not self._is_drawn:
             self._is_drawn = True

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.core.words import listed
 from workbench.data.inputs import Kind
+from workbench.data.sheet import Sheet
 from workbench.gui.sheet_model import Look
 from workbench.gui.sheet_view import SheetView
 from workbench.gui.views.clusters import ClusterView
@@ -32,11 +33,11 @@ class Overview(ClusterView):
     def build(self) -> QWidget:
         self.centers = SheetView(self.workspace, "centers")
         self.centers.selectionModel().selectionChanged.connect(self._select_chosen_clusters)
-        self.scaled = check_box("Scaled", SCALED_HELP, self._show_centers)
+        self.scaled = check_box("Scaled", SCALED_HELP, self.redraw)
         self.deviations = check_box(
             "Standard deviations",
             "Shows how widely each cluster spreads, in place of its means.",
-            self._show_centers,
+            self.redraw,
         )
         self.centers_card = Card("Centers", self.centers, "", self.deviations, self.scaled)
         self.scatter = CompactScatter(self.workspace)
@@ -55,9 +56,15 @@ class Overview(ClusterView):
         return self.splitter
 
     def draw(self) -> None:
+        model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
+        self.runner.start(
+            lambda _: centers_sheet(model, scaled, deviations).summarized(), self._show_all
+        )
+
+    def _show_all(self, centers: Sheet) -> None:
         assert self.result
         result, sweep, k = self.result, self.result.sweep, self.model.settings.get("clusters", 0)
-        self._show_centers()
+        self._show_centers(centers)
         self.elbow_card.setVisible(sweep is not None)
         self.sizes_card.setVisible(sweep is None)
         self._share_the_height()
@@ -92,7 +99,7 @@ class Overview(ClusterView):
             )
             self.splitter.setSizes([wanted, self.height() - wanted - self.splitter.handleWidth()])
 
-    def _show_centers(self) -> None:
+    def _show_centers(self, centers: Sheet) -> None:
         model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
         shades = np.clip(model.standing(original=not scaled) / _FULL_SHADE, -1, 1)
         help = {
@@ -111,7 +118,7 @@ class Overview(ClusterView):
                 help[place] = f"Ranks of {origin.name}, from 1 up: {listed(origin.levels, 12)}."
                 formats |= {} if scaled or deviations else {place: origin.rank_in_words}
         self.centers.show_sheet(
-            centers_sheet(model, scaled, deviations),
+            centers,
             Look(
                 0,
                 formats,

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
 from workbench.core.words import count, shorten
 from workbench.gui.views.clusters import ClusterView
@@ -208,10 +209,11 @@ class MatrixView(PointsView):
         model, names, scaled = self.model, self.chosen, self.scaled.isChecked()
         self.work_out(
             lambda progress: Grid.of(
-                [column_axis(model, name, scaled) for name in names],
+                in_parallel(lambda name: column_axis(model, name, scaled), names, progress),
                 model.codes,
                 model.k,
                 model.top_shares(model.prepared.points, progress),
+                progress,
             ),
             self._show,
         )

@@ -4,6 +4,7 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Mask
+from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
 from workbench.core.words import count, figure, percent, shorten
 from workbench.data.sheet import Sheet
@@ -92,8 +93,10 @@ class PairsView(RowsView):
         columns = columns[min(page.start, len(columns) - 2) : page.stop]
 
         def work(progress: Progress) -> Grid:
-            axes = [plain_axis(each.label, each.seen, grouping.rows) for each in columns]
-            return Grid.of(axes, grouping.codes, len(grouping.names))
+            axes = in_parallel(
+                lambda each: plain_axis(each.label, each.seen, grouping.rows), columns, progress
+            )
+            return Grid.of(axes, grouping.codes, len(grouping.names), None, progress)
 
         def show(grid: Grid) -> None:
             self.point_canvas_at(looking)

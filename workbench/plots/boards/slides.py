@@ -1,12 +1,12 @@
-"""A lesson's picture under its words, as a PNG."""
+"""A lesson's picture under its words."""
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from workbench.plots.boards.board import Board
 
 
-def slide(board: Board, title: str, text: str) -> bytes:
+def slide(board: Board, title: str, text: str) -> QImage:
     picture, em = board.image(), board.em
     scale, head = picture.devicePixelRatio(), 5.5 * em
     size = (int(scale * (board.width() + 2 * em)), int(scale * (board.height() + head + em)))
@@ -19,6 +19,4 @@ def slide(board: Board, title: str, text: str) -> bytes:
         words = QRectF(em, 0.6 * em, board.width(), head)
         painter.drawText(words, Qt.TextFlag.TextWordWrap, f"{title}\n{text}")
         painter.drawImage(QPointF(em, head), picture)
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return image
