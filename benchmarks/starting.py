@@ -47,11 +47,8 @@ def kernels_in(folder):
 
 if __name__ == "__main__":
     with scratch() as folder:
-        os.environ["XDG_CONFIG_HOME"] = str(folder / "visible")
+        os.environ |= {"XDG_CONFIG_HOME": str(folder), "NUMBA_CACHE_DIR": str(folder / "kernels")}
         heading("Starting", "`import pandas, pyqtgraph`")
-        peer = process("-c", "import pandas, pyqtgraph")
-        race("To a visible window", process("-c", _VISIBLE), peer, rounds=5)
-        os.environ["NUMBA_CACHE_DIR"] = str(folder / "kernels")
         for name in ("after installing", "on a later start"):
             before = kernels_in(folder)
             printed = process("-c", _FIRST_EXECUTE, folder)().stdout
@@ -59,3 +56,5 @@ if __name__ == "__main__":
             row(f"A sample is open, {name}", opened)
             row(f"First Execute, {name}", executed, said=f"longest freeze {1000 * held:.0f} ms")
             row(f"All is ready, {name}", ready, said=f"{kernels_in(folder) - before} compiled")
+        peer = process("-c", "import pandas, pyqtgraph")
+        race("To a visible window", process("-c", _VISIBLE), peer, rounds=5)

@@ -36,8 +36,10 @@ class Stopwatch:
         loop.exec()
 
     def wait_for(self, condition):
+        """It looks ever less often, so as not to slow what it waits for."""
+        start = time.perf_counter()
         while not condition():
-            self.pause(1)
+            self.pause(min(1 + int(20 * (time.perf_counter() - start)), 20))
 
     def settle(self):
         """Until no job is left but the copy that is kept in case of a crash."""

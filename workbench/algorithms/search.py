@@ -73,6 +73,12 @@ class Arena:
 
     def ladder(self, last: int, random: np.random.Generator) -> dict[int, Candidate]:
         """Quick fits of 1 to `last` clusters: each is a split of the one before, or a fresh run."""
+        if (flat := _flattened(self.points, last, random, self.progress)) is not None:
+            found = replace(self, points=flat).ladder(last, random)
+            return {
+                k: self.descend(_means_or_zeros(self.points, each.labels, k), rough=True)
+                for k, each in found.items()
+            }
         rungs = {1: self.descend(self.points[:1])}
         for clusters in range(2, last + 1):
             rivals = (
@@ -107,12 +113,10 @@ def best_centers(
     middle = rough_middle(points)
     if clusters == 1:
         return middle
-    if min(points.shape) > _WIDE_FACTOR * (directions := _SPARE_DIRECTIONS + 2 * clusters):
-        flat = _flattened(points, middle, directions, seed, still(progress, 0))
-        found = best_centers(flat, clusters, runs, seed, most_iterations, progress)
-        labels = nearest(flat, found, still(progress, 1)).labels
-        return np.nan_to_num(means_of(points, labels, clusters))
     random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
+    if (flat := _flattened(points, clusters, random, still(progress, 0))) is not None:
+        found = best_centers(flat, clusters, runs, seed, most_iterations, progress)
+        return _means_or_zeros(points, nearest(flat, found, still(progress, 1)).labels, clusters)
     size = 3_000 + 150 * clusters
 
     def arena_around(centers: Floats, rows: int, done: float) -> Arena:
@@ -143,13 +147,15 @@ def best_centers(
 
 
 def _flattened(
-    points: Floats, middle: Floats, directions: int, seed: int, progress: Progress
-) -> Floats:
-    """The rows along about their main directions (Halko, Martinsson and Tropp, 2011).
+    points: Floats, clusters: int, random: np.random.Generator, progress: Progress
+) -> Floats | None:
+    """A wide table's rows along about their main directions (Halko, Martinsson and Tropp, 2011).
 
     The centers of k clusters span no more than k of those, and the others mostly add noise.
     """
-    random = np.random.default_rng(seed)
+    if min(points.shape) <= _WIDE_FACTOR * (directions := _SPARE_DIRECTIONS + 2 * clusters):
+        return None
+    middle = rough_middle(points)
     sample, _ = weighted_sample(points, nearest(points, middle, progress).squared, 3000, random)
     apart, axes = sample - middle, random.normal(size=(points.shape[1], directions))
     for _ in range(3):
@@ -159,6 +165,11 @@ def _flattened(
     return np.vstack(
         over_chunks(lambda span: (points[span] - middle) @ axes, len(points), rows, progress)
     )
+
+
+def _means_or_zeros(points: Floats, labels: Codes, clusters: int) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return np.nan_to_num(means_of(points, labels, clusters))
 
 
 def _without_least_useful(candidate: Candidate, surplus: int) -> Floats:

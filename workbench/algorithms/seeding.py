@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Rows
-from workbench.core.kernels import WORK_A_CALL, kernel
-from workbench.core.parallel import chunks
+from workbench.core.arrays import Floats
+from workbench.core.kernels import kernel
 from workbench.core.progress import Progress
 from workbench.evaluation.metrics import PLAIN, Formula, fill_table
 
@@ -22,10 +21,13 @@ def greedy_start(
     draws = random.random((clusters, trials))
     draws[0] = draws[0, 0]  # the best of several first centers would always be near the middle
     centers = np.empty((clusters, points.shape[1]))
-    rows, closest = np.arange(len(points)), np.full(len(points), np.inf)
-    for span in chunks(clusters, max(1, WORK_A_CALL // (trials * points.size))):
-        progress(span.start / clusters)
-        _add_centers(formula.squared(), points, weights, rows, closest, draws[span], centers[span])
+    rows, closest, squared = np.arange(len(points)), np.full(len(points), np.inf), formula.squared()
+    candidates, table = np.empty((trials, points.shape[1])), np.empty((trials, len(points)))
+    for center in range(clusters):
+        progress(center / clusters)
+        _draw(points, weights, closest, draws[center], table[0], candidates)
+        fill_table(squared, points, rows, candidates, table)
+        centers[center] = candidates[_take_best(weights, closest, table)]
     return centers
 
 
@@ -51,42 +53,35 @@ def weighted_sample(
 
 
 @kernel
-def _add_centers(
-    formula: Formula,
-    points: Floats,
-    weights: Floats,
-    rows: Rows,
-    closest: Floats,
-    draws: Floats,
-    centers: Floats,
+def _draw(
+    points: Floats, weights: Floats, closest: Floats, draws: Floats, running: Floats, drawn: Floats
 ) -> None:
-    trials, columns = draws.shape[1], points.shape[1]
-    candidates, table = np.empty((trials, columns)), np.empty((trials, len(points)))
-    running = np.empty(len(points))
-    for center in range(len(centers)):
-        total = 0.0
-        for row in range(len(points)):
-            total += weights[row] * (1.0 if closest[row] == np.inf else closest[row])
-            running[row] = total
-        for trial in range(trials):
-            low, high = 0, len(points) - 1
-            while low < high:
-                middle = (low + high) // 2
-                if running[middle] > draws[center, trial] * total:
-                    high = middle
-                else:
-                    low = middle + 1
-            for column in range(columns):
-                candidates[trial, column] = points[low, column]
-        fill_table(formula, points, rows, candidates, table)
-        best, lowest = 0, np.inf
-        for trial in range(trials):
-            error = 0.0
-            for row in range(len(points)):
-                error += weights[row] * min(closest[row], table[trial, row])
-            if error < lowest:
-                best, lowest = trial, error
-        for row in range(len(points)):
-            closest[row] = min(closest[row], table[best, row])
-        for column in range(columns):
-            centers[center, column] = candidates[best, column]
+    total = 0.0
+    for row in range(len(points)):
+        total += weights[row] * (1.0 if closest[row] == np.inf else closest[row])
+        running[row] = total
+    for trial in range(len(draws)):
+        low, high = 0, len(points) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if running[middle] > draws[trial] * total:
+                high = middle
+            else:
+                low = middle + 1
+        for column in range(points.shape[1]):
+            drawn[trial, column] = points[low, column]
+
+
+@kernel
+def _take_best(weights: Floats, closest: Floats, table: Floats) -> int:
+    """The candidate that leaves the least error. `closest` then counts it as a center."""
+    best, lowest = 0, np.inf
+    for trial in range(len(table)):
+        error = 0.0
+        for row in range(len(closest)):
+            error += weights[row] * min(closest[row], table[trial, row])
+        if error < lowest:
+            best, lowest = trial, error
+    for row in range(len(closest)):
+        closest[row] = min(closest[row], table[best, row])
+    return best

@@ -12,13 +12,18 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, reading_errors, written_whole
+from workbench.core.isolation import isolated
 from workbench.core.parallel import chunks
+from workbench.core.progress import Progress, silent
 
 Document = dict[str, Any]
 _LARGEST_FILE = 4 * 2**30
+_LONG, _BYTES_IN_A_MOMENT = 100_000, 4 * 2**20
 _hints = cache(get_type_hints)
 
 
@@ -40,7 +45,24 @@ def read_document(path: PathLike, noun: str) -> Iterator[Any]:
                 raise ValueError
         raw = file.read_bytes()
     with checked_values(file.name, noun):
-        yield json.loads(raw)
+        yield parsed(raw, silent)
+
+
+def parsed(raw: bytes, progress: Progress) -> Any:
+    """Parsing holds the GIL, so a large document goes to another process."""
+    if len(raw) <= _BYTES_IN_A_MOMENT:
+        return json.loads(raw)
+    return isolated(_with_long_lists_as_arrays, raw, progress=progress, seconds=len(raw) / 4e7)
+
+
+def _with_long_lists_as_arrays(raw: bytes) -> Any:
+    """As lists, they would hold the GIL as long again on their way back."""
+
+    def packed(value: Any) -> Any:
+        is_long = isinstance(value, list) and len(value) > _LONG and type(value[0]) is int
+        return np.array(value, np.int32) if is_long else value
+
+    return json.loads(raw, object_hook=lambda held: {key: packed(held[key]) for key in held})
 
 
 @contextmanager
@@ -88,7 +110,7 @@ def decoded(hint: Any, value: Any) -> Any:
 
 
 def json_pieces(value: Any) -> Iterator[str]:
-    """A line for each key and record. Long arrays go a little at a time, to share the GIL."""
+    """A line for each key and record. Long arrays of whole numbers go a little at a time."""
     if isinstance(value, dict) and value:
         for place, (key, inner) in enumerate(value.items()):
             yield f"{',' if place else '{'}\n{json.dumps(key, ensure_ascii=False)}: "
@@ -100,8 +122,10 @@ def json_pieces(value: Any) -> Iterator[str]:
         yield "\n]"
     elif isinstance(value, np.ndarray):
         yield "["
-        for span in chunks(len(value), 50_000):
-            yield ("," if span.start else "") + ",".join(map(str, value[span].tolist()))
+        for span in chunks(len(value), _LONG):
+            texts = pa.array(value[span]).cast(pa.string())
+            line = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), ",")
+            yield ("," if span.start else "") + line[0].as_py()
         yield "]"
     else:
         yield json.dumps(value, ensure_ascii=False)

@@ -84,13 +84,6 @@ class Preparation:
                 places.setdefault(made_of.get(each.column, each.column), []).append(place)
         return [np.array(each) for each in places.values()]
 
-    def is_like(self, other: "Preparation") -> bool:
-        """Whether the two make the same points of a table that has had the steps."""
-        constants = (
-            (getattr(self, name), getattr(other, name)) for name in ("offsets", "scales", "fills")
-        )
-        return self.origins == other.origins and all(np.array_equal(*each) for each in constants)
-
     def scaled(self, original: Floats, out: Floats | None = None) -> Floats:
         return np.divide(np.subtract(original, self.offsets, out=out), self.scales, out=out)
 
@@ -123,9 +116,18 @@ class Preparation:
             for each in self.origins
         ]
 
-    def apply(self, columns: Sequence[Column], rows: Rows, progress: Progress) -> "Prepared":
+    def apply(
+        self,
+        columns: Sequence[Column],
+        rows: Rows,
+        progress: Progress,
+        known: "Prepared | None" = None,
+    ) -> "Prepared":
+        """The points of `known` serve again, if they were made in this way from these values."""
         if self.fills is None:
             rows = _complete(columns, rows)
+        if known and self._would_make(known, columns, rows):
+            return Prepared(self, tuple(columns), known.rows, known.points)
         prepared = Prepared(self, tuple(columns), rows, np.empty((len(rows), len(columns))))
 
         def fill(span: slice) -> None:
@@ -138,6 +140,17 @@ class Preparation:
         refuse_huge(columns)
         over_chunks(fill, len(rows), max(256, _CELLS_A_CHUNK // len(columns)), progress)
         return prepared
+
+    def _would_make(self, known: "Prepared", columns: Sequence[Column], rows: Rows) -> bool:
+        constants = (
+            (getattr(self, name), getattr(known.preparation, name))
+            for name in ("offsets", "scales", "fills")
+        )
+        return (
+            all(np.array_equal(*pair) for pair in constants)
+            and [id(each.values) for each in columns] == [id(each.values) for each in known.columns]
+            and np.array_equal(rows, known.rows)
+        )
 
 
 @dataclass(frozen=True, eq=False)

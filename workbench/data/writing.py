@@ -83,7 +83,8 @@ class Delimited:
     def is_ascii(self) -> bool:
         texts = [each.cells for each in self.sheet.columns if is_text(each.cells)]
         pieces = [getattr(chunk, "dictionary", chunk) for text in texts for chunk in text.chunks]
-        return not any(pc.string_is_ascii(each).false_count for each in [self.headings, *pieces])
+        stored = (text_bytes(each.cast(pa.string())) for each in [self.headings, *pieces])
+        return all(np.frombuffer(each, np.uint8).max(initial=0) < 128 for each in stored)
 
     def blocks(self, progress: Progress, headed: bool = True) -> Iterator[bytes | memoryview]:
         if headed:

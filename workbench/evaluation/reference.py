@@ -14,7 +14,7 @@ from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, still
 from workbench.evaluation.metrics import PLAIN, Formula
-from workbench.evaluation.silhouette import silhouettes
+from workbench.evaluation.silhouette import silhouettes_in
 
 _REFERENCES = 8
 _PEAKS_TRIED = 25
@@ -57,11 +57,14 @@ def compare_with_noise(
     references = [next(tables) for _ in randoms]
 
     def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
-        pairs = [(fit, rows if fit.placed is None else fit.placed) for fit in found]
-        shares = [fit.error / (own.var(axis=0).sum() * len(own) or 1) for fit, own in pairs]
-        widths = [_widths(own, fit.labels, formula, alive) for fit, own in pairs]
-        borders = [_on_borders(own, fit.labels) for fit, own in pairs]
-        return np.vstack([-np.log(np.maximum(shares, 1e-9)), np.transpose(widths), borders])
+        figures, last = [], None
+        for fit in found:
+            if (own := rows if fit.placed is None else fit.placed) is not last:
+                last, apart = own, formula.between(own, own, alive)
+                total = own.var(axis=0).sum() * len(own) or 1
+            tightness = -np.log(max(fit.error / total, 1e-9))
+            figures.append((tightness, *_widths(apart, fit.labels), _on_borders(own, fit.labels)))
+        return np.transpose(figures)
 
     def on_reference(index: int) -> Floats:
         alive = still(progress, 0.1 + 0.9 * index / _REFERENCES)
@@ -108,13 +111,11 @@ def references_for(
         yield reference
 
 
-def _widths(
-    rows: Floats, labels: Codes, formula: Formula, progress: Progress
-) -> tuple[float, float]:
+def _widths(apart: Floats, labels: Codes) -> tuple[float, float]:
     """The mean silhouette of all the rows, and of the best cluster."""
     if labels.min() == labels.max():
         return 0, 0
-    widths = silhouettes(rows, labels, formula, progress)
+    widths = silhouettes_in(apart, labels)
     return widths.mean(), (np.bincount(labels, widths) / np.maximum(np.bincount(labels), 1)).max()
 
 

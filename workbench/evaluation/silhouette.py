@@ -44,8 +44,7 @@ def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progre
     """The silhouette of each row. Each pair is measured once, with the rows in cluster order."""
     order = np.argsort(codes, kind="stable")
     points, codes, rows = points[order], codes[order], np.arange(len(order))
-    sizes = np.bincount(codes)
-    sums = np.zeros((len(sizes), len(rows)))
+    sums = np.zeros((codes.max() + 1, len(rows)))
     spans = chunks(
         len(rows), BLOCK * max(1, WORK_A_CALL // (BLOCK * (points.size + 8 * len(rows))))
     )
@@ -61,13 +60,26 @@ def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progre
             spans[group], in_parallel(from_span, spans[group], alive), strict=True
         ):
             sums[codes[span.start] :, span.stop :][: len(later)] += later
+    widths = np.empty(len(rows))
+    widths[order] = _widths(sums, codes)
+    return widths
+
+
+def silhouettes_in(distances: Floats, codes: Codes) -> Floats:
+    """From a table of all the distances, which pays where few rows are grouped in many ways."""
+    members = np.arange(codes.max() + 1)[:, None] == codes
+    return _widths(members.astype(float) @ distances, codes)
+
+
+def _widths(sums: Floats, codes: Codes) -> Floats:
+    """`sums` has each row's distances to each cluster, added up."""
+    sizes, rows = np.bincount(codes), np.arange(len(codes))
     with np.errstate(all="ignore"):
         inside = sums[codes, rows] / (sizes[codes] - 1)
         sums /= sizes[:, None]
         sums[codes, rows] = np.inf
         outside = np.fmin.reduce(sums)
-        widths = np.empty(len(rows))
-        widths[order] = (outside - inside) / np.maximum(inside, outside)
+        widths = (outside - inside) / np.maximum(inside, outside)
     # A cluster of one row scores 0, by definition.
     return np.where(np.isnan(widths), 0, widths)
 

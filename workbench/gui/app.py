@@ -60,7 +60,8 @@ def share_the_interpreter(app: "QApplication", window: "Window") -> None:
     # Left to itself, the cycle collector could destroy a Qt object on a worker thread.
     gc.disable()
     collector = QTimer(app, interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(_collect)
+    # What the libraries make as they load is there to stay, and too much to go through again.
+    collector.timeout.connect(lambda: _collect() if window.warmer.is_finished else gc.freeze())
     collector.start()
     window.warmer.finished.connect(gc.freeze)
 

@@ -20,6 +20,7 @@ from workbench.plots.theme import cluster_color, current_theme, see_through
 _Role = Qt.ItemDataRole
 _DISPLAY, _ALIGN, _TIP = _Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole
 _BACKGROUND, _DECORATION, _COLOR = _Role.BackgroundRole, _Role.DecorationRole, _Role.ForegroundRole
+_ANSWERED = frozenset((_DISPLAY, _ALIGN, _BACKGROUND, _DECORATION, _COLOR, _TIP))
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -75,10 +76,7 @@ class SheetModel(QAbstractTableModel):
         return write(float(column.values.array[row])) if write else column.shown(row)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if (
-            role not in (_DISPLAY, _ALIGN, _BACKGROUND, _DECORATION, _COLOR, _TIP)
-            or self.sheet is None
-        ):
+        if role not in _ANSWERED or self.sheet is None:
             return None
         row, place = self.source_row(index.row()), index.column()
         if role == _DISPLAY:

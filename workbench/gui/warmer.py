@@ -24,7 +24,7 @@ class Warmer(QLabel):
         self._compiler.failed.connect(self._load_the_rest)
         self._slow = QTimer(self, singleShot=True, interval=_USUAL_MS)
         self._slow.timeout.connect(self.show)
-        self._has_tabs = False
+        self._has_tabs = self.is_finished = False
         QTimer.singleShot(0, self, lambda: self._loader.start(warmup.import_tabs, self._load_first))
 
     def compile_if_new(self) -> None:
@@ -47,4 +47,5 @@ class Warmer(QLabel):
         preferences().setValue("compiled", warmup.installation())
         self._slow.stop()
         self.hide()
+        self.is_finished = True
         self.finished.emit()

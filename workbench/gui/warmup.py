@@ -50,12 +50,13 @@ def _compile_all() -> None:
     import numpy as np
 
     from workbench.algorithms.search import Arena
+    from workbench.evaluation.silhouette import mean_silhouette
 
     points = np.eye(3)
     arena = Arena(points, np.ones(3), 10, silent)
     arena.split(arena.descend(points[:2]), 1, np.random.default_rng(0))
-    wb.Hierarchical(2).fit(wb.load_sample("utilities")).summarized()
-    for exercise in (_mine, _draw, _grow_trees, _fit_the_others):
+    mean_silhouette(points, np.array([0, 0, 1], np.int32))
+    for exercise in (_grow_trees, _mine, _draw, _fit_the_others):
         exercise(silent)
 
 

@@ -1,6 +1,5 @@
 """The container of a project: a zip of JSON and Parquet."""
 
-import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workbench.core.documents import Document, checked_values, json_pieces
+from workbench.core.documents import Document, checked_values, json_pieces, parsed
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, reading_errors, written_whole
 from workbench.core.parallel import chunks
@@ -37,16 +36,20 @@ def parquet_of(table: pa.Table, progress: Progress) -> pa.Buffer:
 def write_archive(
     path: PathLike, members: Mapping[str, Document | pa.Buffer], progress: Progress
 ) -> None:
-    with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with written_whole(path) as draft, zipfile.ZipFile(draft, "w", compresslevel=1) as archive:
         for place, (name, content) in enumerate(members.items()):
-            progress(place / len(members))
-            entry = zipfile.ZipInfo(name)
-            entry.compress_type = zipfile.ZIP_DEFLATED * isinstance(content, dict)
-            with archive.open(entry, "w", force_zip64=True) as file:
-                if isinstance(content, dict):
-                    file.writelines(each.encode(errors="replace") for each in json_pieces(content))
-                else:
-                    file.write(content)
+            is_json = isinstance(content, dict)
+            archive.compression = zipfile.ZIP_DEFLATED if is_json else zipfile.ZIP_STORED
+            with archive.open(name, "w", force_zip64=True) as file:
+                for piece in _pieces_of(content):
+                    progress(place / len(members))
+                    file.write(piece)
+
+
+def _pieces_of(content: Document | pa.Buffer) -> Iterator[bytes | pa.Buffer]:
+    if isinstance(content, dict):
+        return (each.encode(errors="replace") for each in json_pieces(content))
+    return (content[span] for span in chunks(len(content), 2**24))
 
 
 class Archive:
@@ -54,8 +57,8 @@ class Archive:
         self.name, self._zipped = name, zipped
         check_memory(name, 2 * sum(each.file_size for each in zipped.infolist()))
 
-    def document(self, member: str) -> Any:
-        return json.loads(self._zipped.read(self._entry(member)))
+    def document(self, member: str, progress: Progress) -> Any:
+        return parsed(self._zipped.read(self._entry(member)), progress)
 
     def buffer(self, member: str) -> pa.Buffer:
         return pa.py_buffer(self._zipped.read(self._entry(member)))

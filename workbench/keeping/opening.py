@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from workbench.algorithms.methods import METHODS
 from workbench.algorithms.refitting import task_to_refit
-from workbench.core.arrays import Array, Rows
+from workbench.core.arrays import Array
 from workbench.core.documents import Document, decoded, require_format
 from workbench.core.files import PathLike
 from workbench.core.notes import Note, Remedy
@@ -21,7 +21,7 @@ from workbench.data.columns import Column, Type
 from workbench.data.formats import format_named
 from workbench.data.partition import Partition
 from workbench.data.plans import Marks, marked
-from workbench.data.preparation import Preparation, Prepared
+from workbench.data.preparation import Prepared
 from workbench.data.reading import Layout, Reading, Spelling
 from workbench.data.sheets import Sheets
 from workbench.data.source import Source
@@ -52,7 +52,7 @@ _TARGETS = get_args(get_type_hints(Remedy)["target"])
 
 def open_project(path: PathLike, progress: Progress = silent) -> Project:
     with opened_archive(path) as archive:
-        document = archive.document(CONTENTS)
+        document = archive.document(CONTENTS, still(progress, 0))
         require_format(document, FORMAT, VERSION)
         parts, total = _Parts(archive), len(document["parts"])
         for place, each in enumerate(document["parts"]):
@@ -91,7 +91,7 @@ class _Parts:
     archive: Archive
     made: list[object] = field(default_factory=list)
     _fits: dict[tuple[int, int], Clustering] = field(default_factory=dict)
-    _points: list[tuple[Table, Prepared]] = field(default_factory=list)
+    _prepared: Prepared | None = None  # of the last fit, which the next may well share
     progress: Progress = silent
 
     def add(self, document: Document, progress: Progress) -> None:
@@ -169,7 +169,7 @@ class _Parts:
 
     def model(self, document: Document) -> Any:
         path, notes = document.get("path"), self._notes(document["notes"])
-        saved = model_from(self.archive.document(document["file"]))
+        saved = model_from(self.archive.document(document["file"], self.progress))
         return replace(saved, notes=notes, opened_from=Path(path) if path else None)
 
     def rules(self, document: Document) -> Any:
@@ -226,7 +226,8 @@ class _Parts:
             self._indexes(document["rows"], len(table)),
             self._indexes(document["codes"], saved.k, -1),
         )
-        prepared = self._prepared_rows(preparation, table, rows)
+        columns = preparation.columns_of(table)
+        prepared = self._prepared = preparation.apply(columns, rows, self.progress, self._prepared)
         _require(len(prepared.rows) == len(codes), np.isfinite(prepared.points).all())
         _require(np.array_equal(np.bincount(codes + 1)[1:], saved.clusters.sizes))
         _require(prepared.points.shape[1] == saved.rule.centers.shape[1])
@@ -243,16 +244,6 @@ class _Parts:
             grown.tree,
         )
         return grown.growth.cut(saved.k, self.progress)
-
-    def _prepared_rows(self, preparation: Preparation, table: Table, rows: Rows) -> Prepared:
-        """Results that saw the same points share them, as they did before they were saved."""
-        columns = tuple(preparation.columns_of(table))
-        for own_table, known in self._points:
-            is_like = own_table is table and known.preparation.is_like(preparation)
-            if is_like and np.array_equal(known.rows, rows):
-                return replace(known, preparation=preparation, columns=columns)
-        self._points.append((table, preparation.apply(columns, rows, self.progress)))
-        return self._points[-1][1]
 
     def sweep(self, document: Document) -> Any:
         models = {int(k): self.at(place, Clustering) for k, place in document["models"]}

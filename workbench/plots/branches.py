@@ -1,6 +1,6 @@
 """What can be seen of a tree in a view of it. No Qt here: it runs on a worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from workbench.results.hierarchy import Growth
 _MOST_LINES = 1000
 _MOST_ROOTS = 60
 MOST_HEAT_COLUMNS = 30
+_InView = tuple[Rows, float, Mask | None]  # the merges that are lines, the top, and the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Sight:
 @dataclass(frozen=True, eq=False)
 class Branches:
     growth: Growth
+    _last: dict[object, _InView] = field(default_factory=dict)
 
     @cached_property
     def _corners(self) -> Floats:
@@ -62,6 +64,23 @@ class Branches:
         """The first fitted row in each place."""
         return first_rows(self.growth.tree.places, self.growth.tree.leaves)
 
+    def _in_view(self, left: int, right: int, pixels: tuple[int, int]) -> _InView:
+        """The last one is kept, since a drag of the cut doesn't change it."""
+        if found := self._last.get((left, right, pixels)):
+            return found
+        tree, corners = self.growth.tree, self._corners
+        merges = np.flatnonzero((corners[:, 0, 0] <= right) & (corners[:, 3, 0] >= left))
+        # The height axis follows the zoom: it reaches the highest merge that is wholly in view.
+        whole = merges[(corners[merges, 0, 0] >= left) & (corners[merges, 3, 0] <= right)]
+        highest = tree.heights[whole if len(whole) else merges].max(initial=0)
+        top = 1.08 * float(highest or tree.levels[-1] or 1)
+        merges = merges[np.minimum(corners[merges, 0, 1], corners[merges, 3, 1]) <= top]
+        finer, merges = merges[:-_MOST_LINES], merges[-_MOST_LINES:]
+        fine = _drawn(corners[finer], (left, right, top), pixels) if len(finer) else None
+        self._last.clear()
+        self._last[left, right, pixels] = found = merges, top, fine
+        return found
+
     def sight(
         self,
         k: int,
@@ -72,14 +91,7 @@ class Branches:
     ) -> Sight:
         tree, corners = self.growth.tree, self._corners
         left, right = max(int(span[0]), 0), min(int(np.ceil(span[1])), tree.leaves)
-        merges = np.flatnonzero((corners[:, 0, 0] <= right) & (corners[:, 3, 0] >= left))
-        # The height axis follows the zoom: it reaches the highest merge that is wholly in view.
-        whole = merges[(corners[merges, 0, 0] >= left) & (corners[merges, 3, 0] <= right)]
-        top = 1.08 * float(
-            tree.heights[whole if len(whole) else merges].max(initial=0) or tree.levels[-1] or 1
-        )
-        merges = merges[corners[merges][:, [0, 3], 1].min(axis=1) <= top]
-        finer, merges = merges[:-_MOST_LINES], merges[-_MOST_LINES:]
+        merges, top, fine = self._in_view(left, right, (min(right - left, pixels[0]), pixels[1]))
         numbers = self.growth.numbering(k)
         codes = np.where(merges >= tree.leaves - k, -1, numbers[tree.starts[tree.leaves + merges]])
         edges = np.linspace(left, right, min(right - left, pixels[0]) + 1).astype(np.int64)
@@ -105,9 +117,7 @@ class Branches:
             roots,
             tree.cut_height(k),
             numbers[edges[:-1]],
-            _drawn(corners[finer], (left, right, top), (len(edges) - 1, pixels[1]))
-            if len(finer)
-            else None,
+            fine,
             None if chosen is None else np.add.reduceat(chosen[:right], edges[:-1]) > 0,
             (np.diff(self._heat_sums[edges], axis=0) / np.diff(edges)[:, None]).T if heat else None,
         )

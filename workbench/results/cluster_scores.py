@@ -153,7 +153,7 @@ def _prepared(
     columns = preparation.columns_of(table)
     inputs = dict(zip(columns, preparation.origins, strict=True))
     prepared, undefined = defined_rows(
-        preparation.apply(columns, rows, progress), metric, table, fate
+        preparation.apply(columns, rows, progress, model.fitted_points), metric, table, fate
     )
     notes: list[Note] = []
     for column, origin in inputs.items():

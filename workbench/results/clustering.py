@@ -75,6 +75,10 @@ class Clustering(Model):
         return self.data
 
     @property
+    def fitted_points(self) -> Prepared:
+        return self.prepared
+
+    @property
     def labels(self) -> "pd.Series[int]":
         """One for each row of the table: 1 to k, 0 for noise, or missing where it has none."""
         numbers = self.label_column.values.array

@@ -23,7 +23,7 @@ from workbench.data.formats import DATABASE
 from workbench.data.inputs import Input, Kind
 from workbench.data.loading import as_table, load
 from workbench.data.pipeline import Pipeline
-from workbench.data.preparation import Preparation
+from workbench.data.preparation import Preparation, Prepared
 from workbench.data.table import Table
 from workbench.results.centers import NearestCenter, ScoringRule
 from workbench.results.cluster_scores import cluster_scores
@@ -285,6 +285,10 @@ class Model(Scorer):
         notes = super().save(path)
         text = f"The file describes the clusters, but {self.method} can't score new rows with it."
         return notes if isinstance(self.rule, NearestCenter) else [*notes, Note("no-rule", text)]
+
+    @property
+    def fitted_points(self) -> Prepared | None:
+        return None
 
     def fitted_numbers(self, table: Table) -> Codes | None:
         """For a table with the fitted inputs: each row's cluster, 0 for none, -1 if left out."""
