@@ -10,7 +10,7 @@ from benchmarks.harness import cell, in_words, measured
 from benchmarks.tables import case_asked_for
 from workbench.project import Draft, Project, Result
 
-LONGEST_TREE = 60_000  # rows, past which the peers take many minutes
+_FEW_ROWS = 20_000  # past these, some peers take minutes
 
 
 def commands(case):
@@ -21,7 +21,7 @@ def commands(case):
     result.model.save(model)
     wb.save_project(Project(Draft(data), [result], [result]), project := case.beside("a.mwb"))
     inputs = [each for name in case.numbers for each in ("--inputs", name)]
-    is_short = case.rows <= LONGEST_TREE
+    is_short = case.rows <= _FEW_ROWS
     yield "describe", [path], peers.describe
     yield "explore", [path], peers.summary
     yield "transform", [path, "--steps", '[{"step": "Log"}]', *out], peers.logs
@@ -42,7 +42,7 @@ def main(case):
         theirs = peer and [peers.__file__, peer.__name__, case.path, case.beside("peer.csv")]
         turns = []
         try:
-            while len(turns) < 3 and sum(own[0] + other[0] for own, other in turns) < 5:
+            while len(turns) < 3 and sum(own[0] + other[0] for own, other in turns) < 3:
                 turns.append((measured(*ours), measured(*theirs) if peer else (0, 0)))
         except subprocess.CalledProcessError:
             cell(f"`{name}`", "failed")

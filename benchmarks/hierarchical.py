@@ -26,9 +26,8 @@ if __name__ == "__main__":
         beside_fastcluster("overlapping", groups(20_000, 10, 10, 1.2), linkage)
     beside_fastcluster("flights", flights().sample(20_000, random_state=0), "ward")
     beside_fastcluster("wholesale", wb.load_sample("wholesale").frame.iloc[:, 2:], "ward", rounds=9)
-    for rows, stages in ((100_000, "exact"), (2_000_000, "two")):
-        table = wb.load(groups(rows, 10, 10, 1.2))
-        seconds, tree = timed(
-            lambda stages=stages, table=table: wb.Hierarchical(stages=stages).fit(table)
-        )
-        row(f"{tree.title}, {rows:,} x 10", seconds)
+    table = wb.load(groups(2_000_000, 10, 10, 1.2))
+    row(
+        "Ward in two stages, 2,000,000 x 10",
+        timed(lambda: wb.Hierarchical(stages="two").fit(table))[0],
+    )

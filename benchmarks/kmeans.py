@@ -49,7 +49,7 @@ def fit(name, frame, k):
         f"{name}, {len(frame):,} x {frame.shape[1]}, k = {k}",
         lambda: wb.KMeans(k).fit(data),
         lambda: peer_fit(points, k),
-        rounds=9 if len(frame) < 10_000 else 2,
+        rounds=9 if len(frame) < 10_000 else 1,
         remark=lambda ours, peer: f"within SS {ours.within_ss / peer.inertia_ - 1:+z.2%}",
     )
 

@@ -113,6 +113,7 @@ if __name__ == "__main__":
         print("\n| Window | Time | Longest freeze | Memory |\n|---|---|---|---|")
         stopwatch = Stopwatch(folder, tell)
         stopwatch.settle()
+        stopwatch.pause(2500)
         repeats(stopwatch)
         samples(stopwatch)
         tree(stopwatch, "100,000 leaves")

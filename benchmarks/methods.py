@@ -35,7 +35,7 @@ def mixed(rows):
 
 def kprototypes():
     heading("KPrototypes, k = 6", "kmodes")
-    for rows, runs in ((300, 10), (10_000, 1), (10_000, 10)):
+    for rows, runs in ((300, 10), (10_000, 1)):
         frame = mixed(rows)
         data, cells = (
             wb.load(frame),
@@ -57,7 +57,7 @@ def kprototypes():
         wb.KPrototypes(6).fit(data)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        print(f"| {rows:,} x 8, runs = 10 | {seconds:.3g} s | | | {peak / 1e6:.0f} MB at most |")
+        row(f"{rows:,} x 8, runs = 10", seconds, said=f"{peak / 1e6:.0f} MB at most")
 
 
 def fuzzy():
@@ -131,10 +131,6 @@ def bicluster():
         peer = subprocess.run(["Rscript", "-e", script, yeast], capture_output=True, check=True)
         own = np.median([timed(lambda method=method: method.fit(data))[0] for _ in range(5)])
         row(f"yeast.txt, {number} wanted", own, float(peer.stdout))
-    data = wb.load(groups(1_000_000, 10, 10, 1.2))
-    print(
-        f"| 1,000,000 x 10, 10 wanted | {timed(lambda: wb.BiCluster().fit(data))[0]:.3g} s | | | |"
-    )
 
 
 def scaled_bic(model):
@@ -147,7 +143,6 @@ def on_scikit_learn():
     for name, frame, k in (
         ("penguins", wb.load_sample("penguins").frame.iloc[:, 2:6].dropna(), 3),
         ("overlapping", groups(100_000, 10, 8, 1.2), 8),
-        ("flights", flights(), 5),
     ):
         data, points = wb.load(frame), standardized(frame)
         race(

@@ -10,7 +10,6 @@ from sklearn import metrics, tree
 
 import workbench as wb
 from benchmarks import peers
-from benchmarks.commands import LONGEST_TREE
 from benchmarks.harness import Peak, cell, in_words, timed
 from benchmarks.tables import case_asked_for
 from workbench.gui.warmup import load_kernels
@@ -89,14 +88,18 @@ def methods(case, table, frame):
         return type(method).__name__, partial(method.fit, data), peer
 
     yield run(wb.KMeans(), peers.kmeans)
-    yield "Iterate", partial(wb.KMeans().iterate, table), partial(peers.iterate, frame)
-    yield run(wb.Hierarchical(), peers.hierarchical, LONGEST_TREE)
+    yield (
+        "Iterate",
+        partial(wb.KMeans().iterate, table),
+        case.rows < 100_000 and partial(peers.iterate, frame),
+    )
+    yield run(wb.Hierarchical(), peers.hierarchical, 60_000)
     yield run(wb.EwKm(), None)
     yield run(wb.BiCluster(), None)
     yield run(wb.KPrototypes(), peers.kprototypes, 1_000, table.with_roles({"kind": "input"}))
     yield run(wb.Fuzzy(fuzziness=1.5), peers.fuzzy)
     yield run(wb.Mixture(), peers.mixture)
-    yield run(wb.Density(min_size=20), peers.density, LONGEST_TREE)
+    yield run(wb.Density(min_size=20), peers.density, 20_000)
     few = wb.load(case.path, inputs=case.numbers[:10])
     yield run(wb.Associate(baskets="off", support=0.01), peers.associate, data=few)
 
@@ -162,7 +165,7 @@ def main(case):
         for name, ours, peer in features(case, table, frame):
             turns = []
             try:
-                while len(turns) < 5 and sum(own + other for own, _, other in turns) < 2:
+                while len(turns) < 5 and sum(own + other for own, _, other in turns) < 1:
                     peak.megabytes()
                     turns.append((timed(ours)[0], peak.megabytes(), timed(peer)[0] if peer else 0))
             except wb.WorkbenchError:

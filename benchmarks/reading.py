@@ -64,12 +64,6 @@ def main(folder):
         lambda path: pd.read_csv(path, sep=";", decimal=","),
         memory=True,
     )
-    opening(
-        "The same as the first, against the pyarrow engine",
-        plain,
-        lambda path: pd.read_csv(path, engine="pyarrow"),
-    )
-    opening("The first, with the Data tab's distinct counts and histograms", plain, counted=True)
     header, rows = plain.read_bytes().split(b"\n", 1)
     other.write_bytes(header + b"\n" + rows * 10)
     opening("CSV, 10,000,000 x 12", other, rounds=1, memory=True)

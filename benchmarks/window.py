@@ -108,7 +108,7 @@ if __name__ == "__main__":
     with case_asked_for() as asked:
         stopwatch = Stopwatch(asked.path.parent, cell)
         stopwatch.settle()
-        stopwatch.pause(1500)
+        stopwatch.pause(2500)
         opening(stopwatch, asked)
         preparing(stopwatch)
         clustering(stopwatch)

@@ -1,6 +1,6 @@
 """The tabs, and what reaches across them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +42,7 @@ from workbench.results.model_file import load_model
 from workbench.results.steps_file import holds_steps, load_steps
 from workbench.steps.keeping import Keep
 
+_IDLE_MS = 100
 _KINDS: dict[str, Callable[[Workspace], Tab]] = {
     "data": DataTab,
     "explore": ExploreTab,
@@ -54,7 +55,7 @@ _KINDS: dict[str, Callable[[Workspace], Tab]] = {
 
 
 class Desk(QStackedWidget):
-    """A tab is built when it is first wanted, since all of them would hold the window too long."""
+    """Tabs are built one by one, since all at once would hold the window too long."""
 
     tab_wanted = Signal(str)
     guide_shown = Signal(str)
@@ -105,6 +106,14 @@ class Desk(QStackedWidget):
             tab.restyle()
             self.addWidget(tab)
         return self._tabs[name]
+
+    def build_ahead(self, names: Sequence[str] = TABS) -> None:
+        """In idle moments, so that a first click on a tab is as quick as the next."""
+        if names and not self.signalsBlocked():
+            is_new, tab = names[0] not in self._tabs, self.tab_named(names[0])
+            if not is_new:
+                tab.build_ahead()
+            QTimer.singleShot(_IDLE_MS, self, lambda: self.build_ahead(names[not is_new :]))
 
     def show_tab(self, name: str) -> None:
         (tab := self.tab_named(name)).restyle()

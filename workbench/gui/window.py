@@ -99,6 +99,7 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize() - _FRAME))
         self.warmer.failed.connect(self.show_error)
+        self.warmer.finished.connect(lambda: self.with_desk(lambda desk: desk.build_ahead()))
         self.warmer.tabs_imported.connect(self._add_desk)
 
     def with_desk(self, act: Callable[["Desk"], object]) -> None:
@@ -275,6 +276,7 @@ class Window(QMainWindow):
         desk.workspace.failed.connect(lambda: self._show_tab(desk))
         if old:
             desk.show_project()
+            QTimer.singleShot(1000, desk, desk.build_ahead)
         return desk
 
     def _add_desk(self) -> None:

@@ -97,6 +97,9 @@ class Tab(QWidget):
     def export(self) -> None:
         raise NotImplementedError
 
+    def build_ahead(self) -> None:
+        """Make what the first result will need."""
+
     def commit(self) -> None:
         """Take what is still being typed."""
 

@@ -51,6 +51,9 @@ class ViewingTab(Tab):
     def view(self) -> View:
         return self.views[self._view_pages.currentIndex()]
 
+    def build_ahead(self) -> None:
+        self.views[0].build_once()
+
     def options(self) -> dict[str, Any]:
         return {"view": self.view.title}
 
