@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from random_user import RandomUser
 
 from workbench.gui.jobs import fault_details
+from workbench.gui.tabs import TABS
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -19,6 +20,8 @@ def test_random_actions_raise_nothing_and_show_the_current_result(app, tmp_path,
 
 
 def objects_in(window):
+    for name in TABS:
+        window.desk.tab_named(name).build_ahead()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return len(window.findChildren(QObject))
 
