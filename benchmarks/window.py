@@ -74,7 +74,9 @@ def evaluating(watch, case):
     tab = watch.desk.tab
     watch.time("Save scores", watch.answering("scored.csv", tab.export))
     watch.time_stop("saving scores", tab.export, 100)
-    watch.time("Score another file", watch.answering(case.path.name, tab.score.choose_file.click))
+    watch.time(
+        "Score another file", watch.answering(case.path.name, tab.score.source.choose_file.click)
+    )
     time_views(watch, "Evaluate", tab)
     sheet = view_of(tab, "Segments")
     watch.settle()

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from workbench.cli import main
+from workbench.gui.manual import anchor_of, pages
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,9 +33,20 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 def test_links_lead_somewhere():
     links = [
-        (page, link)
+        (page.parent / (name or page.name), anchor)
         for page in PAGES
-        for link in re.findall(r"]\(([^)#]+)", page.read_text("utf-8"))
+        for name, anchor in re.findall(r"]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
     ]
     assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [link for link in links if link[1] and link[1] not in anchors(link[0])] == []
+
+
+def anchors(page):
+    return [anchor_of(each) for each in re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)]
+
+
+def test_both_tables_of_contents_have_every_page():
+    assert set(pages()) == {page.name for page in PAGES} - {"README.md"}
+    listed = re.findall(r"^\| \[.+?]\(docs/(.+?)\)", PAGES[0].read_text("utf-8"), re.M)
+    assert listed == list(pages())

@@ -34,7 +34,7 @@ class Result:
         assert isinstance(old, Hierarchy)
         names = dict(self.branch_names)
         for branch, name, usual in zip(old.branches, old.naming, old.suggested_names, strict=True):
-            names[branch] = name * (name != usual)
+            names[branch] = "" if name == usual else name
         new = old.cut(k, progress)
         new = new.with_names([names.get(branch, "") for branch in new.branches])
         return Result(

@@ -76,11 +76,11 @@ def test_a_name_appears_everywhere(wholesale, tmp_path):
     app.go("Profile")
     app.click_cell(app.find("Segments", QListWidget), 1)
     app.type("Name", "<b>Shops")
-    app.qtbot.keyClick(app.find("Name", QLineEdit), Qt.Key.Key_Return)
-    app.wait()
-    assert app.find("Segments", QListWidget).currentItem().text().startswith("2 <b>Shops\n")
+    app.press(Qt.Key.Key_Return)
+    segments, name = app.find("Segments", QListWidget), app.find("Name", QLineEdit)
+    assert segments.item(1).text().startswith("2 <b>Shops\n")
+    assert segments.currentItem().text().startswith(f"3 {name.selectedText()}\n")
     app.go("Score")
-    app.click("Cluster names")
     app.export(tmp_path / "scored.csv")
     assert (pd.read_csv(tmp_path / "scored.csv")["kmeans_name"] == "<b>Shops").tolist() == (
         labels(app) == 2

@@ -10,7 +10,6 @@ from support import SAMPLES, cells, planted
 
 from workbench.algorithms.kmeans import KMeans
 from workbench.data.columns import Role
-from workbench.gui.manual import Manual
 from workbench.gui.views import points
 from workbench.plots.theme import DARK, cluster_color
 
@@ -212,10 +211,31 @@ def test_every_option_has_a_tooltip_and_fits_the_screen(app, write):
         assert app.window.size().toTuple() == (1280, 720)
 
 
-def test_f1_opens_the_manual_at_the_tab(app):
+def test_choosing_a_result_shows_its_options(app):
+    app.click("Penguins")
     app.go("Cluster")
-    app.trigger("Manual")
-    assert app.window.findChild(Manual).browser.toPlainText().startswith("Cluster")
+    app.type("Clusters", 4)
+    app.execute()
+    app.choose("Method", "Hierarchical")
+    app.type("Clusters", 3)
+    app.execute()
+    app.click_cell(app.find("Results"), 0)
+    assert (app.find("Method").currentText(), app.find("Clusters").value()) == ("KMeans", 4)
+    app.click_cell(app.find("Results"), 1)
+    assert (app.find("Method").currentText(), app.find("Clusters").value()) == ("Hierarchical", 3)
+    assert [each.k for each in app.project.models] == [4, 3]
+
+
+def test_measures_show_whole_or_not_at_all(app):
+    app.click("Penguins")
+    app.go("Cluster")
+    app.choose("Method", "KPrototypes")
+    app.execute()
+    app.window.enlarge(0.3)
+    app.wait()
+    shown = [each for each in app.desk.tab.measures.findChildren(QLabel) if each.isVisible()]
+    app.window.enlarge(-0.3)
+    assert 0 < len(shown) < len(app.project.current.model.measures())
 
 
 def test_a_remedy_keeps_the_chosen_k(app):

@@ -97,7 +97,7 @@ def test_opening_a_model_does_not_stop_a_save(app, write, tmp_path, monkeypatch)
         disk_is_ready.wait(30)
         return write_sheet(*arguments)
 
-    monkeypatch.setattr("workbench.gui.workspace.write_sheet", write_slowly)
+    monkeypatch.setattr("workbench.gui.saver.write_sheet", write_slowly)
     app.answer = tmp_path / "out.csv"
     app.find("Save scores…").click()
     app.window.open_path(tmp_path / "model.json")

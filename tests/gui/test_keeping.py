@@ -22,7 +22,7 @@ from workbench.data import pieces
 from workbench.gui import keeper
 from workbench.gui.recent import recent_files
 from workbench.gui.sheet_view import SheetView
-from workbench.gui.views import score
+from workbench.gui.views import score_source
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -186,7 +186,7 @@ def test_a_fault_has_details_to_copy_and_the_work_stays(app, monkeypatch):
 
 
 def test_a_large_file_is_previewed_and_saved_whole(app, tmp_path, monkeypatch):
-    monkeypatch.setattr(score, "LARGE_FILE", 1000)
+    monkeypatch.setattr(score_source, "LARGE_FILE", 1000)
     monkeypatch.setattr(pieces, "LARGE", 1000)
     monkeypatch.setattr(pieces, "CELLS_A_PIECE", 600)
     planted()[0].to_csv(tmp_path / "few.csv", index=False)
@@ -232,7 +232,7 @@ def test_the_database_dialog_keeps_no_password(app, tmp_path):
 def test_closing_waits_for_a_save(app, qtbot, tmp_path):
     app.trigger("Utilities")
     began = threading.Event()
-    app.desk.workspace.save(
+    app.desk.workspace.saver.save(
         path := tmp_path / "slow.txt", lambda _: began.wait(30) and path.touch(), None
     )
     app.window.close()

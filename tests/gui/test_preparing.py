@@ -218,7 +218,7 @@ def test_explore_groups_selects_and_remedies(wholesale):
     )
     assert panels.panels[0].shown.lit.sum() == 142
     app.click("Take logs")
-    assert panels.panels[0].shown.title == "Fresh (log)"
+    assert (panels.panels[0].shown.title, panels.panels[0].caption) == ("Fresh", "log")
     assert "skew" not in app.notes
 
 

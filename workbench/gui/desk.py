@@ -70,7 +70,7 @@ class Desk(QStackedWidget):
         self.workspace.selection_changed.connect(self._tell_selection)
         self.workspace.failed.connect(lambda sentence: self.tab.show_error(sentence))
         self.workspace.loader.failed.connect(lambda sentence: self.tab.show_error(sentence))
-        self.workspace.saved.connect(lambda notes: self.tab.show_saved(notes))
+        self.workspace.saver.saved.connect(lambda notes: self.tab.show_saved(notes))
 
     @property
     def tab(self) -> Tab:
@@ -161,7 +161,10 @@ class Desk(QStackedWidget):
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
-            self.open_steps(path) if holds_steps(path) else self.open_model(path)
+            if holds_steps(path):
+                self.open_steps(path)
+            else:
+                self.open_model(path)
         else:
             self.data_tab.open_path(path)
             self.go_to("data")
@@ -185,7 +188,7 @@ class Desk(QStackedWidget):
 
     def save_model(self) -> None:
         self.commit()
-        self.workspace.save_model(self.tab, self.tab.result)
+        self.workspace.saver.save_model(self.tab, self.tab.result)
 
     def export_model(self, as_sql: bool) -> None:
         self.commit()
@@ -200,7 +203,7 @@ class Desk(QStackedWidget):
 
     def open_model(self, path: Path) -> None:
         self.go_to("evaluate")
-        self.workspace.transfer(
+        self.workspace.saver.transfer(
             lambda _: Result(load_model(path), file_name=path.name), self.workspace.show
         )
 
@@ -248,7 +251,7 @@ class Desk(QStackedWidget):
             return
         assert project.selection
         sheet = replace(sheet, rows=np.flatnonzero(project.selection.rows))
-        self.workspace.save_sheet(self.tab, sheet, "selected")
+        self.workspace.saver.save_sheet(self.tab, sheet, "selected")
 
     def show_manual(self) -> None:
         manual = self.window().findChild(Manual) or Manual(self.window())

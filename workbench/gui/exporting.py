@@ -27,7 +27,7 @@ def export_sql(workspace: Workspace, parent: QWidget, result: Result | None) -> 
             return write_sql(model, path, **target.values())
 
         if path := ask_to_save(parent, "Save the query", f"{model.method.lower()}.sql", QUERIES):
-            workspace.save(
+            workspace.saver.save(
                 path, write, Call("write_sql", (model, path), target.changed("dialect", "table"))
             )
 
@@ -48,7 +48,7 @@ def export_pmml(workspace: Workspace, parent: QWidget, result: Result | None) ->
     if result is None:
         workspace.failed.emit(_NOTHING)
     elif path := ask_to_save(parent, "Save the PMML", f"{result.model.method.lower()}.pmml", PMML):
-        workspace.save(path, write, Call("write_pmml", (result.model, path)))
+        workspace.saver.save(path, write, Call("write_pmml", (result.model, path)))
 
 
 def _likely_target(model: Scorer) -> Target:

@@ -25,6 +25,7 @@ from workbench.gui.widgets import (
     label,
     row,
 )
+from workbench.plots.theme import zoom
 
 _LABEL_WIDTH = 100
 
@@ -41,11 +42,18 @@ class Field:
 
 def form_grid() -> QGridLayout:
     grid = QGridLayout()
+    grid.setObjectName("form")
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(7)
-    grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+    grid.setColumnMinimumWidth(0, round(_LABEL_WIDTH * zoom()))
     grid.setColumnStretch(1, 1)
     return grid
+
+
+def fit_captions(parent: QWidget) -> None:
+    """Keep the forms' editors in line at another size of text."""
+    for grid in parent.findChildren(QGridLayout, "form"):
+        grid.setColumnMinimumWidth(0, round(_LABEL_WIDTH * zoom()))
 
 
 def add_row(grid: QGridLayout, caption: QWidget | str | None, editor: QWidget) -> None:

@@ -35,9 +35,8 @@ def open_guide(desk: "Desk", guide: Guide) -> None:
                 view.redraw()
 
     desk.data_tab.has_begun = True
+    steps = [Log()] if guide.takes_logs else []
     workspace.open_data(
-        lambda progress: load_sample(guide.sample, progress, **guide.roles).transform(
-            *[Log()] * guide.takes_logs
-        ),
+        lambda progress: load_sample(guide.sample, progress, **guide.roles).transform(*steps),
         run,
     )

@@ -46,7 +46,7 @@ class Keeper(QObject):
         self._saved = workspace.project.state if is_saved else None
         self._source: object = None
         workspace.data_changed.connect(self._follow_data)
-        for signal in (workspace.results_changed, workspace.log_changed):
+        for signal in (workspace.results_changed, workspace.saver.log_changed):
             signal.connect(self._follow)
         self._follow()
 
@@ -61,7 +61,10 @@ class Keeper(QObject):
         self.once_safe(partial(self._read, path, show))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self._write(self.path, then) if self.path else self.save_as(then)
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         table = self.desk.workspace.project.data
@@ -116,9 +119,12 @@ class Keeper(QObject):
 
         def done(project: Project) -> None:
             then = partial(show, project)
-            then() if workspace.project.state == state else self.once_safe(then)
+            if workspace.project.state == state:
+                then()
+            else:
+                self.once_safe(then)
 
-        workspace.transfer(partial(open_project, path), done)
+        workspace.saver.transfer(partial(open_project, path), done)
 
     def _show(self, project: Project, path: Path | None, is_saved: bool = True) -> None:
         self.watch(self.window.show_project(project), path, is_saved)
@@ -143,7 +149,7 @@ class Keeper(QObject):
                 if then:
                     self.once_safe(then)
 
-            self.desk.workspace.transfer(partial(save_project, project, path), done)
+            self.desk.workspace.saver.transfer(partial(save_project, project, path), done)
 
         self.desk.workspace.once_data_settles(start)
 
@@ -164,8 +170,8 @@ class Keeper(QObject):
         self._follow()
 
     def _follow(self) -> None:
-        name = f"{self.path.name}[*] - " if self.path else ""
-        self.window.setWindowTitle(f"{name}Mining Workbench" + "[*]" * (not name))
+        title = f"{self.path.name}[*] - Mining Workbench" if self.path else "Mining Workbench[*]"
+        self.window.setWindowTitle(title)
         self.window.setWindowModified(self.is_modified)
         if not self.is_modified:
             self._pause.stop()

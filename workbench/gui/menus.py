@@ -53,7 +53,7 @@ def add_menus(window: "Window") -> None:
     on_desk(file, "E&xport PMML…", lambda desk: desk.export_model(as_sql=False))
     file.addSeparator()
     on_desk(file, "Open S&teps…", lambda desk: desk.browse_for_steps())
-    on_desk(file, "Sa&ve Steps…", lambda desk: desk.workspace.save_steps(window))
+    on_desk(file, "Sa&ve Steps…", lambda desk: desk.workspace.saver.save_steps(window))
     file.addSeparator()
     on_desk(file, "&Export…", lambda desk: desk.tab.export(), "Ctrl+E")
     on_desk(file, "Save Report…", lambda desk: desk.evaluate_tab.save_report(), "Ctrl+R")

@@ -56,6 +56,7 @@ class NoteBar(QFrame):
         # The old lines may hold the button whose click led here.
         if old := self._scroll.takeWidget():
             old.setParent(self)
+            old.hide()
             old.deleteLater()
         self._scroll.setWidget(holder(lines))
         self.setVisible(bool(notes))

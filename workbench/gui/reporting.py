@@ -30,7 +30,7 @@ def save_report(workspace: Workspace, parent: QWidget) -> None:
         workspace.failed.emit(str(error))
         return
     call = Call("write_report", (path, *results))
-    workspace.transfer(
+    workspace.saver.transfer(
         lambda progress: Findings.of(results, progress),
         lambda findings: _go_on(workspace, rendering(findings, suffix), path, call),
     )
@@ -43,7 +43,7 @@ def _go_on(
     try:
         done = next(steps)
     except StopIteration as end:
-        workspace.write_file(path, end.value, call)
+        workspace.saver.write_file(path, end.value, call)
     else:
         workspace.saver.start(
             lambda progress: progress(done), lambda _: _go_on(workspace, steps, path, call)

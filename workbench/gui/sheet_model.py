@@ -105,24 +105,16 @@ class SheetModel(QAbstractTableModel):
     def headerData(self, place: int, side: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if self.sheet is None:
             return None
-        if side == Qt.Orientation.Vertical:
-            return (
-                f"{self.source_row(place) + 1:,}"
-                if role == _DISPLAY
-                else _RIGHT
-                if role == _ALIGN
-                else None
-            )
-        name = self.sheet.columns[place].name
-        if role == _TIP:
-            return tooltip(self.look.help.get(place, name))
-        return (
-            shorten(name)
-            if role == _DISPLAY
-            else self._alignment(place)
-            if role == _ALIGN
-            else None
-        )
+        is_row = side == Qt.Orientation.Vertical
+        if role == _ALIGN:
+            return _RIGHT if is_row else self._alignment(place)
+        if role == _DISPLAY and is_row:
+            return f"{self.source_row(place) + 1:,}"
+        if role == _DISPLAY:
+            return shorten(self.sheet.columns[place].name)
+        if role == _TIP and not is_row:
+            return tooltip(self.look.help.get(place, self.sheet.columns[place].name))
+        return None
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
         assert self.sheet is not None

@@ -96,7 +96,8 @@ class SheetView(QTableView):
         down, before, self._line = self.verticalHeader(), self._line, self.fontMetrics().height()
         if before != self._line:
             down.setDefaultSectionSize(down.defaultSectionSize() + self._line - before)
-            self.measure_columns() if self.cells.sheet is not None else None
+            if self.cells.sheet is not None:
+                self.measure_columns()
 
     def light_up(self, rows: Mask | None) -> None:
         self.cells.lit = rows
@@ -116,7 +117,7 @@ class SheetView(QTableView):
         assert sheet is not None
         rows = [*sheet.row_numbers(slice(_MEASURED_ROWS)), *sheet.row_numbers(slice(-1, None))]
         texts = {self.cells.text(int(row), place)[:60] for row in rows}
-        swatch = 24 * (place == look.cluster_column)
+        swatch = 24 if place == look.cluster_column else 0
         heading = measure(shorten(sheet.columns[place].name, 9 if look.narrow else 40))
         wanted = max([heading, *(measure(text) + swatch for text in texts)]) + 18
         return min(wanted, _WIDEST * (2 if place < look.wide else 1))
@@ -138,11 +139,11 @@ class SheetView(QTableView):
 
     def save(self) -> None:
         if self.cells.sheet is not None:
-            self.workspace.save_sheet(self, self.cells.sheet, self.name, self.exact_text)
+            self.workspace.saver.save_sheet(self, self.cells.sheet, self.name, self.exact_text)
 
     def save_selected(self) -> None:
         if sheet := self._selected_sheet():
-            self.workspace.save_sheet(self, sheet, "selected", self.exact_text)
+            self.workspace.saver.save_sheet(self, sheet, "selected", self.exact_text)
         else:
             self.workspace.failed.emit("No rows of this table are selected.")
 
@@ -166,6 +167,9 @@ class SheetView(QTableView):
             share = spare * widths[place] // sum(widths[: place + 1])
             change = max(share, min(narrowest - widths[place], 0))
             widths[place], spare = widths[place] + change, spare - change
+        second = self.cells.look.second
+        if second is not None and second < len(widths) and 0 < -spare < widths[second] / 2:
+            widths[second] += spare  # which saves a scroll bar
         if widths and not wide and not self.horizontalHeader().stretchLastSection():
             widths = [width + min(max(spare, 0) // len(widths), 120) for width in widths]
         elif widths and not wide:
@@ -195,7 +199,7 @@ class SheetView(QTableView):
             self.workspace.told.emit("Copied.")
 
         if sheet is not None:
-            self.workspace.transfer(lambda progress: clipboard_text(sheet, progress), done)
+            self.workspace.saver.transfer(lambda progress: clipboard_text(sheet, progress), done)
 
     def _sort(self, place: int, order: Qt.SortOrder) -> None:
         def show(sheet: Sheet) -> None:

@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -82,8 +85,24 @@ def check_box(text: str, help: str, toggled: Callable[[], object] | None = None)
     return made
 
 
+class _ComboBox(QComboBox):
+    """Qt's own cuts a long name off in the middle of a letter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, painter = QStyleOptionComboBox(), QStylePainter(self)
+        self.initStyleOption(look)
+        whole, text = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(whole, look, text, self)
+        look.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room.width()
+        )
+        painter.setPen(self.palette().text().color())
+        painter.drawComplexControl(whole, look)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
+
+
 def combo_box(name: str, help: str, letters: int = 8) -> QComboBox:
-    made = QComboBox(minimumContentsLength=letters, maxVisibleItems=16)
+    made = _ComboBox(minimumContentsLength=letters, maxVisibleItems=16)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     explain(made, name, help)
     return made

@@ -150,7 +150,10 @@ class Window(QMainWindow):
         """With nothing to stop or clear, Esc leaves presentation mode."""
         workspace = desk.workspace
         is_idle = not (workspace.saver.busy or desk.tab.is_busy or workspace.project.selection)
-        self.present() if self._is_presenting and is_idle else desk.stop()
+        if self._is_presenting and is_idle:
+            self.present()
+        else:
+            desk.stop()
 
     def show_error(self, sentence: str) -> None:
         if self.desk:
@@ -275,6 +278,7 @@ class Window(QMainWindow):
         desk.workspace.saver.progressed.connect(lambda done: self.saving.setValue(int(100 * done)))
         desk.workspace.failed.connect(lambda: self._show_tab(desk))
         if old:
+            self.pages.setFocus()
             desk.show_project()
             QTimer.singleShot(1000, desk, desk.build_ahead)
         return desk

@@ -1,37 +1,25 @@
 """The open project as the tabs see it: they change it here, and hear of changes here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from workbench.core.arrays import Mask, Rows
-from workbench.core.calls import Call
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import refuse_to_replace, write_whole
-from workbench.core.notes import Note, Remedy
+from workbench.core.notes import Remedy
 from workbench.core.progress import Progress
 from workbench.data.loading import reread
 from workbench.data.plans import Plan, plan_of, remedied, replanned
-from workbench.data.sheet import Sheet
 from workbench.data.source import Source
 from workbench.data.table import Table
-from workbench.data.writing import write_sheet
-from workbench.gui.dialogs import MODELS, PROJECT_SUFFIX, STEP_LISTS, TABLES_OUT, ask_to_save
 from workbench.gui.jobs import Runner
+from workbench.gui.saver import Saver
 from workbench.project import Draft, Project, Result, Selection
 from workbench.results.model import Model
-from workbench.results.scorer import Scorer
-from workbench.results.scores import Scores
-from workbench.results.steps_file import save_steps
-from workbench.results.streaming import score_file
 
-T = TypeVar("T")
 Edit = Callable[[Table, Progress], Table]
 
 
@@ -40,17 +28,15 @@ class Workspace(QObject):
     results_changed = Signal()
     selection_changed = Signal()
     cut_asked = Signal(int)
+    renamed = Signal()
     told = Signal(str)  # for the status bar
     failed = Signal(str)  # for the tab that is showing
-    saved = Signal(object)  # the notes on a file that was written
-
-    log_changed = Signal()
 
     def __init__(self, parent: QObject, project: Project) -> None:
         super().__init__(parent)
         self.project = project
-        self.loader, self.saver = Runner(self), Runner(self)
-        self.cutter = Runner(self)
+        self.loader, self.cutter, self.saver = Runner(self), Runner(self), Saver(self, project)
+        self.saver.told.connect(self.told)
         self.cutter.failed.connect(self.failed)
         self.saver.failed.connect(self.failed)
         self.loader.busy_changed.connect(self._forget_edits)
@@ -58,7 +44,6 @@ class Workspace(QObject):
         self._opening: Callable[[Progress], Table] | None = None
         self._then: Callable[[], object] | None = None
         self._due: Callable[[], object] | None = None  # `_then`, for a job that has just ended
-        self.save_again_exactly: Callable[[], object] = lambda: None
 
     def open_data(
         self, read: Callable[[Progress], Table], then: Callable[[], object] | None = None
@@ -112,6 +97,7 @@ class Workspace(QObject):
         self.project.replace(result, replace(result, model=named))
         if named.naming.count(named.naming[number - 1]) > 1:
             self.told.emit("Two clusters now share that name. Only their numbers tell them apart.")
+        self.renamed.emit()
         self.results_changed.emit()
 
     def cut(self, result: Result, k: int) -> None:
@@ -143,98 +129,6 @@ class Workspace(QObject):
         chosen = np.zeros(len(table), bool) if old is None else old.copy()
         chosen[rows[:0] if picked is None else rows[picked]] = True
         self.select(table.source, chosen if chosen.any() else None)
-
-    def save_sheet(
-        self, parent: QWidget, sheet: Sheet, what: str, exact_text: bool = False
-    ) -> None:
-        stem = f"{sheet.source.stem}_" if sheet.source and sheet.source.stem else ""
-        if path := ask_to_save(parent, f"Save {what}", f"{stem}{what}.csv", TABLES_OUT):
-            self.write_sheet(sheet, path, exact_text)
-
-    def write_sheet(self, sheet: Sheet, path: Path, exact_text: bool = False) -> None:
-        self.save_again_exactly = partial(self.write_sheet, sheet, path, True)
-        call = sheet.call and Call(
-            "write", (path,), {"exact_text": True} if exact_text else {}, sheet.call
-        )
-        self.save(path, partial(write_sheet, sheet, path, exact_text), call or "Saved by hand:")
-
-    def write_scores(self, model: Scorer, scores: Scores, data: Table | Path, path: Path) -> None:
-        """`data` is the table that was scored, or the file of which `scores` has only the start."""
-        scoring, reading = scores.scoring, scores.table.source.reading
-        exactly = replace(scores, scoring=replace(scoring, exact_text=True))
-        self.save_again_exactly = partial(self.write_scores, model, exactly, data, path)
-
-        def write(progress: Progress) -> list[Note]:
-            if isinstance(data, Path):
-                return score_file(
-                    model, data, path, scoring, reading.changed(), False, progress
-                ).notes
-            return write_sheet(scores.sheet, path, scoring.exact_text, progress)
-
-        keywords = scoring.changed() | (reading.changed() if isinstance(data, Path) else {})
-        given = () if data is model.fitted_table else (data,)
-        self.save(path, write, Call("write_scores", (path, *given), keywords, model))
-
-    def write_file(self, path: Path, content: bytes, call: Call | None) -> None:
-        self.save(path, lambda _: write_whole(path, content), call)
-
-    def record(self, call: Call | str, path: Path) -> None:
-        self.project.record(call, path)
-        self.log_changed.emit()
-
-    def save_model(self, parent: QWidget, result: Result | None) -> None:
-        if result is None:
-            self.failed.emit("There is no model to save yet. Make one on Cluster or Associate.")
-            return
-        model = result.model
-        if path := ask_to_save(parent, "Save the model", f"{model.method.lower()}.json", MODELS):
-            self.save(path, lambda _: model.save(path), Call("save", (path,), on=model))
-
-    def save_steps(self, parent: QWidget) -> None:
-        if (table := self.project.data) is None or not table.steps:
-            self.failed.emit("There are no steps to save yet. Add some on Transform.")
-        elif path := ask_to_save(parent, "Save the steps", "steps.json", STEP_LISTS):
-            self.save(
-                path,
-                lambda _: save_steps(table.steps, path),
-                Call("save_steps", (table.steps, path)),
-            )
-
-    def transfer(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Save, copy or open a model. These take turns, since a new job would stop a save."""
-        if self.saver.busy:
-            self.failed.emit(
-                "The last save, copy or opening is still under way. Wait for it, or press Esc."
-            )
-        else:
-            self.told.emit("")
-            self.saver.start(work, done)
-
-    def save(
-        self,
-        path: Path,
-        write: Callable[[Progress], Sequence[Note] | None],
-        call: Call | str | None,
-        aside: str = "",
-    ) -> None:
-        """`call` is the same for a script, or else a remark for the Log."""
-        inputs = self.project.paths
-
-        def work(progress: Progress) -> Sequence[Note]:
-            refuse_to_replace(path, *inputs)
-            if path.suffix.lower() == PROJECT_SUFFIX:
-                raise WorkbenchError(
-                    f"Only a project can end in {PROJECT_SUFFIX}. Choose another name."
-                )
-            return write(progress) or ()
-
-        def done(notes: Sequence[Note]) -> None:
-            self.saved.emit(notes)
-            self.told.emit(f"Saved {path}{aside}")
-            if call:
-                self.record(call, path)
-
-        self.transfer(work, done)
 
     def _edit(self, edit: Callable[[Draft, Progress], Draft]) -> None:
         """Edits that come while others are being applied are applied after them."""

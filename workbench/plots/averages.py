@@ -1,4 +1,4 @@
-"""Each cluster's average of some measures, as a small bar chart a measure."""
+"""Each cluster's average of some columns, as a small bar chart a column."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.core.arrays import Floats
 from workbench.core.words import shorten
+from workbench.plots.axis import compact
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED
 from workbench.plots.overlay import CENTER, Overlay, write
@@ -92,6 +93,11 @@ class _Painter(Overlay):
         canvas, metrics, theme = self.canvas, painter.fontMetrics(), self.canvas.theme
         line, width = metrics.height(), room.width() / len(chart.values)
         texts, known = list(map(chart.write, chart.values.tolist())), np.nan_to_num(chart.values)
+        if max(map(metrics.horizontalAdvance, texts)) + 2 >= width and np.abs(known).max() >= 1000:
+            texts = [
+                text and compact(value, abs(value) or 1)
+                for text, value in zip(texts, known.tolist(), strict=True)
+            ]
         labeled = max(map(metrics.horizontalAdvance, texts)) + 2 < width
         numbered = (
             metrics.horizontalAdvance(str(len(texts))) + 2 < width and room.height() > 4.5 * line

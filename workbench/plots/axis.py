@@ -23,8 +23,8 @@ def round_step(rough: float) -> float:
 
 def compact(value: float, step: float) -> str:
     """A tick in few letters, such as 20k."""
-    unit, mark = (1e6, "M") if step >= 1e6 else (1e3, "k") if step >= 1e3 else (1, "")
-    return figure(value / unit, decimals_for(step / unit, 1)) + mark * bool(value)
+    unit, mark = next((each for each in ((1e6, "M"), (1e3, "k")) if step >= each[0]), (1, ""))
+    return figure(value / unit, decimals_for(step / unit, 1)) + (mark if value else "")
 
 
 def round_values(low: float, high: float, most: float) -> tuple[list[float], float]:
@@ -75,7 +75,7 @@ class NumberAxis(pg.AxisItem):
             self.setWidth(longest + 12 + metrics.height() * self.label.isVisible())
         else:
             longest = max((metrics.horizontalAdvance(text) for _, text in upright), default=0)
-            self.setHeight(max(longest + 8, (2 * metrics.height() + 10) * bool(ticks), 6))
+            self.setHeight(max(longest + 8, 2 * metrics.height() + 10 if ticks else 0))
 
     def name_columns(self, names: Mapping[float, str], room: float) -> None:
         """Level if they fit or nearly, or else on end, and then as many as there is room for."""

@@ -92,6 +92,7 @@ class Canvas(pg.PlotWidget):
             fitted = self.fontMetrics().elidedText(
                 shorten(title, 60), Qt.TextElideMode.ElideMiddle, room
             )
+            axis.label.setFont(self.font())
             axis.setLabel(html.escape(fitted), color=self.theme.faint)
             axis.showLabel(bool(title))
 

@@ -105,7 +105,9 @@ class Arrows:
             np.minimum(tips.min(axis=0), [left, bottom]),
             np.maximum(tips.max(axis=0), [right, top]),
         )
-        cloud = Cloud(across.values, up.values, *painted(grouping.codes, len(grouping.names)))
+        # With no groups the rows are gray, and the arrows stand out.
+        codes = np.full_like(grouping.codes, -1) if grouping.is_whole else grouping.codes
+        cloud = Cloud(across.values, up.values, *painted(codes, len(grouping.names)))
         blank = int(np.isnan(across.values).sum())
         scene = Scene(
             across,
@@ -168,7 +170,7 @@ class Biplot(Scatter):
                         text,
                         self.theme.text,
                         anchor=(0.5, 0.5),
-                        fill=see_through(self.theme.card, 0.6),
+                        fill=see_through(self.theme.card, 0.8),
                     )
                     item.textItem.document().setDocumentMargin(1)
                     item.setPos(*(np.array(room.center().toTuple()) * pixel))

@@ -23,14 +23,14 @@ class Line:
 
 
 ELBOW = (
-    Line("within_ss", "Sum of within SS", "accent"),
+    Line("within_ss", "Within SS", "accent"),
     Line("drop", "Drop from the previous k", "error", dashed=True),
 )
 COST = (Line("cost", "Cost", "accent"), ELBOW[1])
 BIC = (Line("bic", "BIC", "accent"),)
 SILHOUETTE = (
     Line("silhouette", "Silhouette", "accent"),
-    Line("lead", "Lead over noise", "faint", dashed=True),
+    Line("lead", "Lead", "faint", dashed=True),
 )
 HEIGHTS = (Line("height", "Height", "accent"),)
 CALINSKI_HARABASZ = (Line("calinski_harabasz", "Calinski-Harabasz", "accent"),)

@@ -52,7 +52,10 @@ class Dendrogram(MovableCanvas):
     def show_tree(self, branches: Branches, k: int) -> None:
         is_new, self.branches, self.k = branches is not self.branches, branches, k
         self._drawing &= not is_new  # the last tree's picture may have failed, and never come
-        self.turn(self.sideways) if is_new else self.draw()
+        if is_new:
+            self.turn(self.sideways)
+        else:
+            self.draw()
 
     def turn(self, sideways: bool) -> None:
         assert self.branches
@@ -70,7 +73,7 @@ class Dendrogram(MovableCanvas):
         self.view.setMouseEnabled(not sideways, sideways)
         self.view.invertY(sideways)
         self.cut.setAngle(90 if sideways else 0)
-        self.cut.label.anchors = [(1, 0), (0, 0)] if sideways else [(0, 0), (0, 1)]
+        self.cut.label.anchors = [(1, 0), (0, 0)] if sideways else [(0, 1), (0, 1)]
         self.cut.label.setPosition(0.005)
         self.cut.setCursor(Qt.CursorShape.SplitHCursor if sideways else Qt.CursorShape.SplitVCursor)
         self.set_titles(*self._turned("", "Height"))
@@ -281,7 +284,7 @@ class Dendrogram(MovableCanvas):
             else range(0)
         )
         leaves = [(place + 0.5, self._leaf_label(place)) for place in places]
-        step = round_step(sight.top / (5 + 3 * (sight.heat is None)))
+        step = round_step(sight.top / (8 if sight.heat is None else 5))
         heights = [
             (value, figure(value, decimals_for(step, 1)))
             for value in np.arange(0, sight.top, step).tolist()

@@ -56,17 +56,19 @@ class HeatMap(MovableCanvas):
         self.clear_view()
         image = pg.ImageItem(self._colors(heat.shades), axisOrder="row-major", autoLevels=False)
         self.view.addItem(image)
-        stripe = columns / 70 * bool(heat.bands)
+        stripe = columns / 70 if heat.bands else 0
         for code, start, end in heat.bands:
             key = self._add_box(QRectF(-stripe, start, 0.8 * stripe, end - start))
             key.setPen(self.pen(cluster_color(code)))
             key.setBrush(cluster_color(code))
             if len(heat.bands) <= _MOST_RULED // 2:
                 self._add_box(QRectF(-stripe, start, columns + stripe, end - start))
-        for row in range(rows * (0 < len(heat.rows) <= _MOST_RULED)):
-            self._add_box(QRectF(0, row, columns, 1))
-        for column in range(columns * (bool(heat.rows) and columns <= _MOST_RULED)):
-            self._add_box(QRectF(column, 0, 1, rows))
+        if heat.rows and rows <= _MOST_RULED:
+            for row in range(rows):
+                self._add_box(QRectF(0, row, columns, 1))
+        if heat.rows and columns <= _MOST_RULED:
+            for column in range(columns):
+                self._add_box(QRectF(column, 0, 1, rows))
         if heat.outlined:
             code, start, end = heat.bands[heat.outlined[0]]
             box = self._add_box(QRectF(0, start, heat.outlined[1], end - start))
@@ -129,15 +131,17 @@ class HeatMap(MovableCanvas):
             return
         box, line = self.visible_box(), self.fontMetrics().height()
         shown = range(max(round(box.left), 0), min(round(box.right), len(heat.columns)))
+        names = [shorten(name, 32) for name in heat.rows]
+        beside = max(map(self.fontMetrics().horizontalAdvance, names), default=40)
         self.getAxis("bottom").name_columns(
-            {each + 0.5: heat.columns[each] for each in shown}, self.width() - 80
+            {each + 0.5: heat.columns[each] for each in shown}, self.width() - beside - 40
         )
         row_height, ticks = self.view.height() / len(heat.shades), list[tuple[float, str]]()
         for code, start, end in heat.bands:
             if not ticks or ((start + end) / 2 - ticks[-1][0]) * row_height >= line - 3:
                 ticks.append(((start + end) / 2, str(code + 1) if code >= 0 else "None"))
         every = math.ceil(line / max(row_height, 1e-3))
-        ticks += [(row + 0.5, shorten(name, 32)) for row, name in enumerate(heat.rows)][::every]
+        ticks += [(row + 0.5, name) for row, name in enumerate(names)][::every]
         self.getAxis("left").name_ticks(ticks)
         fits = row_height >= line and self.view.width() > 2.2 * line * len(shown)
         self._writing.cells = {}

@@ -16,6 +16,8 @@ from workbench.plots.cloud import DIMMED
 from workbench.plots.overlay import CENTER, RIGHT, write
 from workbench.plots.theme import Theme, cluster_color, see_through
 
+_MOST_TOLD = 15  # groups in a tooltip
+
 
 @dataclass(frozen=True, eq=False)
 class Panel:
@@ -99,7 +101,7 @@ class PanelPainter:
     ) -> None:
         shares = self._shares(focus)
         whole, own = (
-            part(0, max(pixels * share / shares.max(), 1.5 * bool(share)))
+            part(0, max(pixels * share / shares.max(), 1.5 if share else 0))
             for share in shares[:, bar]
         )
         if self.panel.shown.names:
@@ -274,7 +276,8 @@ def _bar_in_words(shown: Distribution, bar: int) -> str:
     else:
         ends = shown.edges[bar : bar + 2] + np.array([0.5, -0.5]) * shown.is_whole
         what = " to ".join(dict.fromkeys(_written(shown, end) for end in ends.tolist()))
-    what += " and beyond" * (shown.is_cut and bar in (0, len(shown.edges) - 2))
+    if shown.is_cut and bar in (0, len(shown.edges) - 2):
+        what += " and beyond"
     counts = shown.counts[:, bar]
     parts = [
         f"{shorten(name)}: {counts[code + 1]:,}"
@@ -282,7 +285,9 @@ def _bar_in_words(shown: Distribution, bar: int) -> str:
         if counts[code + 1]
     ]
     rows = f"{count(int(counts.sum()), 'row')} ({percent(counts.sum() / shown.counts.sum())})"
-    return "\n".join([what, rows, *parts[:15], *["…"] * (len(parts) > 15)])
+    if len(parts) > _MOST_TOLD:
+        parts[_MOST_TOLD:] = ["…"]
+    return "\n".join([what, rows, *parts])
 
 
 def _box_in_words(shown: Distribution, box: Box) -> str:

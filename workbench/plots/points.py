@@ -85,11 +85,11 @@ class Layer:
                     0.8 if style >= k else DIMMED,
                 )
             )
-        size = (
-            zoom()
-            * self.marker_size
-            * (0.45 if frame.image is not None else 0.7 if len(points) > 2000 else 1)
-        )
+        size = zoom() * self.marker_size
+        if frame.image is not None:
+            size *= 0.45
+        elif len(points) > 2000:
+            size *= 0.7
         points = points[order]
         self.markers.setData(
             x=cloud.x[points], y=cloud.y[points], brush=brushes[styles[order]], size=size
@@ -262,4 +262,7 @@ class PannableCanvas(PointsCanvas):
         self._settled.start()
 
     def _follow_view(self) -> None:
-        self.draw_points() if self.is_dense() else self.points_drawn()
+        if self.is_dense():
+            self.draw_points()
+        else:
+            self.points_drawn()

@@ -73,4 +73,7 @@ class RuleScatter(PannableCanvas):
 
     def select_point(self, place: QPointF, adds: bool) -> None:
         rule = self.point_near(place)
-        self.boxed.emit(None) if rule is None else self.rule_clicked.emit(rule)
+        if rule is None:
+            self.boxed.emit(None)
+        else:
+            self.rule_clicked.emit(rule)

@@ -9,18 +9,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent, Qt
 from PySide6.QtWidgets import QToolTip
 
-from workbench.core.arrays import Rows
+from workbench.core.arrays import Mask, Rows
 from workbench.core.words import count
 from workbench.plots.canvas import Canvas
 from workbench.plots.cloud import DIMMED
 from workbench.plots.theme import cluster_color, see_through
+from workbench.results.clustering import Clustering
 
 
 class Sizes(Canvas):
     picked = Signal(int)  # a cluster's code
 
     def __init__(self) -> None:
-        self.sizes: Rows = np.arange(0)
+        self.sizes: Rows = np.arange(0)  # of the rows in no cluster, and then of each cluster
         self.rest = ""
         self.captions: Sequence[str] = ()
         super().__init__("Sizes")
@@ -32,9 +33,17 @@ class Sizes(Canvas):
         for side in ("bottom", "left"):
             self.getAxis(side).whole_numbers = True
 
-    def show_sizes(self, sizes: Rows, selected: Rows | None = None) -> None:
-        """Both count the rows in no cluster, which show if `rest` names them, then in each."""
-        self.sizes, self.selected = sizes, selected
+    def show_sizes(self, result: Clustering, points: Mask | None) -> None:
+        """With the share of each bar that the selected `points` have."""
+        self.captions, self.rest = result.captions, result.rest_name if result.rest else ""
+        self.sizes = np.append(result.rest, result.clusters.sizes)
+        self.selected = None
+        if points is not None:
+            self.selected = np.bincount(result.codes[points] + 1, minlength=result.k + 1)
+        self._draw()
+
+    def _draw(self) -> None:
+        sizes, selected = self.sizes, self.selected
         self.plotItem.clear()
         self.getAxis("bottom").zero_name = self.rest
         numbers = np.arange(0 if self.rest else 1, len(sizes))
@@ -62,12 +71,12 @@ class Sizes(Canvas):
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
         if event and len(self.sizes) and event.size().width() != event.oldSize().width():
-            self.show_sizes(self.sizes, self.selected)
+            self._draw()
 
     def restyle(self) -> None:
         super().restyle()
         if len(self.sizes):
-            self.show_sizes(self.sizes, self.selected)
+            self._draw()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         number, text = round(self.place_of(event).x()), ""

@@ -37,11 +37,8 @@ def provenance(findings: Findings) -> Iterator[Html]:
         ]
         held = len(table.kept) - len(table.training)
         left = len(table) - len(result.codes) - held
-        facts["Rows used"] = (
-            f"{len(result.codes):,} of {len(table):,}"
-            + f"; {held:,} held out" * bool(held)
-            + f"; {left:,} left out" * bool(left)
-        )
+        others = [f"{rows:,} {how} out" for rows, how in ((held, "held"), (left, "left")) if rows]
+        facts["Rows used"] = "; ".join([f"{len(result.codes):,} of {len(table):,}", *others])
         facts |= {
             "Inputs": listed(inputs, _MOST_NAMES),
             "Not used": listed(unused, _MOST_NAMES) or "none",

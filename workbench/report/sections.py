@@ -117,10 +117,10 @@ def _portraits(found: Segments) -> Iterator[Html]:
     )
     for code in range(found.result.k):
         sentence, aside = found.profile.sentence(code + 1), found.profile.aside(code + 1)
-        parts = [tag("p", how, kind="faint")] * (not code)
+        parts = [tag("p", how, kind="faint")] if code == 0 else []
         parts += [
             tag("h3", _segment(found, code)),
-            tag("p", f"{sentence}.", f" In the other columns: {aside}." * bool(aside)),
+            tag("p", f"{sentence}.", f" In the other columns: {aside}." if aside else ""),
         ]
         for panels in found.panels[code : code + 1]:
             plain = [replace(each, corner="") for each in panels]
@@ -135,9 +135,9 @@ def _averages(found: Segments) -> Iterator[Html]:
     others = [each for each in every if each.aspect not in found.profile.inputs]
     lines = inputs[: max(_MOST_LINES - len(others), 2 * _MOST_LINES // 3)]
     lines += others[: _MOST_LINES - len(lines)]
-    some = f" These are the {len(lines)} of {len(every):,} lines with the strongest ties." * (
-        len(lines) < len(every)
-    )
+    some = ""
+    if len(lines) < len(every):
+        some = f" These are the {len(lines)} of {len(every):,} lines with the strongest ties."
     told = (
         "In original units. Orange is above the overall average and blue below. Columns in "
         "italics were not used to find the segments. Tie: "
@@ -179,19 +179,16 @@ def _short_rules(found: Segments) -> Iterator[Html]:
     if (rules := found.short_rules) is None:
         return
     shown = rules.table.nlargest(_MOST_SHORT_RULES, "share").sort_index()
-    some = f" These are the {len(shown)} of {len(rules.table)} rules with the most rows." * (
-        len(shown) < len(rules.table)
-    )
+    some = ""
+    if len(shown) < len(rules.table):
+        some = f" These are the {len(shown)} of {len(rules.table)} rules with the most rows."
+
+    def name_of(cluster: int) -> str:
+        return _segment(found, cluster - 1) if cluster else found.result.rest_name
+
     rows = (
         [
-            text(
-                ""
-                if repeats
-                else _segment(found, cluster - 1)
-                if cluster
-                else found.result.rest_name,
-                width="30%",
-            ),
+            text("" if repeats else name_of(cluster), width="30%"),
             text(conditions.replace(" ≤ ", "\xa0≤\xa0").replace(" > ", "\xa0>\xa0")),
             number(percent(share)),
             number(percent(right)),
@@ -268,11 +265,11 @@ def _rules(rules: Rules, top: Rules) -> Iterator[Html]:
             ),
             number(f"{top.measure('count')[place]:,}"),
             number(percent(top.measure("confidence")[place])),
-            number(precise(top.measure("lift")[place]) + " *" * bool(top.by_chance()[place])),
+            number(precise(top.measure("lift")[place]) + (" *" if top.by_chance()[place] else "")),
         ]
         for place in range(len(top))
     )
-    chance = " A star marks a rule that could be chance." * bool(top.by_chance().any())
+    chance = " A star marks a rule that could be chance." if top.by_chance().any() else ""
     headings = [
         ("Baskets with", False),
         ("Also hold", False),

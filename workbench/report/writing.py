@@ -39,7 +39,7 @@ def write_report(path: PathLike, *results: Scorer, progress: Progress = silent) 
     )
     if QApplication.instance() is None:
         has_no_display = sys.platform == "linux" and not os.environ.get("QT_QPA_PLATFORM")
-        QApplication(["workbench", *["-platform", "offscreen"] * has_no_display])
+        QApplication(["workbench", "-platform", "offscreen"] if has_no_display else ["workbench"])
     steps = rendering(findings, suffix)
     try:
         while True:
@@ -104,7 +104,8 @@ def _pdf(blocks: list[Html], title: str) -> Generator[float, None, bytes]:
         waiting = blocks[::-1]
         while waiting:
             block = waiting.pop()
-            gap = (26 if block.startswith("<h2") else 10) * bool(top)
+            gap = 26 if block.startswith("<h2") else 10
+            gap = gap if top else 0
             document, room = _laid_out(block, writer, font), height - top - gap
             if (
                 document.size().height() > room

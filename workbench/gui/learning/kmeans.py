@@ -76,7 +76,10 @@ class KMeansLesson(PointsLesson):
     def draw(self, glides: bool) -> None:
         self._glide.stop()
         self._from, self.board.frame = self.board.centers, self.frames[self.place]
-        self._glide.start() if glides else self._place_centers(1.0)
+        if glides:
+            self._glide.start()
+        else:
+            self._place_centers(1.0)
 
     def _place_centers(self, done: float) -> None:
         to = self.board.frame.centers

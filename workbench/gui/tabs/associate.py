@@ -92,6 +92,10 @@ class AssociateTab(ResultsTab):
         self.basket_form.ask(dict(options))
         self._read_baskets()
 
+    def take_options_of(self, result: Result) -> None:
+        if not (result.file_name or self.project.is_out_of_date(result.model)):
+            self.start_with(result.model.settings)
+
     def apply_settings(self, remedy: Remedy) -> None:
         """Run the shown result again with the change or, before there is one, change the form."""
         own = self.result and remedy in [

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QProgressBar, QScrollArea, QStackedWidget, QWidget
 
 from workbench.core.notes import Note, Remedy
+from workbench.gui.forms import fit_captions
 from workbench.gui.jobs import Runner
 from workbench.gui.notes import ErrorBox, NoteBar
 from workbench.gui.sheet_view import SheetView
@@ -44,6 +45,7 @@ class Tab(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.advice)
         self._notes: Sequence[Note] = ()
+        self._what_next = ""
         self._slow = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
         self._slow.timeout.connect(self._show_busy)
         self.show_progress_of(self.runner)
@@ -78,6 +80,7 @@ class Tab(QWidget):
             self._side.setFixedWidth(
                 max(_SIDE_WIDTH, 19 * QFontMetrics(QApplication.font()).height())
             )
+            fit_captions(self)
             for table in self.findChildren(SheetView):
                 table.follow_the_font()
             for canvas in self.findChildren(Canvas):
@@ -112,7 +115,7 @@ class Tab(QWidget):
 
     def apply(self, remedy: Remedy) -> None:
         if "exact_text" in remedy.changes:
-            self.workspace.save_again_exactly()
+            self.workspace.saver.save_again_exactly()
         elif remedy.target == "settings":
             self.apply_settings(remedy)
         elif remedy.target == "choice":
@@ -132,6 +135,7 @@ class Tab(QWidget):
         self.workspace.told.emit("Stopped.")
 
     def show_advice(self, what_next: str) -> None:
+        self._what_next = what_next
         self.advice.setText(what_next)
         self._pages.setCurrentIndex(0)
         self.show_notes(())
@@ -153,7 +157,10 @@ class Tab(QWidget):
         QTimer.singleShot(0, self, lambda: self._side.ensureWidgetVisible(self.error, 0, 0))
 
     def _press(self) -> None:
-        self.stop() if self.progress.isVisible() else self.execute()
+        if self.progress.isVisible():
+            self.stop()
+        else:
+            self.execute()
 
     def _follow_runner(self, busy: bool) -> None:
         if busy:
@@ -166,6 +173,7 @@ class Tab(QWidget):
     def _show_busy(self) -> None:
         busy, shown = self.is_busy, self.execute_button
         self.progress.setVisible(busy)
+        self.advice.setText("Working…" if busy else self._what_next)
         shown.setText("Stop   Esc" if busy else "Execute   F2")
         shown.setAccessibleName("Stop" if busy else "Execute")
         shown.setObjectName("stop" if busy else "primary")

@@ -2,26 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from workbench.algorithms.methods import METHODS
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count
+from workbench.gui.tabs.measure_row import MeasureRow
 from workbench.gui.tabs.method_form import MethodForm
 from workbench.gui.tabs.results import ResultsTab
 from workbench.gui.views.cluster_views import CLUSTER_VIEWS
-from workbench.gui.widgets import ElidedLabel, explain
 from workbench.gui.workspace import Workspace
 from workbench.project import Result
 from workbench.results.clustering import Clustering
 from workbench.results.hierarchy import Hierarchy
-from workbench.results.measures import MEASURES
 from workbench.results.model import Model
 from workbench.results.sweep import Sweep
-
-_MOST_MEASURES = 4
 
 
 class ClusterTab(ResultsTab):
@@ -36,8 +32,8 @@ class ClusterTab(ResultsTab):
         self.form = MethodForm()
         self.form.clusters_edited.connect(self._move_the_cut)
         workspace.cut_asked.connect(self._follow_the_cut)
-        self.measures = [ElidedLabel() for _ in range(_MOST_MEASURES)]
-        self.lay_out_views([self.form], [kind(workspace) for kind in CLUSTER_VIEWS], *self.measures)
+        self.measures = MeasureRow()
+        self.lay_out_views([self.form], [kind(workspace) for kind in CLUSTER_VIEWS], self.measures)
         self.refresh()
 
     def options(self) -> dict[str, Any]:
@@ -54,6 +50,11 @@ class ClusterTab(ResultsTab):
         self.form.from_tree.setChecked(False)
         self.form.set_values({**METHODS[options["method"]]().values(), **options})
 
+    def take_options_of(self, result: Result) -> None:
+        tried = {"clusters": max(result.sweep.models)} if result.sweep else {}
+        self.form.set_values({**result.model.settings, **tried, "method": result.model.method})
+        self.form.iterate.setChecked(result.sweep is not None)
+
     def apply(self, remedy: Remedy) -> None:
         super().apply(remedy)
         if remedy.target == "steps":
@@ -64,9 +65,7 @@ class ClusterTab(ResultsTab):
         result = self.result
         # An error's remedy mends the run that failed, whose options are still in the form.
         if result and isinstance(result.model, Model) and remedy is not self.error.remedy:
-            tried = {"clusters": max(result.sweep.models)} if result.sweep else {}
-            self.form.set_values({**result.model.settings, **tried, "method": result.model.method})
-            self.form.iterate.setChecked(result.sweep is not None)
+            self.take_options_of(result)
             self._keep_k = (
                 None if remedy.changes.keys() & {"clusters", "method"} else result.model.k
             )
@@ -115,7 +114,7 @@ class ClusterTab(ResultsTab):
         for view in self.views:
             view.set_result(result if view in shown else None)
         if result and isinstance(model, Clustering):
-            self._show_measures(model)
+            self.measures.show_measures(model)
             notes = [*(result.sweep.notes if result.sweep else ()), *model.notes]
             if self.project.is_out_of_date(model):
                 # A step for its table would be taken on another.
@@ -168,10 +167,3 @@ class ClusterTab(ResultsTab):
         noun = "training row" if model.data.partition.partition else "row"
         rows, inputs = len(model.codes), len(model.preparation.sources)
         self.workspace.told.emit(f"Clustered {count(rows, noun)} on {count(inputs, 'input')}.")
-
-    def _show_measures(self, model: Clustering) -> None:
-        for shown, told in zip_longest(self.measures, model.measures().items()):
-            shown.setVisible(told is not None)
-            if told:
-                explain(shown, *MEASURES[told[0]])
-                shown.setText(told[1])

@@ -69,10 +69,9 @@ class ColumnList(SheetView):
         widths = super().natural_widths()
         measure = self.fontMetrics().horizontalAdvance
         widths[TYPE], widths[ROLE] = measure("Categorical") + 40, 4 * (measure("Ignore") + 20) + 12
-        widths[0], widths[WEIGHT] = (
-            min(widths[0], 170),
-            widths[WEIGHT] * (not self.isColumnHidden(WEIGHT)),
-        )
+        widths[0] = min(widths[0], 170)
+        if self.isColumnHidden(WEIGHT):
+            widths[WEIGHT] = 0
         widths[VALUES] += _BARS_WIDTH + 24
         return widths
 
@@ -186,6 +185,8 @@ class _Painter(QStyledItemDelegate):
         )
         painter.setPen(QColor(theme.faint if quiet else theme.text))
         room = cell.adjusted(6, 0, -6, 0)
+        if index.column() == VALUES and option.fontMetrics.horizontalAdvance(text) > room.width():
+            text = text.partition(", mean ")[0]  # rather than a number that is cut short
         elided = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, index.data(Qt.ItemDataRole.TextAlignmentRole), elided)
         painter.restore()

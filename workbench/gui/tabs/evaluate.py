@@ -66,7 +66,10 @@ class EvaluateTab(ViewingTab):
         self.own_views[self.views.index(self.view)].execute()
 
     def export(self) -> None:
-        self.score.export() if self.view is self.score else super().export()
+        if self.view is self.score:
+            self.score.export()
+        else:
+            super().export()
 
     def options(self) -> dict[str, Any]:
         forms = [form.values() for form in self._forms]
@@ -87,12 +90,12 @@ class EvaluateTab(ViewingTab):
 
     def apply(self, remedy: Remedy) -> None:
         if remedy.target == "reading":
-            self.score.read_again(remedy.changes)
+            self.score.source.read_with(remedy.changes)
         else:
             super().apply(remedy)
 
     def offer_choice(self, option: str) -> None:
-        self.score.offer_choice(option)
+        self.score.source.offer_choice(option)
 
     def show_view(self, view: View) -> None:
         super().show_view(view)
@@ -135,8 +138,8 @@ class EvaluateTab(ViewingTab):
         if current := self.project.current:
             view = self.own_views[self.views.index(self.view)]
             is_stale = self.project.is_out_of_date(current.model) and not current.file_name
-            own_rows = view is not self.score or self.score.source in PARTS
-            self.show_content([*[_OWN_ROWS] * (is_stale and own_rows), *view.notes])
+            own_rows = view is not self.score or self.score.source.kind in PARTS
+            self.show_content([_OWN_ROWS, *view.notes] if is_stale and own_rows else view.notes)
 
 
 def _side_of(view: EvaluateView) -> tuple[QWidget | None, ...]:

@@ -119,7 +119,10 @@ class LearnTab(Tab):
         self.card.hint.setText(lesson.hint)
         if lesson in self._stale:
             self._stale.remove(lesson)
-            lesson.follow_data() if lesson.frames else lesson.load()
+            if lesson.frames:
+                lesson.follow_data()
+            else:
+                lesson.load()
         self._tell()
 
     def execute(self) -> None:
@@ -165,7 +168,7 @@ class LearnTab(Tab):
             lesson.go_to(place)
             frame = lesson.frames[place]
             image = slide(lesson.board, frame.title, frame.text)
-            self.workspace.transfer(
+            self.workspace.saver.transfer(
                 lambda _: write_whole(paths[place], png_of(image)),
                 lambda _: self._save_from(place + 1, lesson, frames, paths, was),
             )
@@ -194,7 +197,10 @@ class LearnTab(Tab):
         self._take_the_keys()
         self._player.start(_PAUSES_MS[self.speed.value()])
         self.play.setText("Pause")
-        self._play_on() if self.forward.isEnabled() else self.lesson.go_to(0)
+        if self.forward.isEnabled():
+            self._play_on()
+        else:
+            self.lesson.go_to(0)
 
     def _play_on(self) -> None:
         self.lesson.go_to(self.lesson.place + 1, glides=True)

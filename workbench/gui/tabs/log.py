@@ -67,7 +67,11 @@ class LogTab(Tab):
         )
         self.lay_out([about, holder(row(save, copy_script, gap=7))], [None], holder(page))
         self.execute_button.hide()
-        for signal in (workspace.data_changed, workspace.results_changed, workspace.log_changed):
+        for signal in (
+            workspace.data_changed,
+            workspace.results_changed,
+            workspace.saver.log_changed,
+        ):
             signal.connect(self.execute)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -81,7 +85,7 @@ class LogTab(Tab):
             self.show_advice("Open a table, and its first line will stand here.")
             return
         lines = project.script.splitlines()
-        shown = (each[:_LONGEST_LINE] + " …" * (len(each) > _LONGEST_LINE) for each in lines)
+        shown = (f"{each[:_LONGEST_LINE]} …" if each[_LONGEST_LINE:] else each for each in lines)
         self.script.setPlainText("\n".join(shown))
         self.script.verticalScrollBar().setValue(len(lines))
         self.show_content(())
@@ -100,7 +104,7 @@ class LogTab(Tab):
     def export(self) -> None:
         stem = (self.project.data and self.project.data.source.stem) or "workbench"
         if path := ask_to_save(self, "Save the script", f"{stem}_script.py", SCRIPTS):
-            self.workspace.write_file(path, self.project.script.encode(), None)
+            self.workspace.saver.write_file(path, self.project.script.encode(), None)
 
     def _copy(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)

@@ -1,6 +1,6 @@
 """The results so far, for going back and comparing."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -22,6 +22,8 @@ def result_title(project: Project, result: Result) -> str:
 
 
 class ResultList(QListWidget):
+    chosen = Signal(object)
+
     def __init__(self, workspace: Workspace, kind: type[Scorer]) -> None:
         super().__init__()
         self.workspace, self.project = workspace, workspace.project
@@ -40,14 +42,16 @@ class ResultList(QListWidget):
         action(
             self,
             "Save Model…",
-            lambda: self.workspace.save_model(self, self.project.latest(self.kind)),
+            lambda: self.workspace.saver.save_model(self, self.project.latest(self.kind)),
         )
         remove = action(self, "Remove", self._remove, QKeySequence.StandardKey.Delete)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
     def _choose(self, place: int) -> None:
         if place >= 0:
-            self.workspace.show(self._listed()[place])
+            result = self._listed()[place]
+            self.chosen.emit(result)
+            self.workspace.show(result)
 
     def _remove(self) -> None:
         if result := self.project.latest(self.kind):

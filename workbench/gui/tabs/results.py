@@ -25,13 +25,14 @@ class ResultsTab(ViewingTab):
     _then: Callable[[], object] | None = None
 
     def lay_out_views(
-        self, options: Sequence[QWidget], views: Sequence[View], *beside: QWidget
+        self, options: Sequence[QWidget], views: Sequence[View], beside: QWidget
     ) -> None:
         self.results = ResultList(self.workspace, self.kind)
         results_card = Card("Results", self.results)
         results_card.setMinimumHeight(110)
         self.results.add_actions()
-        self.lay_out(options, [results_card], self.pages_of(views, *beside))
+        self.results.chosen.connect(self.take_options_of)
+        self.lay_out(options, [results_card], self.pages_of(views, beside))
         self.workspace.results_changed.connect(self.refresh)
         self.workspace.data_changed.connect(self.refresh)
 
@@ -47,6 +48,9 @@ class ResultsTab(ViewingTab):
 
     def start_with(self, options: Mapping[str, Any]) -> None:
         """Set these options, and the others to their defaults."""
+        raise NotImplementedError
+
+    def take_options_of(self, result: Result) -> None:
         raise NotImplementedError
 
     def execute(self, then: Callable[[], object] | None = None) -> None:

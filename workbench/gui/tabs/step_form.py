@@ -117,7 +117,8 @@ class StepForm(QWidget):
             raise WorkbenchError(
                 "No rows are selected. Drag over a plot, or click a cluster's bar."
             )
-        given: list[Any] = [self.other] if kind is Join else [model] if kind is ClustersOf else []
+        leading: dict[type, list[Any]] = {Join: [self.other], ClustersOf: [model]}
+        given = leading.get(kind, [])
         step = self.editing if kind is Keep and self.editing else kind(*given, **values)
         return lambda _: [step]
 

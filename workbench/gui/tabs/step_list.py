@@ -35,7 +35,7 @@ class StepList(Card):
         self.remove = button("Remove", self._remove, "link", "Removes the chosen step.")
         self.save = button(
             "Save…",
-            lambda: workspace.save_steps(self),
+            lambda: workspace.saver.save_steps(self),
             "link",
             "Saves the steps, for another table or the command line.",
         )

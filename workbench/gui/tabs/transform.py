@@ -120,7 +120,7 @@ class TransformTab(Tab):
         if self.project.data is None:
             self.show_error("There is nothing to export yet. Open a table first.")
         else:
-            self.workspace.save_sheet(self, prepared_sheet(self.project.data), "prepared")
+            self.workspace.saver.save_sheet(self, prepared_sheet(self.project.data), "prepared")
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLabel, QStackedWidget, QTabBar, QWidget
 
 from workbench.gui.jobs import Runner
 from workbench.gui.tabs.base import Tab
@@ -33,7 +33,7 @@ class ViewingTab(Tab):
         for runner in self._watched:
             runner.stop()
 
-    def pages_of(self, views: Sequence[View], *beside: QWidget) -> QWidget:
+    def pages_of(self, views: Sequence[View], beside: QWidget | None = None) -> QWidget:
         self.views, self._offered = list(views), list[View]()
         self.view_bar, self._view_pages = (
             QTabBar(expanding=False, usesScrollButtons=False),
@@ -44,8 +44,11 @@ class ViewingTab(Tab):
         self.view_bar.currentChanged.connect(lambda place: self.show_view(self._offered[place]))
         for view in views:
             self._view_pages.addWidget(view)
-        content = column(row(self.view_bar, None, *beside, gap=18), self._view_pages, gap=8)
-        return holder(content)
+        if isinstance(beside, QLabel):
+            beside.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        head = row(self.view_bar, beside, gap=18)
+        head.setStretch(1, 1)
+        return holder(column(head, self._view_pages, gap=8))
 
     @property
     def view(self) -> View:

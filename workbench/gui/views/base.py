@@ -136,7 +136,7 @@ class View(QWidget):
             except WorkbenchError as error:
                 self.workspace.failed.emit(str(error))
             else:
-                self.workspace.save(
+                self.workspace.saver.save(
                     path, lambda _: write_whole(path, content()), "A picture was saved as", which
                 )
 

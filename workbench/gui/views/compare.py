@@ -104,7 +104,7 @@ class CompareView(AssessingView):
         self.runner.start(work, lambda found: self._show(model, other, *found))
 
     def export(self) -> None:
-        self.workspace.save_sheet(self, self._cross, "cross_table")
+        self.workspace.saver.save_sheet(self, self._cross, "cross_table")
 
     def _choose(self, place: int) -> None:
         self._chosen = _identity(self._others[place])
@@ -141,7 +141,7 @@ class CompareView(AssessingView):
                 across,
                 (),
                 describe,
-                lambda *cell: f"{counts[cell]:,}" * bool(counts[cell]),
+                lambda *cell: f"{counts[cell]:,}" if counts[cell] else "",
                 rows=down,
             )
         )

@@ -114,15 +114,15 @@ class MissingView(ExploreView):
             )
 
         def write(pattern: int, column: int) -> str:
-            return "blank" * bool(patterns[pattern, column])
+            return "blank" if patterns[pattern, column] else ""
 
         self.map.show_heat(
             Heat(np.where(patterns, 1, -0.2), gaps.names, (), describe, write, rows=names)
         )
-        some = f"the commonest {len(patterns)} of {len(gaps.counts):,}; " * (
-            len(gaps.counts) > len(patterns)
-        )
-        self.card.hint.setText(f"{some}orange is blank; click a pattern to select its rows")
+        hint = "orange is blank; click a pattern to select its rows"
+        if len(patterns) < len(gaps.counts):
+            hint = f"the commonest {len(patterns)} of {len(gaps.counts):,}; {hint}"
+        self.card.hint.setText(hint)
         self.table.show_sheet(
             exploration.sheet(gaps.by_column).made_by("blanks", exploration),
             Look(formats={2: percent}, wide=1),
@@ -136,7 +136,7 @@ class MissingView(ExploreView):
 
     def _save_patterns(self) -> None:
         exploration, gaps = self._shown
-        self.workspace.save_sheet(
+        self.workspace.saver.save_sheet(
             self,
             exploration.sheet(gaps.frame.astype(int)).made_by("patterns", exploration),
             "patterns",

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
+from workbench.data.columns import Column
 from workbench.data.table import Table
 from workbench.exploring.distributions import Distribution
 from workbench.gui.views.base import View
@@ -68,9 +69,10 @@ class PanelsView(View):
 
     def draw_selection(self) -> None:
         page = self._page
-        self.draw() if self.runner.busy or not page else self.show_page(
-            lambda _: page, self.panels.across
-        )
+        if self.runner.busy or not page:
+            self.draw()
+        else:
+            self.show_page(lambda _: page, self.panels.across)
 
     def export(self) -> None:
         self.save_picture(self.panels)
@@ -108,19 +110,19 @@ class HistogramsView(ExploreView, PanelsView):
         )
         columns = [each for each in exploration.drawn if not boxes or each.seen.levels is None]
         if not columns:
-            self.show_message(
-                f"There is no {'numeric ' * boxes}column to draw. Choose some on the left."
-            )
+            wanted = "numeric column" if boxes else "column"
+            self.show_message(f"There is no {wanted} to draw. Choose some on the left.")
             return
         across, down = self.fitting()
         columns = columns[self.pager.page(len(columns), across * down)]
-        self.show_page(
-            lambda progress: in_parallel(
-                lambda each: (exploration.table, Panel(Distribution.of(each, grouping, boxes))),
-                columns,
-                progress,
-            )
-        )
+        has_captions = any(each.label != each.name for each in columns)
+
+        def panel(column: Column) -> tuple[Table, Panel]:
+            shown = replace(Distribution.of(column, grouping, boxes), title=column.name)
+            caption = ", ".join(column.change.words if column.change else ())
+            return exploration.table, Panel(shown, caption if has_captions else None)
+
+        self.show_page(lambda progress: in_parallel(panel, columns, progress))
 
 
 class BoxesView(HistogramsView):

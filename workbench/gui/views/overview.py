@@ -73,14 +73,7 @@ class Overview(ClusterView):
 
     def draw_selection(self) -> None:
         points = self.selected_points()
-        counts = (
-            None
-            if points is None
-            else np.bincount(self.model.codes[points] + 1, minlength=self.model.k + 1)
-        )
-        self.sizes.captions = self.model.captions
-        self.sizes.rest = self.model.rest_name if self.model.rest else ""
-        self.sizes.show_sizes(np.append(self.model.rest, self.model.clusters.sizes), counts)
+        self.sizes.show_sizes(self.model, points)
         if not self.centers.hasFocus() or points is None:
             self.centers.selectionModel().reset()
             self.centers.viewport().update()

@@ -155,7 +155,7 @@ class ScatterView(PointsView):
         if scene.unplaced:
             hints.insert(0, f"{count(scene.unplaced, 'row')} with no value not drawn")
         self.card.hint.setText("" if self.compact else "; ".join(hints))
-        self.card.setToolTip("; ".join(hints).capitalize() * self.compact)
+        self.card.setToolTip("; ".join(hints).capitalize() if self.compact else "")
 
 
 class CompactScatter(ScatterView):

@@ -56,8 +56,10 @@ class Preview(PanelsView):
                     Distribution.of(column, groupings[side]),
                     skew_in(column, tables[side]),
                 )
-                words = column.change.words if column.change else ()
-                caption = ", ".join([*words, *[f"skew {figure(skew, 1)}"] * (not math.isnan(skew))])
+                words = [*column.change.words] if column.change else []
+                if not math.isnan(skew):
+                    words.append(f"skew {figure(skew, 1)}")
+                caption = ", ".join(words)
                 return tables[side], Panel(replace(shown, title=column.name), caption, not side)
 
             return in_parallel(

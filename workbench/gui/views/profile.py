@@ -47,9 +47,10 @@ class ProfileView(AssessingView):
         explain(
             self.name,
             "Name",
-            "The cluster's name, everywhere; empty it to get the suggested one back.",
+            "The cluster's name; Enter goes on to the next, and an empty one gets the suggestion.",
         )
         self.name.editingFinished.connect(self.commit)
+        self.name.returnPressed.connect(self._name_the_next)
         self.parts, self._stack, switches = (
             [kind(self.workspace) for kind in PARTS],
             QStackedWidget(),
@@ -96,20 +97,27 @@ class ProfileView(AssessingView):
             self._show_cluster(Profiled(self.shown.result, self.shown.profile, code + 1))
 
     def _show_cluster(self, shown: Profiled) -> None:
+        is_another = not self.shown or self.shown.number != shown.number
         self.shown, number = shown, shown.number
         self.swatch.setPixmap(_swatch(number - 1))
-        self.name.setText(shown.result.naming[number - 1])
-        self.name.setCursorPosition(0)
+        name = shown.result.naming[number - 1]
+        if is_another or (self.name.text() != name and not self.name.isModified()):
+            self.name.setText(name)
+            self.name.setCursorPosition(0)
         aside = shown.profile.aside(number)
-        self.sentence.setText(
-            f"{shown.profile.sentence(number)}." + f" In the other columns: {aside}." * bool(aside)
-        )
+        others = f" In the other columns: {aside}." if aside else ""
+        self.sentence.setText(f"{shown.profile.sentence(number)}.{others}")
         for part in self.parts:
             part.show_profile(shown)
 
     def _start_renaming(self) -> None:
         self.name.setFocus()
         self.name.selectAll()
+
+    def _name_the_next(self) -> None:
+        self.commit()
+        self.clusters.setCurrentRow(min(self.clusters.currentRow() + 1, self.clusters.count() - 1))
+        self._start_renaming()
 
     def commit(self) -> None:
         if (
@@ -123,7 +131,7 @@ class ProfileView(AssessingView):
 
     def _save_sentences(self) -> None:
         if self.shown:
-            self.workspace.save_sheet(
+            self.workspace.saver.save_sheet(
                 self, sentences_sheet(self.shown.result, self.shown.profile), "segments"
             )
 

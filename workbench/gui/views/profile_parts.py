@@ -62,7 +62,7 @@ class _Aspects(Part, PanelsView):
                 (shown.result.data, each)
                 for each in profile_panels(shown.result, shown.number, aspects, progress)
             ],
-            0 if self.are_inputs else max(len(aspects), 3) * (down == 1),
+            max(len(aspects), 3) if down == 1 and not self.are_inputs else 0,
         )
 
 

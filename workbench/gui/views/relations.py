@@ -113,7 +113,7 @@ class CorrelationsView(ExploreView):
         action(
             self.map,
             "Save as CSV, xlsx or Parquet…",
-            lambda: self.workspace.save_sheet(self, self._sheet, "correlations"),
+            lambda: self.workspace.saver.save_sheet(self, self._sheet, "correlations"),
         )
         self.method = combo_box(
             "Correlation",
@@ -246,4 +246,4 @@ class ComponentsView(RowsView):
         sheet = exploration.sheet(self.analysis.variances).made_by(
             "components", exploration, standardize
         )
-        self.workspace.save_sheet(self, sheet, "components")
+        self.workspace.saver.save_sheet(self, sheet, "components")

@@ -80,10 +80,9 @@ class RuleFilters(QWidget):
 
     def _show_range(self) -> None:
         limits = self.query.ranges.get(self.measure.currentData(), (-math.inf, math.inf))
+        mark = "%" if self._unit > 1 else ""
         for line, limit in zip(self.limits, limits, strict=True):
-            line.setText(
-                f"{limit * self._unit:.4g}{'%' * (self._unit > 1)}" if math.isfinite(limit) else ""
-            )
+            line.setText(f"{limit * self._unit:.4g}{mark}" if math.isfinite(limit) else "")
 
     def _read(self) -> None:
         self._pause.stop()

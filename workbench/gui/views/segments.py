@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.assessing.segmentation import yes_level
 from workbench.assessing.slicing import Slice, values_to_choose
-from workbench.core.arrays import Mask, Rows
+from workbench.core.arrays import Mask
 from workbench.core.progress import Progress
 from workbench.core.words import count, figure, percent, shorten
 from workbench.data.sheet import Sheet
@@ -37,7 +37,7 @@ _MOST_MEASURES, _AT_FIRST = 12, 4
 @dataclass(frozen=True, eq=False)
 class _Figures:
     selection: Mask | None  # over the table's rows
-    counts: Rows | None
+    points: Mask | None  # the same, over the clustered rows
     charts: list[Bars]
     rows: Sheet
 
@@ -68,9 +68,9 @@ class SegmentsView(AssessingView):
         grid = form_grid()
         add_row(grid, "Only where", self.category)
         add_row(grid, "Is", self.value)
-        self.options, self.measures = holder(grid), Checklist("Measures")
+        self.options, self.measures = holder(grid), Checklist("Columns")
         self.measures.changed.connect(self._refresh)
-        self.listing = Card("Measures", self.measures, "to average")
+        self.listing = Card("Columns", self.measures, "to average")
 
     def build(self) -> QWidget:
         self.averages, self.sizes, self.scatter = (
@@ -91,7 +91,7 @@ class SegmentsView(AssessingView):
         self.rows_card = Card("Rows", self.table, "", self.clear)
         self.averages_card = Card("Averages", self.averages)
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=8, childrenCollapsible=False)
-        middle = row(self.scatter, Card("Count", self.sizes, "click a bar; Ctrl adds"), gap=8)
+        middle = row(self.scatter, Card("Sizes", self.sizes, "click a bar; Ctrl adds"), gap=8)
         middle.setStretch(0, 3)
         middle.setStretch(1, 2)
         for each in (self.averages_card, holder(middle), self.rows_card):
@@ -120,7 +120,6 @@ class SegmentsView(AssessingView):
             or [name for name in telling_columns(model, _AT_FIRST) if name in measures]
             or measures[:_AT_FIRST]
         )
-        self.sizes.rest, self.sizes.captions = model.rest_name if model.rest else "", model.captions
         self.scatter.set_result(replace(self.result, model=model))
         lost_its_column = self.slice.category and not self.category.currentIndex()
         self.tell(self.held_out_notes())
@@ -158,9 +157,9 @@ class SegmentsView(AssessingView):
         segments, name = self.model.segments, self.category.currentData()
         self.value.clear()
         self.value.setEnabled(False)
-        self.lister.start(
-            lambda _: values_to_choose(segments, name), offer
-        ) if name else self.lister.stop()
+        self.lister.stop()
+        if name:
+            self.lister.start(lambda _: values_to_choose(segments, name), offer)
         if self.slice.category:
             self._narrow(category=None)
 
@@ -188,18 +187,17 @@ class SegmentsView(AssessingView):
                 )
                 self.workspace.share(self._own)
             self.averages.show_averages(found.charts, model.captions, part.codes)
-            some = f"the first {_MOST_MEASURES} that are ticked; " * (
-                len(self.measures.chosen) > _MOST_MEASURES
-            )
-            self.averages_card.hint.setText(
-                f"{some}in original units" if names else "tick some measures on the left"
-            )
-            self.sizes.show_sizes(np.append(model.rest, model.clusters.sizes), found.counts)
+            hint = "in original units" if names else "tick some columns on the left"
+            if len(self.measures.chosen) > _MOST_MEASURES:
+                hint = f"the first {_MOST_MEASURES} that are ticked; {hint}"
+            self.averages_card.hint.setText(hint)
+            self.sizes.show_sizes(model, found.points)
             self.table.show_sheet(found.rows, Look(cluster_column=0), keep_order=True)
-            chosen = f"{len(found.rows):,} of " * bool(part)
+            every = count(len(model.codes), "row")
             self.rows_card.hint.setText(
-                f"{chosen}{count(len(model.codes), 'row')}"
-                + (f": {part}" if part else "; click a bar or drag over the scatter to narrow them")
+                f"{len(found.rows):,} of {every}: {part}"
+                if part
+                else f"{every}; click a bar or drag over the scatter to narrow them"
             )
             self.clear.setVisible(bool(part))
 
@@ -222,12 +220,7 @@ def _figures(
         return _Figures(None, None, charts, sheet.summarized())
     selection = np.zeros(len(result.data), bool)
     selection[rows] = True
-    return _Figures(
-        selection,
-        np.bincount(segments.codes[chosen] + 1, minlength=result.k + 1),
-        charts,
-        sheet.summarized(),
-    )
+    return _Figures(selection, chosen, charts, sheet.summarized())
 
 
 def _share(value: float) -> str:

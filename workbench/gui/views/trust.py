@@ -187,6 +187,6 @@ class TrustView(AssessingView):
         )
 
     def _save_distances(self) -> None:
-        self.workspace.save_sheet(
+        self.workspace.saver.save_sheet(
             self, tables.center_distances(self.model, self._part), "center_distances"
         )

@@ -65,4 +65,4 @@ class WeightsView(ClusterView):
 
     def export(self) -> None:
         if (weights := self.model.weights) is not None:
-            self.workspace.save_sheet(self, weights_sheet(self.model, weights), "weights")
+            self.workspace.saver.save_sheet(self, weights_sheet(self.model, weights), "weights")

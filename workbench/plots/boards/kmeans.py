@@ -58,7 +58,8 @@ class KMeansBoard(PointsBoard):
                     kept.append(
                         corner + (corners[place - 1] - corner) * own / (own - beyond[place - 1])
                     )
-                kept += [corner] * bool(own <= 0)
+                if own <= 0:
+                    kept.append(corner)
             corners = np.array(kept).reshape(-1, 2)
         return np.asarray(corners * self.scales)
 
