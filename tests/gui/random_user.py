@@ -239,6 +239,7 @@ class RandomUser:
             if view.isVisible() and view.result:
                 assert view.result.model.settings == model.settings, last
         for table in tab.findChildren(SheetView):
+            assert table.verticalHeader().count() == table.model().rowCount(), (table.name, last)
             if table.isVisible() and (sheet := table.unsorted) is not None and sheet.origin:
                 assert is_of(sheet.origin[0].arguments[0], model, project), (table.name, last)
         if isinstance(model, Clustering) and hasattr(tab, "results"):

@@ -229,11 +229,12 @@ def test_choosing_a_result_shows_its_options(app):
 def test_measures_show_whole_or_not_at_all(app):
     app.click("Penguins")
     app.go("Cluster")
-    app.choose("Method", "KPrototypes")
+    app.choose("Method", "Mixture")
     app.execute()
     app.window.enlarge(0.3)
     app.wait()
     shown = [each for each in app.desk.tab.measures.findChildren(QLabel) if each.isVisible()]
+    assert all(each.width() >= each.sizeHint().width() for each in shown)
     app.window.enlarge(-0.3)
     assert 0 < len(shown) < len(app.project.current.model.measures())
 

@@ -1,4 +1,4 @@
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QTextDocument
 
 from workbench.gui.manual import Manual
@@ -20,7 +20,7 @@ def test_a_link_leads_to_its_heading(app):
     manual = opened_at(app, "Cluster")
     manual.browser.setSource(QUrl("methods.md#clear-groups"))
     app.wait()
-    top = manual.browser.cursorForPosition(manual.browser.rect().topLeft())
+    top = manual.browser.cursorForPosition(QPoint(40, 12))
     assert top.block().text() == "Clear groups"
     assert manual.contents.currentItem().text() == "Methods"
 

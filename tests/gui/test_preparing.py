@@ -31,10 +31,22 @@ def add_step(app, title, **typed):
     app.choose("Step", title)
     for name, text in typed.items():
         app.type(name.replace("_", " "), text)
-    app.desk.tab.form.editors.get(wb.Formula) and app.desk.tab.form.editors[
-        wb.Formula
-    ].completer.popup().hide()
+    if editor := app.desk.tab.form.editors.get(wb.Formula):
+        editor.completer.popup().hide()
     app.click("Execute")
+
+
+def test_the_list_of_columns_follows_the_steps(wholesale):
+    app = wholesale
+    columns = app.find("Columns")
+    app.click_heading(columns, 0)
+    add_step(app, "Formula", Name="Food", Formula="Fresh + Milk")
+    assert columns.verticalHeader().count() == 9
+    assert "Food" in [row[0] for row in shown(columns)]
+    app.go("Data")
+    app.click_heading(columns, 0)
+    app.trigger("Undo Step")
+    assert columns.verticalHeader().count() == len(shown(columns)) == 8
 
 
 def cluster(app, k):

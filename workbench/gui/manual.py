@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QImage,
     QKeySequence,
+    QTextBlock,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextTable,
@@ -29,6 +31,14 @@ def pages() -> dict[str, str]:
 
 def anchor_of(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def _make_an_anchor(heading: QTextBlock) -> None:
+    anchor, text = QTextCharFormat(), QTextCursor(heading)
+    anchor.setAnchor(True)
+    anchor.setAnchorNames([anchor_of(heading.text())])
+    text.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+    text.mergeCharFormat(anchor)
 
 
 class Manual(QDialog):
@@ -88,20 +98,18 @@ class _Page(QTextBrowser):
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 self._rule(frame)
-        block, wanted = self.document().begin(), None
+        block = self.document().begin()
         while block.isValid():
             spacing = block.blockFormat()
             spacing.setNonBreakableLines(False)
             if spacing.headingLevel():
                 spacing.setTopMargin(20)
                 spacing.setBottomMargin(6)
-                wanted = block if anchor_of(block.text()) == page.fragment() else wanted
+                _make_an_anchor(block)
             QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
         editing.endEditBlock()
-        if wanted:
-            top = self.document().documentLayout().blockBoundingRect(wanted).top()
-            self.verticalScrollBar().setValue(int(top))
+        self.scrollToAnchor(page.fragment())
 
     def _rule(self, table: QTextTable) -> None:
         look = table.format()

@@ -163,6 +163,9 @@ class SheetView(QTableView):
         spare, wide = self.viewport().width() - sum(self._widths), self.cells.look.wide
         widths = list(self._widths)
         narrowest = _NARROWEST if len(widths) > 6 else _NARROWEST // 2
+        left_over = (self.viewport().width() - sum(widths[wide:])) // max(wide, 1)
+        if 0.8 * narrowest < left_over < narrowest:
+            narrowest = left_over  # which saves a scroll bar
         for place in reversed(range(min(wide, len(widths)))):
             share = spare * widths[place] // sum(widths[: place + 1])
             change = max(share, min(narrowest - widths[place], 0))

@@ -53,8 +53,13 @@ class ColumnList(SheetView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
         self.horizontalHeader().setStretchLastSection(True)
 
+    def lists_the_columns_of(self, table: Table) -> bool:
+        if self.table is None or self.table.source is not table.source:
+            return False
+        return list(self.table.by_name) == list(table.by_name)
+
     def show_table(self, table: Table) -> None:
-        same_rows = self.table is not None and self.table.source is table.source
+        same_rows = self.lists_the_columns_of(table)
         self.table, sheet = table, columns_sheet(table)
         if same_rows and self.cells.sheet is not None:
             # The selection, the order and the scroll position stay as the user left them.

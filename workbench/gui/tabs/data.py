@@ -211,7 +211,7 @@ class DataTab(Tab):
         assert table is not None
         self._unread = None
         self._show_options(table)
-        is_new = self.columns.table is None or self.columns.table.source is not table.source
+        is_new = not self.columns.lists_the_columns_of(table)
         self.columns.show_table(table)
         shown = self.rows.unsorted
         if (
