@@ -4,8 +4,9 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import (
+    QColor,
     QImage,
     QKeySequence,
     QTextBlock,
@@ -18,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.gui.widgets import action, row
+from workbench.plots.theme import current_theme
 
 _FOLDER = Path(str(files("workbench.docs")))
 _MARGIN, _PICTURE_WIDTH = 24, 760
@@ -92,7 +94,7 @@ class _Page(QTextBrowser):
         picture.setDevicePixelRatio(density)
         return picture
 
-    def _lay_out(self, page: QUrl) -> None:
+    def _lay_out(self) -> None:
         editing = QTextCursor(self.document())
         editing.beginEditBlock()
         for frame in self.document().rootFrame().childFrames():
@@ -109,13 +111,13 @@ class _Page(QTextBrowser):
             QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
         editing.endEditBlock()
-        self.scrollToAnchor(page.fragment())
+        QTimer.singleShot(0, self, lambda: self.scrollToAnchor(self.source().fragment()))
 
     def _rule(self, table: QTextTable) -> None:
         look = table.format()
         look.setBorder(1)
         look.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
-        look.setBorderBrush(self.palette().placeholderText())
+        look.setBorderBrush(QColor(current_theme().disabled))
         look.setBorderCollapse(True)
         look.setCellPadding(5)
         look.setTopMargin(6)

@@ -52,7 +52,7 @@ def choose_look(look: str, zoom: float = 1) -> None:
         ),
         theme.tint: (role.Highlight,),
         theme.accent: (role.Link, role.Accent),
-        theme.disabled: (role.PlaceholderText,),
+        theme.faint: (role.PlaceholderText,),
     }
     palette = QPalette(QColor(theme.card), QColor(theme.page))
     for color, roles in colors.items():

@@ -51,11 +51,19 @@ def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
 
 
 class ElidedLabel(QLabel):
-    """A line that gives way when there is no room."""
+    """A line that gives way when there is no room, and is whole in its tooltip."""
 
     def __init__(self, text: str = "", kind: str = "faint") -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setObjectName(kind)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def clear(self) -> None:
+        self.setText("")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -94,7 +102,7 @@ class _ComboBox(QComboBox):
         whole, text = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(whole, look, text, self)
         look.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, room.width()
+            look.currentText or self.placeholderText(), Qt.TextElideMode.ElideRight, room.width()
         )
         painter.setPen(self.palette().text().color())
         painter.drawComplexControl(whole, look)
@@ -179,7 +187,9 @@ class Disclosure(QWidget):
     def __init__(self, title: str, content: QWidget) -> None:
         super().__init__()
         self.title, self.content = title, content
-        self.toggle = button(title, lambda: self.set_open(content.isHidden()), "quiet")
+        self.toggle = button(
+            title, lambda: self.set_open(content.isHidden()), "quiet", "Shows or hides them."
+        )
         self.setLayout(column(row(self.toggle, None), content, gap=6))
         self.set_open(False)
 

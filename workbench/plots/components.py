@@ -22,6 +22,7 @@ from workbench.results.axes import Axis, component_label
 from workbench.steps.reducing import Analysis
 
 _MOST_BARS, _MOST_ARROWS = 40, 12
+_MID_GRAY = (132, 142, 158)  # the arrows stand out from it in both looks
 
 
 class Scree(Canvas):
@@ -105,9 +106,10 @@ class Arrows:
             np.minimum(tips.min(axis=0), [left, bottom]),
             np.maximum(tips.max(axis=0), [right, top]),
         )
-        # With no groups the rows are gray, and the arrows stand out.
-        codes = np.full_like(grouping.codes, -1) if grouping.is_whole else grouping.codes
-        cloud = Cloud(across.values, up.values, *painted(codes, len(grouping.names)))
+        codes, colors = painted(grouping.codes, len(grouping.names))
+        if grouping.is_whole:
+            colors = np.full_like(colors, _MID_GRAY)
+        cloud = Cloud(across.values, up.values, codes, colors)
         blank = int(np.isnan(across.values).sum())
         scene = Scene(
             across,
@@ -148,9 +150,7 @@ class Biplot(Scatter):
             along = tip / (np.hypot(*tip) or 1)
             wings = [tip - 7 * along + side * 3 * along[::-1] * [1, -1] for side in (1, -1)]
             path = np.array([[0, 0], tip, wings[0], tip, wings[1]]) * pixel
-            self._add(
-                pg.PlotCurveItem(*path.T, pen=self.pen(self.theme.error, 1.2), antialias=True)
-            )
+            self._add(pg.PlotCurveItem(*path.T, pen=self.pen(self.theme.text, 1.3), antialias=True))
             text = shorten(name, 20)
             room = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height())
             for lift in (0, 1, -1):
@@ -173,6 +173,7 @@ class Biplot(Scatter):
                         fill=see_through(self.theme.card, 0.8),
                     )
                     item.textItem.document().setDocumentMargin(1)
+                    item.setZValue(1)  # above the arrows
                     item.setPos(*(np.array(room.center().toTuple()) * pixel))
                     self._add(item)
                     break

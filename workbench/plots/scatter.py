@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.progress import Progress, silent
@@ -23,6 +23,7 @@ from workbench.results.clustering import Clustering
 
 _MOST_LABELS = 120
 _MOST_SPOKES = 2_000
+_ALWAYS_MARKED = 12  # with more clusters, a mark gives way to that of a larger one
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,7 @@ class Scatter(PannableCanvas):
         self.spokes = False
         self.label_of: Callable[[int], str] | None = None
         self._extras: list[Any] = []
+        self._marks: list[QGraphicsItem] = []
 
     def show_scene(self, scene: Scene) -> None:
         same_place = self.shown is not None and self.shown.box == scene.box
@@ -85,10 +87,12 @@ class Scatter(PannableCanvas):
             self._add_path(pg.arrayToQPath(*hull.T), code, 0.8).setBrush(
                 see_through(cluster_color(code), 0.08)
             )
+        self._marks = []
         for code in np.flatnonzero(~np.isnan(scene.marks.sum(axis=1))).tolist():
             mark = cluster_mark(code, self)
             mark.setPos(*scene.marks[code])
             self.view.addItem(mark, ignoreBounds=True)
+            self._marks.append(mark)
         if not same_place:
             self.go_home()
         self.draw_points()
@@ -101,6 +105,8 @@ class Scatter(PannableCanvas):
     def points_drawn(self) -> None:
         while self._extras:
             self.view.removeItem(self._extras.pop())
+        if len(self._marks) > _ALWAYS_MARKED:
+            self._thin_the_marks()
         if self.shown is None or not (self.spokes or self.label_of):
             return
         cloud, markers = self.shown.cloud, self.layers[0].frame.markers
@@ -109,6 +115,15 @@ class Scatter(PannableCanvas):
             self._draw_spokes(self.shown, visible[:: 1 + len(visible) // _MOST_SPOKES])
         if self.label_of:
             self._draw_labels(self.shown, visible, self.label_of)
+
+    def _thin_the_marks(self) -> None:
+        pixel = np.array(self.view.viewPixelSize())
+        places = np.array([mark.pos().toTuple() for mark in self._marks]) / pixel
+        is_covered = np.zeros(len(places), bool)
+        for code, mark in enumerate(self._marks):
+            mark.setVisible(not is_covered[code])
+            if not is_covered[code]:
+                is_covered |= np.hypot(*(places - places[code]).T) < 2 * RING * self.enlargement
 
     def _add_path(self, path: QPainterPath, code: int, opacity: float) -> QGraphicsPathItem:
         item = QGraphicsPathItem(path)

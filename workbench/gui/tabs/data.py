@@ -222,6 +222,8 @@ class DataTab(Tab):
             self.rows.show_sheet(tables.rows(table))
         self.show_content(table.reading_notes)
         self._follow_chosen_columns()
+        if self.isVisible() and self.note_bar.isAncestorOf(self.focusWidget()):
+            self.columns.setFocus()  # or a stray key would press a note's button
         if is_new:
             QTimer.singleShot(0, self, self._share_the_height)
 

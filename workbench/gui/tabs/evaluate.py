@@ -32,6 +32,7 @@ class EvaluateTab(ViewingTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.results = combo_box("Result", "The clustering or the rules to evaluate.")
+        self.results.setPlaceholderText("No result yet")
         self.results.activated.connect(lambda place: workspace.show(self.project.results[place]))
         self.score = ScoreView(workspace)
         self.own_views: list[EvaluateView] = [

@@ -100,7 +100,6 @@ class IterateView(ClusterView):
             )
             self.table.show_sheet(sweep.sheet(), look)
             self.table_card.hint.setText(sweep.sampling)
-            self.table_card.hint.setToolTip(tooltip(sweep.sampling))
         self.table.light_up(table.index == k)
         self.table.scrollTo(self.table.cells.index(k - 1, 0))
         self.choices_card.title.setText("Suggested" if sweep.suggested else "No clear groups")
