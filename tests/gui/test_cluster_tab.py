@@ -226,6 +226,15 @@ def test_choosing_a_result_shows_its_options(app):
     assert [each.k for each in app.project.models] == [4, 3]
 
 
+def test_a_word_in_place_of_a_number_is_told_beside_the_options(app):
+    app.click("Penguins")
+    app.go("Cluster")
+    app.choose("Method", "Fuzzy")
+    app.type("Fuzziness", "high")
+    app.execute()
+    assert app.error.startswith("Fuzziness can't be 'high'.")
+
+
 def test_measures_show_whole_or_not_at_all(app):
     app.click("Penguins")
     app.go("Cluster")

@@ -31,7 +31,10 @@ class Frequency(Canvas):
         labels, widths = [shorten(name, 30) for name in names[:room]], 100 * shares[:room]
         places = np.arange(len(labels))
         self.getAxis("left").setTicks([list(enumerate(labels))])
-        self.getAxis("left").setWidth(max(map(metrics.horizontalAdvance, labels), default=0) + 14)
+        beside = max(map(metrics.horizontalAdvance, labels), default=0) + 14
+        self.getAxis("left").setWidth(beside)
+        across = max(self.width() - beside - 22, 1)
+        longest = max(1 - (metrics.horizontalAdvance("88.8%") + 12) / across, 0.2)
         self.addItem(
             pg.BarGraphItem(
                 x0=0,
@@ -47,7 +50,7 @@ class Frequency(Canvas):
             text.setPos(width, place)
             self.addItem(text)
         self.view.setRange(
-            xRange=(0, 1.2 * widths.max(initial=0.01)),
+            xRange=(0, widths.max(initial=0.01) / longest),
             yRange=(-0.6, max(len(labels), 8) - 0.4),
             padding=0,
         )

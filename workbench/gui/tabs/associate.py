@@ -117,11 +117,7 @@ class AssociateTab(ResultsTab):
     def run(self) -> None:
         table = self.project.data
         assert table is not None
-        try:
-            method = Associate(**self.basket_form.asked, **self.form.values())
-        except WorkbenchError as error:
-            self.show_error(str(error))
-            return
+        method = Associate(**self.basket_form.asked, **self.form.values())
         read = None if self.reader.busy else self.read
         is_read = (
             read and read.table is table and read.asked == Basketing.differing(method.values())

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.gui.tabs.result_list import ResultList
 from workbench.gui.tabs.viewing import ViewingTab
@@ -70,6 +71,9 @@ class ResultsTab(ViewingTab):
     def _run_if_there_is_data(self) -> None:
         if self.project.data is None:
             self.show_error("There is no data yet. Open a table first.")
-        else:
-            self.workspace.told.emit("")
+            return
+        self.workspace.told.emit("")
+        try:
             self.run()
+        except WorkbenchError as error:  # in an option that was typed
+            self.show_error(str(error))
