@@ -12,6 +12,11 @@ Mask = NDArray[np.bool_]
 Array = NDArray[Any]
 
 
+def are_whole(numbers: Floats) -> bool:
+    """NaN counts as whole. Most fractions show among the first few, which spares the rest."""
+    return not any((np.abs(some - np.rint(some)) > 0).any() for some in (numbers[:100], numbers))
+
+
 def first_rows(groups: Codes | Rows, number: int) -> Rows:
     """The first row of each group. A group with none gets the number of rows."""
     first = np.full(number, len(groups))
@@ -24,10 +29,10 @@ def in_rows(array: Array, rows: Rows) -> Array:
     return array if len(rows) == len(array) else array[rows]
 
 
-def runs_of(ordered: Array) -> tuple[Array, Rows]:
-    """The different values of a sorted array, and their counts."""
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
-    return in_rows(ordered, starts), np.diff(starts, append=len(ordered))
+def runs_of(values: Array) -> tuple[Array, Rows]:
+    """The value and the length of each run of equal values."""
+    starts = np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
+    return in_rows(values, starts), np.diff(starts, append=len(values))
 
 
 def sorted_present(values: Array) -> Array:

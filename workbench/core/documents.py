@@ -23,7 +23,9 @@ from workbench.core.progress import Progress, silent
 
 Document = dict[str, Any]
 _LARGEST_FILE = 4 * 2**30
-_LONG, _BYTES_IN_A_MOMENT = 100_000, 4 * 2**20
+_LONG_LIST = 100_000
+_BYTES_IN_A_MOMENT = 4 * 2**20
+_BYTES_A_SECOND = 4e7
 _hints = cache(get_type_hints)
 
 
@@ -52,14 +54,15 @@ def parsed(raw: bytes, progress: Progress) -> Any:
     """Parsing holds the GIL, so a large document goes to another process."""
     if len(raw) <= _BYTES_IN_A_MOMENT:
         return json.loads(raw)
-    return isolated(_with_long_lists_as_arrays, raw, progress=progress, seconds=len(raw) / 4e7)
+    seconds = len(raw) / _BYTES_A_SECOND
+    return isolated(_with_long_lists_as_arrays, raw, progress=progress, seconds=seconds)
 
 
 def _with_long_lists_as_arrays(raw: bytes) -> Any:
     """As lists, they would hold the GIL as long again on their way back."""
 
     def packed(value: Any) -> Any:
-        is_long = isinstance(value, list) and len(value) > _LONG and type(value[0]) is int
+        is_long = isinstance(value, list) and len(value) > _LONG_LIST and type(value[0]) is int
         return np.array(value, np.int32) if is_long else value
 
     return json.loads(raw, object_hook=lambda held: {key: packed(held[key]) for key in held})
@@ -122,7 +125,7 @@ def json_pieces(value: Any) -> Iterator[str]:
         yield "\n]"
     elif isinstance(value, np.ndarray):
         yield "["
-        for span in chunks(len(value), _LONG):
+        for span in chunks(len(value), _LONG_LIST):
             texts = pa.array(value[span]).cast(pa.string())
             line = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), ",")
             yield ("," if span.start else "") + line[0].as_py()

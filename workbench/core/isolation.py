@@ -22,6 +22,7 @@ from workbench.core.progress import Progress
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.02
+_LEFT_WHEN_DUE = 0.3  # of the progress bar, so that it still moves after the guessed time
 # One thread, so that the number of cores can't change a library's result.
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -44,7 +45,7 @@ def isolated(function: Callable[..., T], *arguments: Any, progress: Progress, se
         answer = courier.submit(worker.ask, (function, arguments))
         try:
             while not wait([answer], _POLL_SECONDS).done:
-                progress(1 - 0.3 ** ((time.monotonic() - start) / max(seconds, 1)))
+                progress(1 - _LEFT_WHEN_DUE ** ((time.monotonic() - start) / max(seconds, 1)))
             failure, result = answer.result()
         except BaseException:
             worker.end()
@@ -88,15 +89,18 @@ class _Worker:
 
 
 def _free_worker() -> _Worker:
-    with suppress(IndexError):
-        while (worker := _idle.pop()).process.poll() is not None:
-            worker.end()
-        return worker
-    return _Worker()
+    while True:
+        try:
+            worker = _idle.pop()
+        except IndexError:  # asking first would race with other threads
+            return _Worker()
+        if worker.process.poll() is None:
+            return worker
+        worker.end()
 
 
 @atexit.register
-def end_workers() -> None:
+def _end_workers() -> None:
     for worker in list(_alive):
         worker.end()
 

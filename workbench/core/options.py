@@ -9,6 +9,8 @@ from workbench.core.errors import SettingError
 
 T = TypeVar("T")
 
+LARGEST_SEED = 2**31 - 1
+
 
 @dataclass(frozen=True)
 class Option:
@@ -67,6 +69,10 @@ def names_option(label: str, help: str, **details: Any) -> tuple[str, ...]:
         return tuple(map(str, [value] if isinstance(value, str | int | float) else value))
 
     return option((), label, help, parse=parse, **details)
+
+
+def seed_option(label: str, help: str, **details: Any) -> int:
+    return option(42, label, help, range=(0, LARGEST_SEED), drawable=True, **details)
 
 
 def filled_in(value: Any) -> str:

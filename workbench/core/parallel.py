@@ -1,10 +1,11 @@
 """Work split into fixed pieces and joined in order, so the cores never change a result."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_TALLIES = 16
+_FEW_ROWS = 10_000
 
 _thread = threading.local()
 
@@ -42,6 +44,11 @@ def on_one_thread(wanted: bool = True) -> Iterator[None]:
         _thread.alone = before
 
 
+def threads_for(rows: int) -> AbstractContextManager[None]:
+    """For work that goes column by column: one thread, if the columns are short."""
+    return on_one_thread(rows < _FEW_ROWS)
+
+
 def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> list[R]:
     """`work` on each item, by the calling thread and helpers. A nested call adds no threads."""
     results: dict[int, R] = {}
@@ -59,14 +66,15 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
             failed = True
             raise
 
-    def drain_as_one_of_many() -> None:
+    def help_out() -> None:
         with on_one_thread():
             drain()
 
     helper_count = 0 if nested or len(items) < 2 else min(thread_count(), len(items)) - 1
-    helpers = [_pool().submit(drain_as_one_of_many) for _ in range(helper_count)]
+    helpers = [_pool().submit(help_out) for _ in range(helper_count)]
     try:
-        drain_as_one_of_many() if helpers else drain()
+        with on_one_thread(bool(helpers)):
+            drain()
     finally:
         for helper in helpers:
             if not helper.cancel():
@@ -101,5 +109,5 @@ def tallied(
             add(span.start, span.stop, tally)
         return tally
 
-    first, *others = in_parallel(tally_of, chunks(len(spans), -(-len(spans) // _MOST_TALLIES)))
+    first, *others = over_chunks(tally_of, len(spans), math.ceil(len(spans) / _MOST_TALLIES))
     return sum(others, first)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 _LONGEST_NAME = 40
+_MOST_PERCENT_DECIMALS = 6
 
 
 def count(number: int, noun: str) -> str:
@@ -66,6 +67,9 @@ def precise(value: float) -> str:
 
 def percent(share: float, decimals: int = 0) -> str:
     """With more decimals where a share would round to none or to all."""
-    while decimals < 6 and 0 < min(share, 1 - share) < 0.01 / 10**decimals:
+    margin = min(share, 1 - share)
+    while decimals < _MOST_PERCENT_DECIMALS and 0 < margin < 0.01 / 10**decimals:
         decimals += 1
-    return f"{share:.{decimals if min(share, 1 - share) > 1e-8 or decimals < 6 else 0}%}"
+    if decimals >= _MOST_PERCENT_DECIMALS and margin <= 1e-8:  # an error of rounding
+        decimals = 0
+    return f"{share:.{decimals}%}"
