@@ -63,7 +63,7 @@ def test_na_is_a_value_unless_numbers_use_it_as_missing(write):
     assert "kept as a value" in note(kept.notes, "missing-word").text
     missing = wb.load(write("x,item / 1,NA / NA,K / 2,L / 5,K"))
     assert missing.frame.isna().sum().tolist() == [1, 1]
-    assert "counts as missing" in note(missing.notes, "missing-word").text
+    assert "counts as blank" in note(missing.notes, "missing-word").text
 
 
 def test_a_declared_missing_code(write):

@@ -165,3 +165,13 @@ def test_a_stale_view_and_a_closing_comment_do_no_harm(shop):
     with sqlite3.connect(shop) as connection:
         connection.executescript("CREATE VIEW old AS SELECT * FROM mixed; DROP TABLE mixed")
     assert len(wb.load(shop)) == 2400 and len(wb.load(shop, query="SELECT 1 AS a; -- done")) == 1
+
+
+def test_blobs_are_text_or_else_hexadecimal(shop):
+    query = (
+        "SELECT x'ff00' AS raw, 1 AS mixed UNION ALL SELECT x'61', x'fe' "
+        "UNION ALL SELECT NULL, x'62'"
+    )
+    raw, mixed = wb.load(shop, query=query).columns
+    assert raw.cells.to_pylist() == ["0xff00", "a", None]
+    assert mixed.cells.to_pylist() == ["1", "0xfe", "b"]

@@ -449,3 +449,19 @@ def test_a_hidden_sheet_is_not_the_first_choice(tmp_path):
                 sheet.write_row(number, 0, row)
         sheet.hide()
     assert wb.load(tmp_path / "t.xlsx").source.sheets.chosen == "Shown"
+
+
+@pytest.mark.parametrize("kind", [object, "category"])
+def test_bytes_are_text_or_else_hexadecimal(tmp_path, kind):
+    frame = pd.DataFrame({"raw": pd.Series([b"\xff\x00", b"a", None], dtype=kind), "x": [1, 2, 4]})
+    frame.to_parquet(tmp_path / "t.parquet")
+    for source in (frame, tmp_path / "t.parquet"):
+        assert wb.load(source).columns[0].cells.to_pylist() == ["0xff00", "a", None]
+
+
+@pytest.mark.parametrize("code", ["007", " 007", "12E3", "+15550109999", "1234567890123456"])
+def test_one_code_among_numbers_keeps_its_column_text_in_parquet(write, tmp_path, code):
+    table = wb.load(write(f"x,y / 0.5,0.5 / 0,0 / {code},7"), numeric="x")
+    table.write(tmp_path / "out.parquet")
+    written = pq.read_table(tmp_path / "out.parquet").to_pydict()
+    assert written == {"x": ["0.5", "0", code], "y": [0.5, 0, 7]}

@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from support import cells, kinds, note
 
 import workbench as wb
+from workbench.core.progress import silent
+from workbench.data.pieces import first_piece
+from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
 from workbench.data.writing import write_sheet
 
@@ -523,3 +526,18 @@ def test_doubtful_numbers_are_noted(write):
     assert [each.text[:11] for each in table.notes] == ["a mixes % a", "b mixes $ a"]
     ticked = wb.load(write('ticks,pay / "4,7","32,885" / "1,2","43,917"'))
     assert note(ticked.notes, "decimal").remedy.changes == {"decimal": "."}
+
+
+def in_pieces(path):
+    return first_piece(path, Reading(), silent)
+
+
+@pytest.mark.parametrize("read", [wb.load, in_pieces])
+def test_a_file_read_in_pieces_has_the_errors_and_notes_of_one_read_whole(write, read):
+    endless = b'x,y\n1,2\n3,"4\n' + (b"5" * 2**20 + b"\n") * 5
+    with pytest.raises(wb.WorkbenchError, match="Line 3 starts a cell of over 4 MB"):
+        read(write(endless))
+    with pytest.raises(wb.WorkbenchError, match="headings but no rows"):
+        read(write("x,y"))
+    accents = "Größe,Gebühr für Käse\n1,2\n3,5\n".encode("cp1252")
+    assert "Größe" in note(read(write(accents)).notes, "encoding").text

@@ -92,7 +92,7 @@ def test_a_heavy_weight_is_no_cause_for_a_note_unless_it_is_unused():
 def test_a_saved_model_knows_the_order(write, tmp_path):
     table = wb.load(write("q / poor / poor / fair / great / great / unsure"), order={"q": SCALE})
     assert (
-        '1 cell outside its order counts as missing: "unsure"' in note(table.notes, "unranked").text
+        '1 cell outside its order counts as blank: "unsure"' in note(table.notes, "unranked").text
     )
     wb.KMeans(2).fit(table).save(tmp_path / "model.json")
     model = wb.load_model(tmp_path / "model.json")

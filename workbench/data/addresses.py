@@ -35,25 +35,20 @@ class Address:
 
     @classmethod
     def of(cls, text: str, password: str = "") -> "Address":
-        """A password is often pasted in with no escapes, so it runs to the last @."""
         if not (start := _START.match(text)):
             return cls("", password)
-        rest, user = text[start.end() :].strip().rstrip("\"'"), ""
-        marks = [each.start() for each in re.finditer("@", rest)]
-        if marks and not rest.startswith("/"):
-            ends = [at for at in marks if not _IN_AN_OPTION.search(rest[:at])]
-            # What looks like an option may still be the inside of a password.
-            if ends or not re.match(r"[^:]*(:\d+)?[/?]", rest):
-                end = (ends or marks)[-1]
-                (user, _, typed), rest = rest[:end].partition(":"), rest[end + 1 :]
-                user, password = f"{quote(unquote(user))}@", password or unquote(typed)
+        shown, rest = f"{start['scheme'].lower()}://", text[start.end() :].strip().rstrip("\"'")
+        if (end := _end_of_login(rest)) is not None:
+            user, _, typed = rest[:end].partition(":")
+            shown += f"{quote(unquote(user))}@"
+            password, rest = password or unquote(typed), rest[end + 1 :]
         place, _, query = rest.partition("?")
+        shown += place.partition(";")[0]
         options = parse_qsl(query)
-        told = urlencode([each for each in options if not _SECRET.search(each[0])], safe="/")
-        shown = f"{start['scheme'].lower()}://{user}{place.partition(';')[0]}" + f"?{told}" * bool(
-            told
-        )
-        return cls(shown, password, tuple(each for each in options if _SECRET.search(each[0])))
+        secret = tuple(each for each in options if _SECRET.search(each[0]))
+        if public := [each for each in options if each not in secret]:
+            shown += f"?{urlencode(public, safe='/')}"
+        return cls(shown, password, secret)
 
     @property
     def known_password(self) -> str:
@@ -65,3 +60,15 @@ class Address:
             for spelled in (secret, quote(secret, safe="")):
                 message = re.sub(rf"(?<![^\W_]){re.escape(spelled)}(?![^\W_])", "…", message)
         return message
+
+
+def _end_of_login(rest: str) -> int | None:
+    """A password is often pasted in with no escapes, so it runs to the last @."""
+    marks = [each.start() for each in re.finditer("@", rest)]
+    if not marks or rest.startswith("/"):
+        return None
+    if outside_options := [at for at in marks if not _IN_AN_OPTION.search(rest[:at])]:
+        return outside_options[-1]
+    # What looks like an option may still be the inside of a password.
+    starts_with_host = re.match(r"[^:]*(:\d+)?[/?]", rest)
+    return None if starts_with_host else marks[-1]

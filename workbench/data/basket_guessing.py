@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from workbench.core.arrays import spread_rows
+from workbench.core.arrays import are_whole, spread_rows
 from workbench.data.columns import Column, Role, Type
 from workbench.data.keys import numbers_of
 from workbench.data.numbers import is_number
 from workbench.data.table import Table
-from workbench.data.ticks import are_ticks
+from workbench.data.ticks import are_tick_levels
 
 
 def _named(words: str) -> re.Pattern[str]:
@@ -30,14 +30,13 @@ QUANTITY = re.compile(
 
 def guess_layout(table: Table) -> str:
     keys = guess_keys(table)
-    repeats = bool(keys) and any(map(_repeats, keys))
+    repeats = any(map(_repeats, keys))
     chosen = table.having(Role.IDENT) and table.having(Role.TARGET)
     if table.source.is_lines or (repeats and (chosen or BASKET.fullmatch(keys[0].name))):
         return "long"
     inputs = table.having(Role.INPUT)
-    if sum(is_item_column(each, table, strictly=True) for each in inputs) > max(
-        1, 0.7 * len(inputs)
-    ):
+    items = sum(is_item_column(each, table, strictly=True) for each in inputs)
+    if items > max(1, 0.7 * len(inputs)):
         return "wide"
     if repeats and guess_item(table, keys, by_name=len(table.columns) > 3):
         return "long"
@@ -52,13 +51,16 @@ def guess_keys(table: Table) -> list[Column]:
     usable = (*idents, *table.having(Role.INPUT))
     repeating = [each for each in usable if _repeats(each) and not _is_ticks(each, table)]
     if baskets := [column for column in repeating if BASKET.fullmatch(column.name)]:
-        return [max(baskets, key=lambda column: column.values.summary.distinct)]
+        return [_most_varied(baskets)]
     if shoppers := [column for column in repeating if SHOPPER.fullmatch(column.name)]:
-        return [shoppers[0], *[column for column in repeating if column.type is Type.DATE][:1]]
+        dates = [column for column in repeating if column.type is Type.DATE]
+        return [shoppers[0], *dates[:1]]
+    if idents:
+        return [next((each for each in repeating if each in idents), idents[0])]
     first = table.columns[0]
     numbered = len(table.columns) == 2 and is_counted(first) and not is_counted(table.columns[1])
     in_runs = numbered and bool((np.diff(numbers_of(first, table).array) >= 0).all())
-    return ([each for each in repeating if each in idents] or idents or [first] * in_runs)[:1]
+    return [first] if in_runs else []
 
 
 def guess_item(table: Table, keys: list[Column], by_name: bool) -> Column | None:
@@ -74,11 +76,7 @@ def guess_item(table: Table, keys: list[Column], by_name: bool) -> Column | None
         if named := [column for column in labels if pattern.fullmatch(column.name)]:
             return named[0]
     likely = list(filter(_repeats, labels)) or labels or others
-    return (
-        None
-        if by_name or not likely
-        else max(likely, key=lambda column: column.values.summary.distinct)
-    )
+    return None if by_name or not likely else _most_varied(likely)
 
 
 def guess_quantity(table: Table) -> Column | None:
@@ -103,7 +101,8 @@ def list_separator(column: Column, surely_a_list: bool = False) -> str | None:
     if levels is None or not len(levels):
         return None
     cells = levels.take(spread_rows(len(levels), 500)).to_pylist()
-    for mark in ";|," + " " * surely_a_list:
+    marks = ";|, " if surely_a_list else ";|,"
+    for mark in marks:
         lists = [[piece.strip(" []{}'\"") for piece in cell.split(mark)] for cell in cells]
         pieces = [piece for each in lists for piece in each]
         splits = sum(len(each) > 1 for each in lists) / len(lists)
@@ -125,21 +124,20 @@ def is_item_column(column: Column, table: Table, strictly: bool) -> bool:
     """`strictly` asks for the small whole counts that set a wide table apart from measurements."""
     if not is_counted(column):
         levels = column.values.levels
-        # A column may mark a purchase with its own heading.
-        return levels is not None and are_ticks(
-            [each for each in levels[:20].to_pylist() if each != column.name]
-        )
+        return levels is not None and are_tick_levels(levels, column.name)
     values = numbers_of(column, table)
     summary = values.summary
     if not summary.distinct or summary.lowest == summary.highest == 1:
         return True
     sample = values.array[spread_rows(len(table), 1000)]
-    bought, whole = (sample > 0).mean(), summary.lowest >= 0 and not (sample % 1 > 0).any()
-    blank_is_zero = whole and 0 < summary.lowest < 3 and summary.missing > 0.2 * len(table)
-    has_zero = summary.lowest <= 0 and bool((values.array == 0).any())
+    share_bought = (sample > 0).mean()
+    are_counts = summary.lowest >= 0 and are_whole(sample)
+    blank_is_zero = are_counts and 0 < summary.lowest < 3 and summary.missing > 0.2 * len(table)
+    has_zero = summary.lowest <= 0 and (values.array == 0).any()
     # An hour of the day is zero now and then, but no item is bought nearly always in any amount.
-    is_item = (has_zero or blank_is_zero) and not (bought > 0.9 and summary.distinct > 10)
-    return bool(is_item and (not strictly or (whole and (summary.highest <= 1 or bought < 0.7))))
+    if not (has_zero or blank_is_zero) or (share_bought > 0.9 and summary.distinct > 10):
+        return False
+    return not strictly or bool(are_counts and (summary.highest <= 1 or share_bought < 0.7))
 
 
 def _is_ticks(column: Column, table: Table) -> bool:
@@ -150,3 +148,7 @@ def _is_ticks(column: Column, table: Table) -> bool:
 
 def _repeats(column: Column) -> bool:
     return column.values.summary.distinct < len(column.cells) - column.values.summary.missing
+
+
+def _most_varied(columns: list[Column]) -> Column:
+    return max(columns, key=lambda column: column.values.summary.distinct)

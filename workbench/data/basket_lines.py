@@ -13,7 +13,7 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress
 from workbench.core.words import count, quoted
 from workbench.data.columns import Column, Role, Type
-from workbench.data.delimited import first_fault, records_of, unclosed_quote
+from workbench.data.delimited import EXTRA_BYTES_A_CELL, first_fault, records_of, unclosed_quote
 from workbench.data.layout import Opening
 from workbench.data.numbers import is_number
 from workbench.data.reading import SPACES, Layout, Reading, Spelling
@@ -25,9 +25,10 @@ from workbench.data.values import read_values
 
 _FENCE = "```"
 _LINES_A_BATCH = 5_000
+_FEW = 0.1  # a share that may be chance
 _ITEMS_HEADING = re.compile(r"(item|product|article)s?|basket", re.IGNORECASE)
 _NUMBERED_HEADING = re.compile(
-    r"((item|product|article|col|column|v|x)[ _.]?)?(\d+)", re.IGNORECASE
+    r"(?P<word>(item|product|article|col|column|v|x)[ _.]?)?(?P<number>\d+)", re.IGNORECASE
 )
 _KEY_HEADING = re.compile(r"|t?id|(basket|transaction|order|invoice)[ _]?(id|no)?", re.IGNORECASE)
 
@@ -73,7 +74,7 @@ class LineStyle:
     def items(self, row: Record) -> list[str]:
         if self.in_one_cell:
             row = replace(row, cells=self.separator.join(row.cells).split(self.separator))
-        items = row.filled[self.keyed :]
+        items = row.filled[1:] if self.keyed else list(row.filled)
         while self.padded_with_na and items[-1:] == ["NA"]:
             items.pop()
         return items
@@ -83,12 +84,10 @@ class LineStyle:
         baskets = list(map(self.items, self.rows))
         cells = [cell for basket in baskets for cell in basket]
         numbered = all(cell.isdecimal() and len(cell) < 19 for cell in cells)
-        repeats = sum(len(set(basket)) < len(basket) for basket in baskets) > 0.1 * len(baskets)
-        if (
-            len(baskets) < 4
-            or repeats
-            or (not numbered and sum(map(is_number, cells)) > 0.1 * len(cells))
-        ):
+        repeats = sum(len(set(basket)) < len(basket) for basket in baskets) > _FEW * len(baskets)
+        if len(baskets) < 4 or repeats:
+            return False
+        if not numbered and sum(map(is_number, cells)) > _FEW * len(cells):
             return False
         long_lists = numbered and self.separator == SPACES and max(map(len, baskets)) > 9
         if long_lists and all(int(a) < int(b) for basket in baskets for a, b in pairwise(basket)):
@@ -97,11 +96,11 @@ class LineStyle:
         for basket in baskets:
             for place, cell in enumerate(basket):
                 places[cell].add(place)
-        wandering = sum(len(places[cell]) > 1 for cell in cells) > 0.1 * len(cells)
+        wandering = sum(len(places[cell]) > 1 for cell in cells) > _FEW * len(cells)
         ragged = max(Counter(map(len, baskets)).values()) < 0.8 * len(baskets)
         headless = not {cell for basket in baskets[1:] for cell in basket}.isdisjoint(baskets[0])
         width = len((self.header or self.rows[0]).cells)
-        overflows = sum(len(row.filled) > width for row in self.rows) > 0.1 * len(baskets)
+        overflows = sum(len(row.filled) > width for row in self.rows) > _FEW * len(baskets)
         packed = all(all(map(str.strip, row.cells[: len(row.filled)])) for row in self.rows)
         if not packed and not overflows:
             return False
@@ -144,9 +143,10 @@ def read_basket_lines(
                 raise unclosed_quote(stored, layout)
             baskets = [lines.items(row) or [""] for row in batch]
             sizes += map(len, baskets)
-            names += (row.filled[0] for row in batch if lines.keyed)
+            if lines.keyed:
+                names += (row.filled[0] for row in batch)
             batches.append(pa.array([item for basket in baskets for item in basket], pa.string()))
-            done += batches[-1].nbytes - 3 * len(batches[-1])
+            done += batches[-1].nbytes - EXTRA_BYTES_A_CELL * len(batches[-1])
             progress(min(done / stored.size, 1))
     except UnicodeError:
         raise first_fault(stored, layout) from None
@@ -160,12 +160,11 @@ def read_basket_lines(
         Column("Basket", keys, key_values, Role.IDENT),
         Column("Item", items, read_values(items, Type.CATEGORICAL, spelling), Role.TARGET),
     )
-    notes = (*source.notes, *_notes(lines, reading))
-    source = replace(source, layout=layout, spelling=spelling, notes=notes, is_lines=True)
-    return Table(source, columns)
+    source = replace(source, layout=layout, spelling=spelling, is_lines=True)
+    return Table(source.with_notes(_notes(lines, reading)), columns)
 
 
-def _notes(lines: LineStyle, reading: Reading) -> tuple[Note, ...]:
+def _notes(lines: LineStyle, reading: Reading) -> list[Note]:
     notes = []
     if not reading.shape:
         remedy = Remedy("Read it as a table", "reading", {"shape": "table"})
@@ -176,7 +175,7 @@ def _notes(lines: LineStyle, reading: Reading) -> tuple[Note, ...]:
             f"{quoted(' '.join(above[0].filled))}."
         )
         notes.append(Note("title", text, Remedy("Read from line 1", "reading", {"header": 0})))
-    return tuple(notes)
+    return notes
 
 
 def _title(rows: list[Record]) -> list[Record]:
@@ -187,8 +186,9 @@ def _title(rows: list[Record]) -> list[Record]:
     ]
     if comments or len(gaps) != 1 or gaps[0] > 5 or len(rows) < 10:
         return comments
-    later = {cell for row in rows[gaps[0] :] for cell in row.filled}
-    return [] if any(later.intersection(row.filled) for row in rows[: gaps[0]]) else rows[: gaps[0]]
+    above, below = rows[: gaps[0]], rows[gaps[0] :]
+    items = {cell for row in below for cell in row.filled}
+    return above if all(items.isdisjoint(row.filled) for row in above) else []
 
 
 def _is_header(rows: list[Record]) -> bool:
@@ -197,12 +197,9 @@ def _is_header(rows: list[Record]) -> bool:
     if len(cells) == 1:
         return bool(_ITEMS_HEADING.fullmatch(cells[0]))
     matches = [match for cell in cells if (match := _NUMBERED_HEADING.fullmatch(cell))]
-    numbers = [int(match[3]) for match in matches if len(match[3]) < 6]
-    in_order = numbers in (list(range(len(cells))), list(range(1, len(cells) + 1)))
-    # Where the items are numbers, 0 1 2 is a basket.
-    return in_order and not any(
-        is_number(cell) and cell.isdecimal()
-        for row in rows[1:]
-        for cell in row.filled[1:]
-        if not matches[0][1]
-    )
+    numbers = [int(match["number"]) for match in matches if len(match["number"]) < 6]
+    if numbers not in (list(range(len(cells))), list(range(1, len(cells) + 1))):
+        return False
+    # Where the items are numbers, a bare 0 1 2 is a basket.
+    items = (cell for row in rows[1:] for cell in row.filled[1:])
+    return bool(matches[0]["word"]) or not any(map(str.isdecimal, items))

@@ -12,14 +12,14 @@ from workbench.core.arrays import Array, Codes, Mask, first_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
-from workbench.core.words import agree, count, listed, quoted
+from workbench.core.words import agree, count, listed
 from workbench.data.baskets import Baskets, text_column
 from workbench.data.binning import Bins
 from workbench.data.columns import Column, Role, Type, computed_column
 from workbench.data.keys import key_of, labels_of, numbered_by, numbers_of
 from workbench.data.preparation import left_out_notes
 from workbench.data.sheet import Sheet
-from workbench.data.spellings import look_alikes
+from workbench.data.spellings import look_alikes, look_alikes_in_words
 from workbench.data.table import Table
 from workbench.data.ticks import BOUGHT
 from workbench.data.values import read_values
@@ -57,38 +57,29 @@ class TableBaskets:
 
         `with_facts` adds those that never change within a basket, such as its customer.
         """
+        table = self.table
         if self.recipe.layout != "long":
-            idents = self.table.having(Role.IDENT)
-            return (
-                idents
-                if self.table.left_out is None
-                else [each.taken(self.table.kept) for each in idents]
-            )
+            idents = table.having(Role.IDENT)
+            return idents if table.left_out is None else [each.taken(table.kept) for each in idents]
         rows = np.flatnonzero(self.basket_of_row >= 0)
         basket_of = self.basket_of_row[rows]
         first = rows[first_rows(basket_of, len(self.baskets))]
-        keys, lines = self.table.named(self.recipe.basket), first[basket_of]
-        others = set(keys) | set(
-            self.table.named([*self.recipe.columns, *filter(None, [self.recipe.quantity])])
-        )
-        facts = [
-            column
-            for column in self.table.columns
-            if with_facts
-            and column not in others
-            and np.array_equal(
-                column.values.array[rows], column.values.array[lines], equal_nan=True
-            )
-        ]
-        return [column.taken(first) for column in (*keys, *facts)]
+        columns = table.named(self.recipe.basket)
+        if with_facts:
+            used, first_of_row = set(table.named(self.recipe.names)), first[basket_of]
+            for column in table.columns:
+                values = column.values.array
+                if column not in used and np.array_equal(
+                    values[rows], values[first_of_row], equal_nan=True
+                ):
+                    columns.append(column)
+        return [column.taken(first) for column in columns]
 
     def sheet(self) -> Sheet:
         """A row for each basket."""
         keys = self.keys() or [computed_column("Row", self.table.kept + 1)]
         sizes = computed_column("Size", self.baskets.contents.sizes)
-        return Sheet(
-            [*keys, sizes, self.baskets.text_column("Items")], source=replace(self.table.source)
-        ).made_by("baskets", self.table, **self.asked)
+        return self._sheet_of("baskets", [*keys, sizes, self.baskets.text_column("Items")])
 
     def items_sheet(self) -> Sheet:
         """A row for each item, commonest first."""
@@ -99,9 +90,11 @@ class TableBaskets:
             computed_column("Baskets", counts),
             computed_column("Support", counts / max(len(self.baskets), 1)),
         ]
-        return Sheet(columns, source=replace(self.table.source)).made_by(
-            "items", self.table, **self.asked
-        )
+        return self._sheet_of("items", columns)
+
+    def _sheet_of(self, function: str, columns: list[Column]) -> Sheet:
+        source = replace(self.table.source)  # a copy, since these are not the table's rows
+        return Sheet(columns, source=source).made_by(function, self.table, **self.asked)
 
     def names_by_frequency(self) -> list[str]:
         """All items, with those that were left out first."""
@@ -137,15 +130,13 @@ class Recipe:
         read = {"long": _long, "wide": _wide, "list": _listed, "off": _rows}[self.layout]
         lines = read(self, as_items(table), progress)
         progress(0.5)
-        places, notes = (
-            np.arange(len(lines.names), dtype=np.int32),
-            [*left_out_notes(table), *lines.notes],
-        )
+        places = np.arange(len(lines.names), dtype=np.int32)
+        notes = [*left_out_notes(table), *lines.notes]
         if alike := look_alikes(lines.names):
             if self.merge_case:
                 places = _merged(lines, alike)
             else:
-                notes = [*notes, _case_note(alike)]
+                notes.append(_case_note(alike))
         all_names = lines.names.take(np.unique(places))
         if self.leave_out:
             dropped = np.asarray(pc.is_in(lines.names, pa.array(self.leave_out)))
@@ -175,9 +166,9 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     returned = np.zeros(len(table), bool)
     if recipe.quantity:
         returned = (numbers_of(table.named([recipe.quantity])[0], table).array <= 0) & ~unkeyed
+    kept = ~(unkeyed | returned)
     if table.left_out is not None:
-        unkeyed, returned = unkeyed & ~table.left_out, returned & ~table.left_out
-    kept = ~(unkeyed | returned | (False if table.left_out is None else table.left_out))
+        unkeyed, returned, kept = (rows & ~table.left_out for rows in (unkeyed, returned, kept))
     baskets, total = numbered_by(keys, kept)
     reasons = (
         ("returns", returned, f"as returns, with {recipe.quantity} of 0 or less"),
@@ -185,14 +176,14 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         ("no-item", items.missing() & kept, f"for a blank {item.name}"),
     )
     notes = [
-        Note(kind, f"{count(number, 'line')} {agree(number, 'was', 'were')} left out {why}.")
-        for kind, lines, why in reasons
-        if (number := int(np.count_nonzero(lines)))
+        Note(kind, f"{count(number, 'row')} {agree(number, 'was', 'were')} left out {why}.")
+        for kind, rows, why in reasons
+        if (number := int(np.count_nonzero(rows)))
     ]
     return Lines(baskets, items.array, items.levels, baskets, total, notes)
 
 
-def bought(column: Column, table: Table) -> Mask:
+def _bought(column: Column, table: Table) -> Mask:
     values = column.values
     if values.levels is None:
         return np.asarray(numbers_of(column, table).array > 0)
@@ -205,7 +196,7 @@ def bought(column: Column, table: Table) -> Mask:
 
 def _wide(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     rows = in_parallel(
-        lambda column: np.flatnonzero(bought(column, table)), table.named(recipe.columns), progress
+        lambda column: np.flatnonzero(_bought(column, table)), table.named(recipe.columns), progress
     )
     items = np.repeat(np.arange(len(rows), dtype=np.int32), [len(each) for each in rows])
     return _by_row(table, np.concatenate(rows, dtype=np.int32), items, pa.array(recipe.columns))
@@ -229,7 +220,7 @@ def _listed(recipe: Recipe, table: Table, progress: Progress) -> Lines:
 def _rows(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     names: dict[str, int] = {}
     items = []
-    for place, (codes, values) in enumerate(row_codes(recipe, table)):
+    for place, (codes, values) in enumerate(_row_codes(recipe, table)):
         progress(0.5 * place / len(recipe.columns))
         found = [names.setdefault(f"{recipe.columns[place]}={each}", len(names)) for each in values]
         items.append(np.array([*found, -1], np.int32)[codes])
@@ -237,7 +228,7 @@ def _rows(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     return _by_row(table, rows, np.concatenate(items), pa.array(names, pa.string()))
 
 
-def row_codes(recipe: Recipe, table: Table) -> Iterator[tuple[Codes, list[str]]]:
+def _row_codes(recipe: Recipe, table: Table) -> Iterator[tuple[Codes, list[str]]]:
     """For each column, every row's bin or category, and their names."""
     for name, column in zip(recipe.columns, table.named(recipe.columns), strict=True):
         if bins := recipe.bins.get(name):
@@ -268,8 +259,5 @@ def _merged(lines: Lines, alike: list[list[str]]) -> Codes:
 
 
 def _case_note(alike: list[list[str]]) -> Note:
-    pairs = listed((" / ".join(map(quoted, group[:3])) for group in alike), 3)
-    remedy = Remedy("Merge them", "settings", {"merge_case": True})
-    return Note(
-        "item-case", f"Items that differ only in case or spacing count apart: {pairs}.", remedy
-    )
+    text = f"Items that differ only in case or spacing count apart: {look_alikes_in_words(alike)}."
+    return Note("item-case", text, Remedy("Merge them", "settings", {"merge_case": True}))

@@ -43,7 +43,7 @@ class Basketing(Settings):
         choices={"auto": "Auto", **LAYOUTS, "off": "Off"},
     )
     basket: tuple[str, ...] = names_option(
-        "Basket", "The column, or columns, that say which basket a line is in."
+        "Basket", "The column, or columns, that say which basket a row is in."
     )
     item: str | None = option(None, "Item", "The column that holds the items.", parse=str)
     quantity: str | None = option(
@@ -64,24 +64,19 @@ class Basketing(Settings):
     merge_case: bool = option(False, "Ignore case and spacing", "Counts Milk and MILK as one item.")
 
     def read_baskets(self, table: Table, progress: Progress = silent) -> TableBaskets:
-        items = as_items(table)
-        layout = self._layout(items) if self.baskets == "auto" else self.baskets
-        plan = {
-            "long": self._long,
-            "wide": self._wide,
-            "list": self._list,
-        }
-        recipe, notes = (
-            plan[layout](items) if layout in plan else self._off(items, still(progress, 0))
-        )
+        recipe, notes = self._recipe(as_items(table), still(progress, 0))
         recipe = replace(recipe, merge_case=self.merge_case, leave_out=self.leave_out)
         read = recipe.read(table, progress)
-        if unknown := set(self.leave_out) - set(
-            read.all_names.to_pylist() if self.leave_out else ()
-        ):
+        if self.leave_out and (unknown := set(self.leave_out) - set(read.all_names.to_pylist())):
             text = f"There is no item {listed(sorted(unknown))} to leave out."
             notes.append(Note("unknown-item", text))
         return replace(read, notes=(*notes, *read.notes), asked=Basketing.differing(self.values()))
+
+    def _recipe(self, table: Table, progress: Progress) -> tuple[Recipe, list[Note]]:
+        layout = self._layout(table) if self.baskets == "auto" else self.baskets
+        if layout == "off":
+            return self._off(table, progress)
+        return {"long": self._long, "wide": self._wide, "list": self._list}[layout](table)
 
     def _layout(self, table: Table) -> str:
         if self.item_separator or self.basket:
@@ -101,14 +96,13 @@ class Basketing(Settings):
             quantity = guess_quantity(table)
         recipe = Recipe(
             "long",
-            (item.name,),
-            tuple(key.name for key in keys),
-            quantity.name if quantity else None,
+            columns=(item.name,),
+            basket=tuple(key.name for key in keys),
+            quantity=quantity.name if quantity else None,
         )
-        told = (self.basket or keys[0].role_is_set or table.source.is_lines) and (
-            self.item or item.role is Role.TARGET
-        )
-        if told or len(table.columns) == 2:
+        basket_is_set = self.basket or keys[0].role_is_set or table.source.is_lines
+        item_is_set = self.item or item.role is Role.TARGET
+        if (basket_is_set and item_is_set) or len(table.columns) == 2:
             return recipe, []
         text = (
             f"The baskets were taken from {listed(recipe.basket)}, and the items from "
@@ -117,53 +111,51 @@ class Basketing(Settings):
         return recipe, [Note("guessed-baskets", text)]
 
     def _wide(self, table: Table) -> tuple[Recipe, list[Note]]:
-        inputs = table.having(Role.INPUT)
-        items = [column for column in inputs if is_item_column(column, table, strictly=False)]
+        items, measurements, labels = [], [], []
+        for column in table.having(Role.INPUT):
+            if is_item_column(column, table, strictly=False):
+                items.append(column.name)
+            elif is_counted(column):
+                measurements.append(column.name)
+            else:
+                labels.append(column.name)
         if not items:
             raise WorkbenchError(
                 "No input says what was bought with 1 and 0, a count, or yes and no. "
                 "Choose another layout, or untick Baskets."
             )
         notes = []
-        for numeric, one, many in (
-            (
-                True,
-                "is never or hardly ever zero, so it is a measurement",
-                "are never or hardly ever zero, so they are measurements",
-            ),
-            (
-                False,
-                "doesn't say yes or no, so it is a label",
-                "don't say yes or no, so they are labels",
-            ),
-        ):
-            others = set(inputs) - set(items)
-            if names := [
-                each.name for each in inputs if each in others and is_counted(each) == numeric
-            ]:
-                text = (
-                    f"{listed(names)} {agree(len(names), one, many)} and not "
-                    f"{agree(len(names), 'an item', 'items')}."
-                )
-                notes.append(Note("not-items", text))
-        return Recipe("wide", tuple(column.name for column in items)), notes
+        if measurements:
+            why = agree(
+                len(measurements),
+                "is never or hardly ever zero, so it is a measurement and not an item",
+                "are never or hardly ever zero, so they are measurements and not items",
+            )
+            notes.append(Note("not-items", f"{listed(measurements)} {why}."))
+        if labels:
+            why = agree(
+                len(labels),
+                "doesn't say yes or no, so it is a label and not an item",
+                "don't say yes or no, so they are labels and not items",
+            )
+            notes.append(Note("not-items", f"{listed(labels)} {why}."))
+        return Recipe("wide", tuple(items)), notes
 
     def _list(self, table: Table) -> tuple[Recipe, list[Note]]:
         def splits(column: Column) -> bool:
             levels = column.values.levels
-            sample = [] if levels is None else levels[:200].to_pylist()
-            return (
-                any(self.item_separator in cell for cell in sample)
-                if self.item_separator
-                else bool(list_separator(column))
-            )
+            if levels is None or not self.item_separator:
+                return bool(list_separator(column))
+            return any(self.item_separator in cell for cell in levels[:200].to_pylist())
 
         usable = table.named([self.item]) if self.item else text_columns(table)
         column = next(filter(splits, usable), usable[-1] if usable else table.columns[-1])
         separator = self.item_separator or list_separator(column, surely_a_list=True) or ","
+        recipe = Recipe("list", (column.name,), separator=separator)
+        if len(usable) < 2:
+            return recipe, []
         text = f"The items were taken from the lists in {listed([column.name])}."
-        notes = [Note("guessed-baskets", text)] * (not self.item and len(usable) > 1)
-        return Recipe("list", (column.name,), separator=separator), notes
+        return recipe, [Note("guessed-baskets", text)]
 
     def _off(self, table: Table, progress: Progress) -> tuple[Recipe, list[Note]]:
         inputs = [

@@ -26,6 +26,9 @@ class Lists:
     def sizes(self) -> Rows:
         return np.diff(self.starts)
 
+    def members_of(self, place: int) -> Codes:
+        return self.members[self.starts[place] : self.starts[place + 1]]
+
     def owners(self) -> Codes:
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
@@ -72,11 +75,8 @@ class Baskets:
         lines = grouped(baskets, items, total)
         used = np.flatnonzero(np.bincount(lines.members, minlength=len(names)))
         spelled = pa.table({"folded": pc.utf8_lower(names.take(used)), "exact": names.take(used)})
-        used = used[
-            pc.sort_indices(
-                spelled, [(key, "ascending") for key in spelled.column_names]
-            ).to_numpy()
-        ]
+        order = pc.sort_indices(spelled, [("folded", "ascending"), ("exact", "ascending")])
+        used = used[order.to_numpy()]
         places = np.full(len(names), -1, np.int32)
         places[used] = np.arange(len(used))
         holders = grouped(places[lines.members], lines.owners(), len(used))
@@ -102,9 +102,7 @@ class Baskets:
         """How many of `items` each basket holds."""
         held = np.zeros(len(self), np.int64)
         for item in items:
-            held[
-                self.holders.members[self.holders.starts[item] : self.holders.starts[item + 1]]
-            ] += 1
+            held[self.holders.members_of(item)] += 1
         return held
 
     def only(self, kept: Mask) -> "Baskets":

@@ -89,19 +89,19 @@ def kmeans_bins(values: Floats, wanted: int, shown: Shown = np.asarray) -> Bins:
 
 
 def _bins_from(levels: Floats, firsts: list[int], shown: Shown) -> Bins:
-    lasts = [first - 1 for first in firsts[1:]] + [len(levels) - 1] * bool(firsts)
+    lasts = [end - 1 for _, end in pairwise([*firsts, len(levels)])]
     ends = _told_apart(levels[sorted({*firsts, *lasts})], shown)
     names = (
         ends[levels[first]] if first == last else f"{ends[levels[first]]} to {ends[levels[last]]}"
         for first, last in zip(firsts, lasts, strict=True)
     )
-    # Halfway across the gap, so that a new value between two bins joins the nearer.
-    starts = (float(levels[first - 1] / 2 + levels[first] / 2) for first in firsts[1:])
-    above_last = (
-        max(start, float(np.nextafter(levels[first - 1], np.inf)))
-        for start, first in zip(starts, firsts[1:], strict=True)
-    )
-    return Bins(tuple(above_last), tuple(names))
+    starts = (_between(levels[first - 1], levels[first]) for first in firsts[1:])
+    return Bins(tuple(starts), tuple(names))
+
+
+def _between(below: float, above: float) -> float:
+    """Halfway, so that a new value between two bins joins the nearer, but never `below` itself."""
+    return float(max(below / 2 + above / 2, np.nextafter(below, np.inf)))
 
 
 def _cuts(counts: Rows, bins: int) -> list[int]:
@@ -112,9 +112,8 @@ def _cuts(counts: Rows, bins: int) -> list[int]:
     goals = np.arange(max(bins, 1)) * counts.sum() / max(bins, 1)
     above = np.minimum(np.searchsorted(before, goals), len(before) - 1)
     below = np.maximum(above - 1, 0)
-    return sorted(
-        set(np.where(goals - before[below] <= before[above] - goals, below, above).tolist())
-    )
+    nearest = np.where(goals - before[below] <= before[above] - goals, below, above)
+    return sorted(set(nearest.tolist()))
 
 
 def _told_apart(values: Floats, shown: Shown) -> dict[float, str]:

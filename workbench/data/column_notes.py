@@ -6,27 +6,34 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.core.arrays import Rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import agree, count, listed, quoted
 from workbench.data.columns import Column, Role, Type, Values, as_text
 from workbench.data.dates import LAST_SHORT_YEAR, Doubt
 from workbench.data.reading import Spelling
-from workbench.data.spellings import look_alikes
+from workbench.data.spellings import look_alikes, look_alikes_in_words
 
 
 def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
     for column in columns:
-        if len(column.values.strays):
-            yield stray_note(column)
-        if column.values.order:
-            yield from unranked_notes(column, column.values.ranks)
-        elif column.type is Type.CATEGORICAL and column.role is Role.INPUT:
+        yield from unread_notes(column)
+        is_unordered = column.type is Type.CATEGORICAL and not column.values.order
+        if is_unordered and column.role is Role.INPUT:
             yield from _look_alike_notes(column)
     yield from _code_notes(columns)
     yield from _role_notes(columns)
     yield from _likely_code_notes(columns, spelling)
     yield from _date_notes(columns, spelling)
     yield from _missing_word_notes(columns, spelling)
+
+
+def unread_notes(column: Column) -> Iterator[Note]:
+    """On the cells that its type or its order can't read."""
+    if len(column.values.strays):
+        yield stray_note(column)
+    if column.values.order:
+        yield from unranked_notes(column, column.values.ranks)
 
 
 def stray_note(column: Column) -> Note:
@@ -39,7 +46,7 @@ def stray_note(column: Column) -> Note:
     verb = agree(len(strays), f"is not a {noun} and counts", f"are not {noun}s and count")
     return Note(
         "stray-cells",
-        f"In {listed([column.name])}, {count(len(strays), 'cell')} {verb} as missing: "
+        f"In {listed([column.name])}, {count(len(strays), 'cell')} {verb} as blank: "
         f"{listed(cells, total=len(strays))}.",
         Remedy("Read as categories", "types", {column.name: Type.CATEGORICAL}),
     )
@@ -47,17 +54,21 @@ def stray_note(column: Column) -> Note:
 
 def unranked_notes(column: Column, ranks: Values) -> Iterator[Note]:
     if number := len(ranks.strays):
-        examples = as_text(column.cells.take(ranks.strays[:100])).unique().to_pylist()
         yield Note(
             "unranked",
             f"In {listed([column.name])}, {count(number, 'cell')} outside its order "
-            f"{agree(number, 'counts', 'count')} as missing: {listed(map(quoted, examples), 3)}.",
+            f"{agree(number, 'counts', 'count')} as blank: {some_cells(column, ranks.strays)}.",
         )
+
+
+def some_cells(column: Column, rows: Rows) -> str:
+    """A few different cells of these rows, as examples in a note."""
+    return listed(map(quoted, as_text(column.cells.take(rows[:100])).unique().to_pylist()), 3)
 
 
 def _look_alike_notes(column: Column) -> Iterator[Note]:
     if alike := look_alikes(column.values.levels):
-        pairs = listed((" / ".join(map(quoted, group[:3])) for group in alike), 3)
+        pairs = look_alikes_in_words(alike)
         text = (
             f"In {listed([column.name])}, spellings that differ very little count apart: {pairs}."
         )
@@ -65,8 +76,7 @@ def _look_alike_notes(column: Column) -> Iterator[Note]:
     elif number := column.values.merged:
         text = (
             f"In {listed([column.name])}, {count(number, 'spelling')} "
-            f"{agree(number, 'was', 'were')} "
-            "merged into the commonest one like it."
+            f"{agree(number, 'was', 'were')} merged into the commonest one like it."
         )
         yield Note("merged", text, Remedy("Undo", "merges", {column.name: False}))
 
@@ -106,8 +116,8 @@ def _likely_code_notes(columns: Sequence[Column], spelling: Spelling) -> Iterato
         yield Note(
             "likely-code",
             f"In {listed(found, 3)}, {code} stands far from the other values, as a code for "
-            "missing would.",
-            Remedy("Read it as missing", "reading", {"missing": (*spelling.missing, str(code))}),
+            "a blank would.",
+            Remedy("Read it as blank", "reading", {"missing": (*spelling.missing, str(code))}),
         )
 
 
@@ -148,26 +158,24 @@ def _date_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]
 
 def _missing_word_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note]:
     labeled = [column for column in columns if column.values.levels is not None]
-    if words := spelling.missing_words:
-        used = {
-            column.name: found
-            for column in labeled
-            if column.values.summary.missing
-            and (found := _among(as_text(column.cells.filter(column.values.missing())), words))
-        }
-        if used:
-            found = sorted({word for each in used.values() for word in each})
-            yield Note(
-                "missing-word",
-                f"In {listed(used)}, {listed(map(quoted, found))} "
-                f"{agree(len(found), 'counts', 'count')} as missing, as in the number columns.",
-            )
+    used: dict[str, list[str]] = {}
+    for column in labeled:
+        if spelling.missing_words and column.values.summary.missing:
+            blanks = as_text(column.cells.filter(column.values.missing()))
+            if found := _among(blanks, spelling.missing_words):
+                used[column.name] = found
+    if words := sorted({word for each in used.values() for word in each}):
+        yield Note(
+            "missing-word",
+            f"In {listed(used)}, {listed(map(quoted, words))} "
+            f"{agree(len(words), 'counts', 'count')} as blank, as in the number columns.",
+        )
     if names := [column.name for column in labeled if _among(column.values.levels, ("NA",))]:
         yield Note(
             "missing-word",
             f'In {listed(names)}, "NA" is kept as a value, since no number column uses it for '
-            "a missing one.",
-            Remedy("Read it as missing", "reading", {"missing": (*spelling.missing, "NA")}),
+            "a blank.",
+            Remedy("Read it as blank", "reading", {"missing": (*spelling.missing, "NA")}),
         )
 
 

@@ -201,16 +201,12 @@ class Column:
         """Enough to show the size of the numbers, and to tell them apart."""
         if not pa.types.is_floating(self.cells.type) or not self.values.summary.few:
             return 0
-        summary, some = self.values.summary, self.values.array[:: 1 + len(self.cells) // 2000]
-        if (
-            len(self.cells) > 20
-            and not np.nan_to_num(
-                np.modf(np.append(some, [summary.lowest, summary.highest]))[0]
-            ).any()
-        ):
+        lowest, highest = self.values.summary.lowest, self.values.summary.highest
+        some = self.values.array[:: 1 + len(self.cells) // 2000]
+        fractions = np.modf(np.append(some, [lowest, highest]))[0]
+        if len(self.cells) > 20 and not np.nan_to_num(fractions).any():
             return 0
-        size = max(abs(summary.lowest), abs(summary.highest))
-        spread = summary.highest - summary.lowest
+        size, spread = max(abs(lowest), abs(highest)), highest - lowest
         return max(decimals_for(size), decimals_for(spread, 2) if spread > 1e-12 * size else 0)
 
     def taken(self, rows: Rows) -> "Column":
@@ -228,7 +224,8 @@ class Column:
         if self.is_computed and self.type is Type.NUMERIC:
             return figure(cell, self.decimals)
         if isinstance(cell, float):
-            return f"{cell:.{max(7, min(len(f'{cell:.0f}') + 2, 15))}g}"
+            digits_to_cents = len(f"{cell:.0f}") + 2
+            return f"{cell:.{max(7, min(digits_to_cents, 15))}g}"
         return str(cell)
 
     def overview(self) -> str:
@@ -249,6 +246,11 @@ class Column:
 
 def is_text(cells: pa.ChunkedArray | pa.Array) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_dictionary(cells.type))
+
+
+def holds_numbers(cells: pa.ChunkedArray | pa.Array) -> bool:
+    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    return any(is_kind(cells.type) for is_kind in kinds)
 
 
 def holds_dates(cells: pa.ChunkedArray) -> bool:

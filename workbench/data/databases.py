@@ -13,21 +13,29 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import reading_errors
 from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count, listed, quoted, shorten
 from workbench.data.addresses import PASSWORD_VARIABLE, Address
-from workbench.data.frames import Frame, plain_cells
+from workbench.data.frames import Frame, cell_text, plain_cells
 from workbench.data.limits import check_size
-from workbench.data.naming import typed_table
 from workbench.data.reading import Reading
 from workbench.data.sheets import Sheets
 from workbench.data.source import Source
 from workbench.data.table import Table
+from workbench.data.typed_tables import typed_table
 
-_CELLS_A_BATCH, _SECONDS_TO_CONNECT = 60_000, 10
-_USUAL_DRIVERS = {"postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
-_USUAL_DRIVERS |= {"mysql": "mysql+pymysql", "mariadb": "mariadb+pymysql"}
+_CELLS_A_BATCH = 60_000
+_SECONDS_TO_CONNECT = 10
+_MOST_ROWS_COUNTED = 1_000_000
+_ROWS_AT_HALF_A_BAR = 500_000  # their number is unknown until the last has come
+_USUAL_DRIVERS = {
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+    "mysql": "mysql+pymysql",
+    "mariadb": "mariadb+pymysql",
+}
 _PACKAGES = {
     "psycopg": "psycopg[binary]",
     "psycopg2": "psycopg2-binary",
@@ -53,21 +61,19 @@ def read_database(source: Source, progress: Progress) -> Table:
     assert place
     reading = source.reading
     with _connected(place) as connection:
-        rows, sheets = _rows_asked_for(connection, source, is_file=isinstance(place, Path))
-        query, notes = sa.select(sa.text("*")).select_from(rows), list(sheets.notes)
+        rows, sheets = _rows_asked_for(connection, source)
+        query = sa.select(sa.text("*")).select_from(rows)
         if reading.sample:
             query = query.order_by(sa.text(_shuffle(connection, reading))).limit(reading.sample)
         frame = _fetched(connection, query, source.name, part(progress, 0, 0.8))
-    notes = [
-        replace(each, remedy=Remedy("Choose another", "choice", {"table": "NAME"}))
-        for each in notes
-    ]
-    if reading.sample and frame.cells and len(frame.cells[0]) == reading.sample:
+    remedy = Remedy("Choose another", "choice", {"table": "NAME"})
+    notes = [replace(each, remedy=remedy) for each in sheets.notes]
+    if reading.sample and frame.rows == reading.sample:
         text = f"These are {count(reading.sample, 'row')} drawn at random by the database."
         notes.append(Note("sample", text))
     name = source.name if source.path else sheets.chosen or "Query"
     source = replace(source, name=name, sheets=sheets, notes=tuple(notes))
-    return typed_table(source, frame.headings, frame.cells, reading, part(progress, 0.8, 1))
+    return typed_table(source, frame, reading, part(progress, 0.8, 1))
 
 
 @contextmanager
@@ -82,15 +88,16 @@ def _connected(place: Address | Path) -> Iterator[sa.Connection]:
     except (sa.exc.SQLAlchemyError, sqlite3.Error) as error:
         told = str(getattr(error, "orig", None) or error).strip().split("\n")[0]
         cause = shorten(address.without_secrets(told), 300).rstrip(".")
-        asks = "password" in cause.lower() and not address.password
-        way = f" Give the password, or set {PASSWORD_VARIABLE}." * asks
-        raise WorkbenchError(f"{address.shown} can't be read: {cause}.{way}") from None
+        sentence = f"{address.shown} can't be read: {cause}."
+        if "password" in cause.lower() and not address.password:
+            sentence += f" Give the password, or set {PASSWORD_VARIABLE}."
+        raise WorkbenchError(sentence) from None
 
 
 def _engine(place: Address | Path) -> sa.Engine:
     if isinstance(place, Path):
-        if not place.is_file():
-            raise WorkbenchError(f"There is no file {place}. Check its name and folder.")
+        with reading_errors(place):
+            place.open("rb").close()  # SQLite's own error would not name the cause
         uri = f"{place.absolute().as_uri()}?mode=ro"
         return sa.create_engine(
             "sqlite://", creator=lambda: sqlite3.connect(uri, uri=True), poolclass=sa.NullPool
@@ -101,7 +108,8 @@ def _engine(place: Address | Path) -> sa.Engine:
         raise WorkbenchError(
             "That is no database address. Write it as postgresql://user@host:5432/database."
         ) from None
-    if (kind := url.get_backend_name()) == "sqlite":
+    kind = url.get_backend_name()
+    if kind == "sqlite":
         return _engine(Path(url.database or ""))
     url = url.set(_USUAL_DRIVERS.get(url.drivername), password=place.known_password or None)
     url = url.update_query_pairs(place.secret_options)
@@ -136,33 +144,34 @@ def _tables(connection: sa.Connection) -> dict[str, sa.TableClause]:
     return found
 
 
-def _rows_asked_for(
-    connection: sa.Connection, source: Source, is_file: bool
-) -> tuple[sa.FromClause, Sheets]:
+def _rows_asked_for(connection: sa.Connection, source: Source) -> tuple[sa.FromClause, Sheets]:
     reading, title = source.reading, source.address.shown if source.address else source.name
-    wanted = reading.table or reading.sheet
     if reading.query:
         # Inside another query it can only read. Its last line may be a comment.
         text = re.sub(r";[;\s]*(--[^\n']*\s*)*$", "", reading.query).replace(":", r"\:") + "\n"
         return sa.text(text).columns().subquery("asked"), Sheets()
-    if not (tables := _tables(connection)):
+    tables, wanted = _tables(connection), reading.table or reading.sheet
+    if not tables:
         raise WorkbenchError(f"{title} has no tables.")
-    if wanted is None and len(tables) > 1 and not is_file:
+    if wanted is None and len(tables) > 1 and source.address:
         names = listed(map(quoted, tables), 12)
         raise WorkbenchError(f"Choose a table of {title}, or give a query. It has {names}.")
-
-    def rows_in(name: str) -> int:
-        some = sa.select(sa.literal(1)).select_from(tables[name]).limit(1_000_000).subquery()
-        counted = sa.select(sa.func.count()).select_from(some)
-        with suppress(sa.exc.OperationalError):  # a view of a table that is gone
-            return connection.execute(counted).scalar_one() if len(tables) > 1 else 1
-        return 0
-
     if wanted and wanted not in tables:
         wanted = wanted.removeprefix(f"{connection.dialect.default_schema_name}.")
 
-    sheets = Sheets.of(title, list(tables), wanted, rows_in, "table")
+    def merit(name: str) -> int:
+        return _rows_in(connection, tables[name]) if len(tables) > 1 else 1
+
+    sheets = Sheets.of(title, list(tables), wanted, merit, "table")
     return tables[sheets.chosen], sheets
+
+
+def _rows_in(connection: sa.Connection, table: sa.TableClause) -> int:
+    some = sa.select(sa.literal(1)).select_from(table).limit(_MOST_ROWS_COUNTED).subquery()
+    try:
+        return connection.execute(sa.select(sa.func.count()).select_from(some)).scalar_one()
+    except sa.exc.OperationalError:  # a view of a table that is gone
+        return 0
 
 
 def _shuffle(connection: sa.Connection, reading: Reading) -> str:
@@ -187,7 +196,7 @@ def _fetched(connection: sa.Connection, query: Any, name: str, progress: Progres
         while found := result.fetchmany(max(1, _CELLS_A_BATCH // max(len(headings), 1))):
             batches.append([_array(values) for values in zip(*found, strict=True)])
             rows, held = rows + len(found), held + sum(each.nbytes for each in batches[-1])
-            progress(rows / (rows + 500_000))
+            progress(rows / (rows + _ROWS_AT_HALF_A_BAR))
             try:
                 check_size(name, rows, len(headings), held)
             except WorkbenchError:
@@ -201,11 +210,10 @@ def _fetched(connection: sa.Connection, query: Any, name: str, progress: Progres
 def _array(values: Sequence[Any]) -> pa.Array:
     """SQLite lets a column hold numbers beside words, and then all of it is text."""
     with suppress(pa.ArrowException, OverflowError, TypeError):
-        if not pa.types.is_nested((array := pa.array(values)).type) and not isinstance(
-            array.type, pa.BaseExtensionType
-        ):
+        array = pa.array(values)
+        if not pa.types.is_nested(array.type) and not isinstance(array.type, pa.BaseExtensionType):
             return array
-    return pa.array([None if each is None else str(each) for each in values], pa.string())
+    return pa.array(map(cell_text, values), pa.string())
 
 
 def _joined(pieces: list[pa.Array]) -> pa.ChunkedArray:

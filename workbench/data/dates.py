@@ -37,6 +37,8 @@ _PLAINER = (
     (r"^ +| +(UTC|GMT)?$", ""),
 )
 _EXCEL_DAY = r"[2-5]\d{4}(?:\.\d+)?"  # 1954 to 2064
+_ISO = r"\d{4}-\d[^ ]*( [0-9:.]+)?(Z|[-+][0-9:]+)?"
+_ZONED = r":\d\d\S* ?(?:Z|UTC|GMT|[-+]\d[\d:]+)$"
 _NAMES_A_DATE = re.compile(
     r"(?<![A-Za-z])(?<![Tt]o[-_ ])(?i:date|dob|joined|born)|(?<!To)(?<=[a-z])Date"
 )
@@ -67,7 +69,11 @@ class Dates:
 
 
 def looks_like_dates(cells: list[str]) -> bool:
-    return sum(bool(_LOOKS_LIKE_A_DATE.fullmatch(cell)) for cell in cells) > _ENOUGH * len(cells)
+    is_date = _LOOKS_LIKE_A_DATE.fullmatch
+    too_many_to_miss = cells[: int((1 - _ENOUGH) * len(cells)) + 2]
+    if not any(map(is_date, too_many_to_miss)):
+        return False
+    return sum(bool(is_date(cell)) for cell in cells) > _ENOUGH * len(cells)
 
 
 def looks_like_excel_days(name: str, cells: list[str]) -> bool:
@@ -83,35 +89,35 @@ def parse_dates(cells: "pd.Series[str]", order: str) -> Dates:
         days = pd.to_numeric(cells.where(cells.str.fullmatch(_EXCEL_DAY)))
         moments = pd.to_datetime(days, unit="D", origin="1899-12-30")
         return Dates(moments.to_numpy("datetime64[us]"), Doubt.DAY_NUMBERS)
-    zoned = (
-        Doubt.ZONE
-        if cells[:100].str.contains(r":\d\d\S* ?(?:Z|UTC|GMT|[-+]\d[\d:]+)$").any()
-        else Doubt.NONE
-    )
-    iso = cells.str.fullmatch(r"\d{4}-\d[^ ]*( [0-9:.]+)?(Z|[-+][0-9:]+)?").to_numpy()
+    doubt = Doubt.ZONE if cells[:100].str.contains(_ZONED).any() else Doubt.NONE
+    iso = cells.str.fullmatch(_ISO).to_numpy()
     values = np.full(len(cells), "NaT", "datetime64[us]")
     values[iso] = _parsed(cells[iso], "ISO8601")
-    example = next(filter(_LOOKS_LIKE_A_DATE.fullmatch, cells[~iso][:100]), "")
-    if not (forms := _formats_of(example, order)):
-        return Dates(values, zoned)
-    plain = _plainer(cells[~iso])
-    readings = {form: _parsed(plain, form) for form in forms}
-    form = min(forms, key=lambda each: int(np.isnat(readings[each]).sum()))
-    best, two_digits = readings[form], "%y" in form
-    tied = any(
-        np.isnat(other).sum() == np.isnat(best).sum()
-        and not np.array_equal(other, best, equal_nan=True)
-        for each, other in readings.items()
-        if order == "year-first" or not each.startswith("%y")
+    example = next(filter(_LOOKS_LIKE_A_DATE.fullmatch, cells[~iso][:100]), None)
+    if example and (forms := _formats_of(example, order)):
+        others = _by_best_format(_plainer(cells[~iso]), forms, order)
+        values[~iso] = others.values
+        doubt |= others.doubt
+    return Dates(values, doubt)
+
+
+def _by_best_format(cells: "pd.Series[str]", forms: list[str], order: str) -> Dates:
+    readings = {form: _parsed(cells, form) for form in forms}
+    unread = {form: int(np.isnat(dates).sum()) for form, dates in readings.items()}
+    best = min(forms, key=unread.__getitem__)
+    values, doubt = readings[best], Doubt.NONE
+    rivals = (
+        readings[form]
+        for form in forms
+        if unread[form] == unread[best] and (order == "year-first" or not form.startswith("%y"))
     )
-    if two_digits:  # pandas turns the century at 1969, which puts most birthdays in the future
-        late = best >= np.datetime64(str(LAST_SHORT_YEAR + 1))
-        best[late] = (pd.DatetimeIndex(best[late]) - pd.DateOffset(years=100)).to_numpy()
-    values[~iso] = best
-    none = Doubt.NONE
-    return Dates(
-        values, zoned | (Doubt.ORDER if tied else none) | (Doubt.CENTURY if two_digits else none)
-    )
+    if not all(np.array_equal(other, values, equal_nan=True) for other in rivals):
+        doubt |= Doubt.ORDER
+    if "%y" in best:  # pandas turns the century at 1969, which puts most birthdays in the future
+        late = values >= np.datetime64(str(LAST_SHORT_YEAR + 1))
+        values[late] = (pd.DatetimeIndex(values[late]) - pd.DateOffset(years=100)).to_numpy()
+        doubt |= Doubt.CENTURY
+    return Dates(values, doubt)
 
 
 def proves_month_first(cells: list[str]) -> bool:
@@ -128,12 +134,12 @@ def _plainer(cells: "pd.Series[str]") -> "pd.Series[str]":
 
 def _formats_of(example: str, order: str) -> list[str]:
     """The likelier first."""
-    pairs = ["%d %m", "%m %d"][:: -1 if order == "month-first" else 1]
+    pairs = ["%m %d", "%d %m"] if order == "month-first" else ["%d %m", "%m %d"]
     dates = [f"{pair} {year}" for year in ("%Y", "%y") for pair in pairs]
     dates.insert(0 if order == "year-first" else len(dates), "%y %m %d")
     dates += _UNMISTAKABLE
     plain = _plainer(pd.Series([example]))
-    forms = [date + time for date in dates for time in _TIMES] if example else []
+    forms = [date + time for date in dates for time in _TIMES]
     return [form for form in forms if pd.to_datetime(plain, "coerce", format=form).notna().all()]
 
 

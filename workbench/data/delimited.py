@@ -3,7 +3,7 @@
 import io
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -21,6 +21,12 @@ from workbench.data.records import LONGEST_LINE, Record, records
 from workbench.data.stored import Stored
 
 _ROWS_A_BATCH = 10_000
+# In memory a cell has an offset of four bytes, and in its file a separator of one.
+EXTRA_BYTES_A_CELL = 3
+
+
+class StrayQuotes(Exception):
+    """The file's quotes are plain text, so it has to be read again without quoting."""
 
 
 def read_batches(stored: Stored, layout: Layout, progress: Progress) -> Iterator[pa.RecordBatch]:
@@ -30,11 +36,28 @@ def read_batches(stored: Stored, layout: Layout, progress: Progress) -> Iterator
     try:
         parse = _split_in_python if _has_padding(stored, layout) else _split_in_arrow
         for batch in parse(stored, layout):
-            done += batch.get_total_buffer_size() - 3 * batch.num_rows * batch.num_columns
+            cells = batch.num_rows * batch.num_columns
+            done += batch.get_total_buffer_size() - EXTRA_BYTES_A_CELL * cells
             progress(min(done / size, 1))
-            yield batch
+            if batch.num_rows:
+                yield batch
     except (pa.ArrowInvalid, UnicodeError):
         raise first_fault(stored, layout) from None
+
+
+def with_quotes_checked(
+    batches: Iterable[pa.RecordBatch], stored: Stored, layout: Layout
+) -> Iterator[pa.RecordBatch]:
+    """The same batches, unless a quote has taken in rows. It may raise `StrayQuotes`."""
+    may_be_stray, batch = layout.quoting, None
+    for batch in batches:
+        if may_be_stray and _swallows_rows(batch, layout):
+            if _is_regular_unquoted(stored, layout):
+                raise StrayQuotes
+            may_be_stray = False
+        yield batch
+    if layout.quoting and batch is not None and _ends_inside_quotes(batch, stored, layout):
+        raise unclosed_quote(stored, layout)
 
 
 def _has_padding(stored: Stored, layout: Layout) -> bool:
@@ -70,7 +93,7 @@ def _aligned(stored: Stored, layout: Layout) -> Iterator[Record]:
                     raise WorkbenchError(
                         f"Line {row.first_line:,} of {stored.name} has "
                         f"{count(len(row.cells), 'cell')} for "
-                        f"{count(width, 'column')}, and spaces don't show which is missing. "
+                        f"{count(width, 'column')}, and spaces don't show which is blank. "
                         "Write NA in its place."
                     )
                 cells = dict(zip(places, row.cells, strict=False))
@@ -80,6 +103,8 @@ def _aligned(stored: Stored, layout: Layout) -> Iterator[Record]:
 
 def _places(line: str, full: str) -> list[int]:
     """For each cell of a line that has a gap, the cell of a full line that it stands below."""
+    if not re.search(r"  |\t", full + line):  # single spaces line nothing up
+        return []
     above, own = (
         [each.span() for each in re.finditer(r'"[^"]*"|\S+', text.expandtabs())]
         for text in (full, line)
@@ -87,7 +112,7 @@ def _places(line: str, full: str) -> list[int]:
     found = (
         [place for place, (a, b) in enumerate(above) if a < end and start < b] for start, end in own
     )
-    return [each[0] for each in found if len(each) == 1] if re.search(r"  |\t", full + line) else []
+    return [each[0] for each in found if len(each) == 1]
 
 
 def _split_in_arrow(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:
@@ -109,14 +134,13 @@ def _split_in_arrow(stored: Stored, layout: Layout) -> Iterator[pa.RecordBatch]:
     )
     parsing = pyarrow.csv.ParseOptions(
         delimiter=layout.separator,
-        quote_char=layout.quoting and '"',
+        quote_char='"' if layout.quoting else False,
         newlines_in_values=True,
         invalid_row_handler=set_aside,
     )
     converting = pyarrow.csv.ConvertOptions(column_types=schema)
     next_row = layout.lines_before_rows + 1
-    place = stored.place
-    with pa.BufferReader(place) if isinstance(place, bytes) else pa.OSFile(str(place)) as file:
+    with stored.open_for_arrow() as file:
         for batch in pyarrow.csv.open_csv(file, reading, parsing, converting):
             whole = _with_irregular_rows(batch, next_row, irregular, layout)
             next_row += whole.num_rows
@@ -181,7 +205,7 @@ def first_fault(stored: Stored, layout: Layout) -> WorkbenchError:
     return unclosed_quote(stored, layout)
 
 
-def swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
+def _swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
     """Whether a cell holds whole rows, as it does between two stray quotes such as ditto marks."""
     for cells in batch.columns:
         if batch.num_columns > 1 and holds_any(cells, b"\n"):
@@ -192,6 +216,21 @@ def swallows_rows(batch: pa.RecordBatch, layout: Layout) -> bool:
             if (marks[spanning] == breaks[spanning] * (batch.num_columns - 1)).all():
                 return True
     return False
+
+
+def _is_regular_unquoted(stored: Stored, layout: Layout) -> bool:
+    """Whether each line of the table holds a whole row, if quotes are taken as plain text."""
+    rows = records_of(stored, replace(layout, quoting=False))
+    return all(len(row.cells) == len(layout.headings) for row in rows)
+
+
+def _ends_inside_quotes(last: pa.RecordBatch, stored: Stored, layout: Layout) -> bool:
+    """A quote that is never closed takes in the rest of the file, its last line end too."""
+    cells = (column[-1].as_py() for column in reversed(last.columns))
+    if not re.search(r"[\r\n]", next(filter(None, cells), "")):
+        return False
+    with stored.text(layout.encoding) as file:
+        return sum(line.count('"') for line in file) % 2 == 1
 
 
 def unclosed_quote(stored: Stored, layout: Layout) -> WorkbenchError:

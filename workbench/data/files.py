@@ -3,15 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-import pyarrow as pa
-
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, part, still
-from workbench.data import formats, r_data, statistical, workbooks
+from workbench.data import formats, r_data, statistical
 from workbench.data.frames import Frame
 from workbench.data.libraries import read_apart
 from workbench.data.limits import check_memory
-from workbench.data.naming import typed_table
 from workbench.data.packing import check_unzipped_size, decompressed, unzipped
 from workbench.data.parquet import read_parquet
 from workbench.data.sheets import Sheets
@@ -19,6 +16,7 @@ from workbench.data.source import Source
 from workbench.data.stored import Stored
 from workbench.data.table import Table
 from workbench.data.text_tables import encoding_notes, read_text
+from workbench.data.typed_tables import typed_table
 
 
 def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
@@ -49,8 +47,8 @@ def read_file(stored: Stored, source: Source, progress: Progress) -> Table:
     if kind is formats.WORKBOOK:
         return _read_workbook(stored, source, wanted, progress)
     frame = _read_frame(stored, source, wanted, part(progress, 0, 0.7))
-    source = _with_sheets(replace(source, notes=(*source.notes, *frame.notes)), frame.sheets)
-    return typed_table(source, frame.headings, frame.cells, source.reading, part(progress, 0.7, 1))
+    source = _with_sheets(source, frame.sheets)
+    return typed_table(source, frame, source.reading, part(progress, 0.7, 1))
 
 
 def read_database(source: Source, progress: Progress) -> Table:
@@ -60,6 +58,8 @@ def read_database(source: Source, progress: Progress) -> Table:
 
 
 def _read_workbook(stored: Stored, source: Source, wanted: str | None, progress: Progress) -> Table:
+    from workbench.data import workbooks  # only a workbook waits for calamine
+
     check_unzipped_size(stored)
     sheet = read_apart(
         workbooks.sheet_as_text,
@@ -71,7 +71,7 @@ def _read_workbook(stored: Stored, source: Source, wanted: str | None, progress:
     settled = replace(
         source.reading, separator=workbooks.SEPARATOR, decimal=sheet.decimal, encoding="utf-8"
     )
-    source = _with_sheets(replace(source, notes=(*source.notes, *sheet.notes)), sheet.sheets)
+    source = _with_sheets(source.with_notes(sheet.notes), sheet.sheets)
     return read_text(replace(stored, place=sheet.content), source, settled, part(progress, 0.8, 1))
 
 
@@ -86,16 +86,11 @@ def _read_frame(stored: Stored, source: Source, wanted: str | None, progress: Pr
         return read_apart(statistical.read_labeled, stored, encoding, progress=progress)
     guessed = encoding or stored.encoding(still(progress, 0))
     frame = read_apart(statistical.read_arff, stored, guessed, progress=progress)
-    if encoding or guessed.startswith("utf"):
-        return frame
-    texts = [pa.array(frame.headings), *(each.cast(pa.string()) for each in frame.cells)]
-    return replace(frame, notes=encoding_notes(guessed, texts))
+    return replace(frame, notes=encoding_notes(frame, guessed, source.reading))
 
 
 def _with_sheets(source: Source, sheets: Sheets) -> Source:
     """An archive of several files keeps the choice, and a workbook inside takes its best sheet."""
     if source.sheets.names:
-        return replace(
-            source, notes=(*source.notes, *(replace(each, remedy=None) for each in sheets.notes))
-        )
-    return replace(source, sheets=sheets, notes=(*source.notes, *sheets.notes))
+        return source.with_notes(replace(each, remedy=None) for each in sheets.notes)
+    return replace(source, sheets=sheets).with_notes(sheets.notes)

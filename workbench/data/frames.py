@@ -1,5 +1,6 @@
 """Tables whose columns come with types, as cells."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.core.notes import Note
+from workbench.data.columns import holds_dates, holds_numbers
 from workbench.data.sheets import Sheets
 
 
@@ -24,6 +26,24 @@ class Frame:
         cells = [_series_cells(series) for _, series in frame.items()]
         return cls([str(name) for name in frame.columns], cells, **details)
 
+    @classmethod
+    def of_arrow(cls, table: pa.Table) -> "Frame":
+        return cls(table.column_names, [plain_cells(each) for each in table.columns])
+
+    @property
+    def rows(self) -> int:
+        return len(self.cells[0]) if self.cells else 0
+
+
+def cell_text(value: object) -> str | None:
+    """Bytes that hold no text are written in hexadecimal, as 0xff00."""
+    if not isinstance(value, bytes):
+        return None if value is None else str(value)
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return f"0x{value.hex()}"
+
 
 def _series_cells(series: "pd.Series[Any]") -> pa.ChunkedArray:
     """A copy, since Arrow would share the memory that the caller may go on to change."""
@@ -35,38 +55,31 @@ def _series_cells(series: "pd.Series[Any]") -> pa.ChunkedArray:
         )
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes = series.cat.codes.to_numpy("int32", copy=True)
-        levels = pa.array(map(str, series.cat.categories), pa.string())
+        levels = pa.array(map(cell_text, series.cat.categories), pa.string())
         coded = pa.DictionaryArray.from_arrays(codes, levels, codes < 0, bool(series.cat.ordered))
         return pa.chunked_array([coded])
-    return pa.table({"": series.astype("str")})[0].cast(pa.string())
+    try:
+        texts = series.astype("str")
+    except UnicodeDecodeError:
+        texts = series.map(cell_text, na_action="ignore").astype("str")
+    return pa.table({"": texts})[0].cast(pa.string())
 
 
 def plain_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Numbers, dates, truths and categories stay, and anything else becomes text."""
-    kind, types = column.type, pa.types
-    if types.is_dictionary(kind):
-        return column.cast(
-            pa.dictionary(pa.int32(), pa.string(), kind.ordered)
-        ).unify_dictionaries()
-    if types.is_float16(kind):
-        return column.cast(pa.float32())
-    kept = (
-        types.is_integer,
-        types.is_floating,
-        types.is_decimal,
-        types.is_boolean,
-        types.is_date,
-        types.is_timestamp,
-    )
-    if any(is_kind(kind) for is_kind in kept):
-        return column
-    if not types.is_duration(kind):
+    kind = column.type
+    if pa.types.is_dictionary(kind):
         try:
+            coded = column.cast(pa.dictionary(pa.int32(), pa.string(), kind.ordered))
+        except pa.ArrowInvalid:
+            return plain_cells(column.cast(kind.value_type))
+        return coded.unify_dictionaries()
+    if pa.types.is_float16(kind):
+        return column.cast(pa.float32())
+    if holds_numbers(column) or holds_dates(column) or pa.types.is_boolean(kind):
+        return column
+    if not pa.types.is_duration(kind):  # Arrow would write a bare count of its units
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
             return column.cast(pa.string())
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            pass
-    texts = (
-        [None if each is None else str(each) for each in chunk.to_pylist()]
-        for chunk in column.chunks
-    )
-    return pa.chunked_array(list(texts), pa.string())
+    texts = [list(map(cell_text, chunk.to_pylist())) for chunk in column.chunks]
+    return pa.chunked_array(texts, pa.string())

@@ -21,11 +21,12 @@ class Habits:
 
     @classmethod
     def of(cls, source: Source) -> "Habits":
-        return cls(source.spelling.missing, source.spelling.missing_words, *source.marks)
+        own = source.spelling
+        return cls(own.missing, own.missing_words, source.own_separator, own.decimal)
 
     def settles_decimal(self, source: Source) -> bool:
         """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
-        return source.spelling.decimal_is_a_guess and source.marks[0] == self.separator != ""
+        return source.spelling.decimal_is_a_guess and source.own_separator == self.separator != ""
 
     def values(
         self,

@@ -1,6 +1,7 @@
 """Telling a table's headings from the titles above them and the units and values below."""
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
 from workbench.core.notes import Note, Remedy
@@ -15,41 +16,60 @@ _UNIT = re.compile(
     r"|(year|month|day|hour|unit|count|number)s?",
     re.IGNORECASE,
 )
+_MOST_TITLE_ROWS = 60
+_MOST_COLUMNS = 60  # that are looked at
 _PERIOD = re.compile(r"(19|20)\d\d([01]\d([0-3]\d)?)?")
+
+
+@dataclass(frozen=True)
+class _Header:
+    first_line: int  # 0 where there is none
+    last_line: int  # the last above the rows
+    headings: tuple[str, ...]
+    notes: list[Note]
 
 
 def locate_headings(
     rows: list[Record], encoding: str, separator: str, header: int | None
 ) -> tuple[Layout, list[Note]]:
+    """`header` is the line that the user gave, 0 for none, or None."""
     start = 0 if header else _first_table_row(rows)
-    first, body = rows[start], rows[start + 1 :]
-    pairs = [(start - 1, first), (start, body[0])] if len(body) > 2 and header != 0 else []
-    for upper, lower in pairs:
-        if upper >= 0 and (
-            joined := _two_row_header(rows[upper], lower, rows[upper + 2 :], upper < start)
-        ):
-            text = (
-                f"Lines {rows[upper].first_line} and {lower.first_line} were joined into the "
-                "headings."
-            )
-            remedy = Remedy(
-                f"Use only line {lower.first_line}", "reading", {"header": lower.first_line}
-            )
-            notes = [*_title_notes(rows[:upper]), Note("two-rows", text, remedy)]
-            # pandas gives the name of its index a third row.
-            if not joined[0] and rows[upper + 2].filled == rows[upper + 2].cells[:1]:
-                joined, lower = (*rows[upper + 2].filled, *joined[1:]), rows[upper + 2]
-            return Layout(
-                encoding, separator, rows[upper].first_line, lower.last_line, joined
-            ), notes
+    found = _two_row_header(rows, start) if header != 0 else None
+    found = found or _one_row_header(rows, start, header)
+    layout = Layout(encoding, separator, found.first_line, found.last_line, found.headings)
+    return layout, found.notes
+
+
+def _two_row_header(rows: list[Record], start: int) -> _Header | None:
+    """The table's first row, joined to the one above it or else to the one below."""
+    if len(rows) - start < 4:
+        return None
+    for place in range(max(start - 1, 0), start + 1):
+        upper, lower, *below = rows[place:]
+        if not (headings := _joined_headings(upper, lower, below, lower_leads=place < start)):
+            continue
+        text = f"Lines {upper.first_line} and {lower.first_line} were joined into the headings."
+        remedy = Remedy(
+            f"Use only line {lower.first_line}", "reading", {"header": lower.first_line}
+        )
+        notes = [*_title_notes(rows[:place]), Note("two-rows", text, remedy)]
+        # pandas gives the name of its index a third row.
+        if not headings[0] and below[0].filled == below[0].cells[:1]:
+            headings, lower = (*below[0].filled, *headings[1:]), below[0]
+        return _Header(upper.first_line, lower.last_line, headings, notes)
+    return None
+
+
+def _one_row_header(rows: list[Record], start: int, header: int | None) -> _Header:
+    first, *body = rows[start:]
     notes = _title_notes(rows[:start])
     if header == 0 or (header is None and not _is_header(first, body)):
         if header is None:
             text = f"Line {first.first_line} holds values, so the columns are named by number."
             remedy = Remedy("Use it as the header", "reading", {"header": first.first_line})
             notes.append(Note("no-header", text, remedy))
-        headings = ("",) * max(len(first.cells), usual_width(rows)[0])
-        return Layout(encoding, separator, 0, first.first_line - 1, headings), notes
+        width = max(len(first.cells), usual_width(rows)[0])
+        return _Header(0, first.first_line - 1, ("",) * width, notes)
     headings, last = tuple(first.cells), first
     if _has_row_names(first, body):
         headings = ("", *headings)  # R writes no heading above its row names
@@ -57,7 +77,7 @@ def locate_headings(
         last = body[0]
         text = f"Line {last.first_line} holds units or subheadings, and was left out: "
         notes.append(Note("units", f"{text}{_told([last])}."))
-    return Layout(encoding, separator, first.first_line, last.last_line, headings), notes
+    return _Header(first.first_line, last.last_line, headings, notes)
 
 
 def _title_notes(above: list[Record]) -> list[Note]:
@@ -66,7 +86,7 @@ def _title_notes(above: list[Record]) -> list[Note]:
     return [Note("title", text, remedy)] if above else []
 
 
-def _two_row_header(
+def _joined_headings(
     upper: Record, lower: Record, below: list[Record], lower_leads: bool
 ) -> tuple[str, ...] | None:
     """Both rows as one, where the row that would be the header can't name every column alone.
@@ -106,29 +126,27 @@ def _first_table_row(rows: list[Record]) -> int:
     """Step over titles, comments and a row of group names."""
     width = usual_width(rows)[0]
     filled = sorted(len(row.filled) for row in rows)[len(rows) // 2]
-    for index, (row, following) in enumerate(pairwise(rows[:60])):
-        words = not any(map(is_number, row.filled))
-        sparse = len(row.filled) <= filled / 2 and len(row.filled) < len(following.filled)
-        lacks_a_corner = not row.cells[0].strip() and len(set(row.filled)) == width - 1 > 1
-        above_a_header = any(
-            _words_above_numbers(below, rows[place + 1 :]) == 1
-            and len(below.filled) > len(row.filled) + lacks_a_corner
-            for place, below in enumerate(rows[index + 1 : index + 12], index + 1)
-        )
+    for index, (row, following) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
         lone = len(row.cells) == 1 < width and not is_number(row.cells[0])
         comment = row.cells[0].startswith("#") and len(row.cells) != width
-        set_off = following.first_line > row.last_line + 1 and len(row.filled) < min(
-            filled, len(following.filled)
-        )
-        if not (
-            lone
-            or (set_off and words)
-            or comment
-            or above_a_header
-            or (sparse and words and filled > 2)
-        ):
+        own, next_filled = len(row.filled), len(following.filled)
+        sparse = own <= filled / 2 and own < next_filled and filled > 2
+        set_off = following.first_line > row.last_line + 1 and own < min(filled, next_filled)
+        is_title = (sparse or set_off) and not any(map(is_number, row.filled))
+        if not (lone or comment or is_title or _is_above_a_header(row, rows[index + 1 :], width)):
             return index
-    return len(rows) - 1 if len(rows) == 2 and len(rows[0].cells) == 1 < width else 0
+    is_title_and_header = len(rows) == 2 and len(rows[0].cells) == 1 < width
+    return 1 if is_title_and_header else 0
+
+
+def _is_above_a_header(row: Record, below: list[Record], width: int) -> bool:
+    """Whether one of the next rows is fuller, and has only words above the numbers."""
+    lacks_a_corner = not row.cells[0].strip() and len(set(row.filled)) == width - 1 > 1
+    filled = len(row.filled) + 1 if lacks_a_corner else len(row.filled)
+    return any(
+        len(other.filled) > filled and _has_words_above_numbers(other, below[place + 1 :])
+        for place, other in enumerate(below[:11])
+    )
 
 
 def _is_value(cell: str) -> bool:
@@ -143,18 +161,16 @@ def _cells_above_numbers(row: Record, below: list[Record]) -> list[str]:
         present = [cell for cell in cells if not is_missing_word(cell)]
         return sum(map(_is_value, present)) > len(present) / 2
 
-    return [cell.strip() for index, cell in enumerate(row.cells[:60]) if holds_values(index)]
+    looked_at = enumerate(row.cells[:_MOST_COLUMNS])
+    return [cell.strip() for index, cell in looked_at if holds_values(index)]
 
 
-def _words_above_numbers(row: Record, below: list[Record]) -> float:
-    """The share of words among the filled cells of `row` that stand above numbers."""
-    if all(_is_value(cell) or is_missing_word(cell) for cell in row.cells[:60]):
-        return 0
+def _has_words_above_numbers(row: Record, below: list[Record]) -> bool:
+    if all(_is_value(cell) or is_missing_word(cell) for cell in row.cells[:_MOST_COLUMNS]):
+        return False
     cells = _cells_above_numbers(row, below)
     present = [cell for cell in cells if not is_missing_word(cell)]
-    if len(present) < min(len(cells), 2):
-        return 0
-    return sum(not _is_value(cell) for cell in present) / max(len(present), 1)
+    return bool(present) and len(present) >= min(len(cells), 2) and not any(map(_is_value, present))
 
 
 def _has_row_names(header: Record, body: list[Record]) -> bool:

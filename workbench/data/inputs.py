@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
-from workbench.core.words import agree, count, listed, quoted, shorten
-from workbench.data.columns import Column, Role, Type, Values, as_text
+from workbench.core.words import agree, count, listed, shorten
+from workbench.data.column_notes import some_cells
+from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.table import Table
 from workbench.data.ticks import BOUGHT, are_ticks
 
@@ -112,15 +113,18 @@ def inputs_of(
             is_category = column.type is Type.CATEGORICAL
             inputs = categories(column, rows) if categories and is_category else []
         found |= {each.of(column, column.values): each for each in inputs}
-        skipped += [] if inputs else [column]
+        if not inputs:
+            skipped.append(column)
     names = [column.name for column in skipped]
     remedy = remedy if any(column.type is Type.CATEGORICAL for column in skipped) else None
     kinds = "numeric or a category that this method takes" if categories else "numeric"
     if not found:
-        cause = f"{listed(names)} {agree(len(names), 'is', 'are')} not {kinds}"
+        cause = "no column has the role Input"
+        if names:
+            cause = f"{listed(names)} {agree(len(names), 'is', 'are')} not {kinds}"
         or_else = f", or {remedy.label[0].lower()}{remedy.label[1:]}" if remedy else ""
         raise WorkbenchError(
-            f"There are no numeric inputs: {cause if names else 'no column has the role Input'}. "
+            f"There are no numeric inputs: {cause}. "
             f"Give a column of numbers the type numeric and the role Input{or_else}.",
             remedy,
         )
@@ -136,11 +140,10 @@ def unseen_notes(inputs: Mapping[Column, Input], rows: Rows) -> list[Note]:
         values = [each.values.array[rows] for each in inputs if each.name == name]
         nothing = _UNSEEN if inputs[column].kind is Kind.CODE else 0
         if len(unseen := rows[np.sum(values, axis=0) == nothing]):
-            examples = as_text(column.cells.take(unseen[:100])).unique().to_pylist()
             text = (
                 f"In {name}, {count(len(unseen), 'row')} {agree(len(unseen), 'has', 'have')} a "
                 "value that the fit never saw, and that matches no cluster: "
-                f"{listed(map(quoted, examples), 3)}."
+                f"{some_cells(column, unseen)}."
             )
             notes.append(Note("unseen", text))
     return notes

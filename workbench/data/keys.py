@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Array, Codes, Mask, Rows, in_rows
+from workbench.core.arrays import Array, Codes, Mask, Rows, are_whole, runs_of
 from workbench.data.columns import Column, Type, Values
 from workbench.data.table import Table
 from workbench.data.values import read_values
@@ -52,18 +52,14 @@ def numbered_by(keys: Sequence[Values], kept: Mask) -> tuple[Codes, int]:
 
 def _is_whole(column: Column) -> bool:
     """Other keys are compared as text: invoice C536379 is no number, and 7.1 is not 7.10."""
-    numbers = column.values.array
     exact = column.type is Type.NUMERIC and not len(column.values.strays)
-    return exact and not (np.abs(numbers - np.rint(numbers)) > 0).any()
+    return exact and are_whole(column.values.array)
 
 
 def _numbered(keys: Array) -> tuple[Rows, int]:
     """Codes in order of first sight, and their number. Each run of a key is looked up once."""
-    starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
-    firsts = in_rows(keys, starts)
-    # They are whole, and pandas looks integers up in half the time.
-    is_small = (
-        firsts.dtype.kind == "f" and max(firsts.max(initial=0), -firsts.min(initial=0)) < 2**62
-    )
-    codes, distinct = pd.factorize(firsts.astype(np.int64) if is_small else firsts)
-    return np.repeat(codes, np.diff(starts, append=len(keys))), len(distinct)
+    firsts, lengths = runs_of(keys)
+    if firsts.dtype.kind == "f" and max(firsts.max(initial=0), -firsts.min(initial=0)) < 2**62:
+        firsts = firsts.astype(np.int64)  # they are whole, and pandas then takes half the time
+    codes, distinct = pd.factorize(firsts)
+    return np.repeat(codes, lengths), len(distinct)

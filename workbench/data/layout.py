@@ -15,6 +15,7 @@ from workbench.data.records import LONGEST_LINE, records, usual_width
 from workbench.data.stored import Stored
 
 _SAMPLE_LINES = 120
+_MOST_LINES_ABOVE = 100_000
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,18 @@ def read_opening(stored: Stored, reading: Reading, progress: Progress) -> Openin
         sample = iter(lambda: file.readline(LONGEST_LINE), "")
         # Blank lines above the table don't use up the sample.
         lines = []
-        for line in islice(sample, 100_000):
+        for line in islice(sample, _MOST_LINES_ABOVE):
             lines.append(line)
             if line.strip():
                 break
-        lines += islice(sample, min(_SAMPLE_LINES + (reading.header or 0), 100_000))
+        lines += islice(sample, min(_SAMPLE_LINES + (reading.header or 0), _MOST_LINES_ABOVE))
     if any(len(line) == LONGEST_LINE for line in lines):
         raise WorkbenchError(f"{stored.name} has a line of over 4 MB, so it can't be a CSV table.")
     lines[:1] = [line.lstrip("\ufeff") for line in lines[:1]]
     declared = re.fullmatch(r'"?sep=([ -~\t])"?\W*', lines[0]) if lines else None
-    skipped = max((reading.header or 1) - 1, bool(declared))
-    return Opening(
-        encoding,
-        declared[1] if declared else None,
-        skipped,
-        lines[skipped:],
-        len(lines) if stored.is_streamed else _check_rows(stored, lines, encoding, progress),
-    )
+    skipped = max((reading.header or 1) - 1, 1 if declared else 0)
+    rows = len(lines) if stored.is_streamed else _check_rows(stored, lines, encoding, progress)
+    return Opening(encoding, declared[1] if declared else None, skipped, lines[skipped:], rows)
 
 
 def find_layout(stored: Stored, opening: Opening, reading: Reading) -> tuple[Layout, list[Note]]:
@@ -62,7 +58,7 @@ def find_layout(stored: Stored, opening: Opening, reading: Reading) -> tuple[Lay
         place = f" from line {reading.header} on" if reading.header else ""
         raise WorkbenchError(f"{stored.name} is empty{place}. Choose a file that holds a table.")
     width = max(len(rows[0].cells), usual_width(rows)[0])
-    check_size(stored.name, opening.rows - 1, width, stored.size * (not stored.is_streamed))
+    check_size(stored.name, opening.rows - 1, width, 0 if stored.is_streamed else stored.size)
     layout, notes = locate_headings(rows, encoding, separator, reading.header)
     return replace(layout, quoting=quoting), notes
 
@@ -102,14 +98,17 @@ def _best_separator(lines: list[str]) -> str:
             whole_numbers = all(is_number(line) for line in lines[1:] if line.strip())
             numbers = sum(map(is_number, cells)) / len(cells)
             titled = whole_numbers and len(rows[0].cells) == 1
-            return 0.4 * (regular * split > 0.8 and numbers > 0.4 and not titled)
+            return 0.4 if regular * split > 0.8 and numbers > 0.4 and not titled else 0
         # A lone column of decimal commas has a heading that the comma doesn't split.
         if separator == "," and all(is_number(line) for line in lines[1:] if line.strip()):
             return float(len(rows[0].cells) > 1)
         return (0.5 + regular / 2) * split if split > 0.3 else 0
 
     # Commas stand inside the cells of other styles, so they lose a tie.
-    best = max("\t;|, ", key=merit)
-    if merit(best) or all(len(row.cells) == 1 for row in records(lines, ",")):
-        return best if merit(best) else ","
-    return next((m for m in ",;\t|" if m not in "".join(lines)), ",")
+    merits = {separator: merit(separator) for separator in "\t;|, "}
+    if any(merits.values()):
+        return max(merits, key=merits.__getitem__)
+    # It is a single column, and needs a separator that splits none of its cells.
+    if all(len(row.cells) == 1 for row in records(lines, ",")):
+        return ","
+    return next((mark for mark in ",;\t|" if mark not in "".join(lines)), ",")

@@ -15,12 +15,15 @@ from workbench.data.stored import Stored
 
 T = TypeVar("T")
 
+_BYTES_A_SECOND = 5e6
+
 
 def read_apart(read: Callable[..., T], stored: Stored, *arguments: Any, progress: Progress) -> T:
     """`read(stored, *arguments)`, in another process."""
     try:
+        seconds = stored.size / _BYTES_A_SECOND
         guarded = partial(_guarded, read)
-        return isolated(guarded, stored, *arguments, progress=progress, seconds=stored.size / 5e6)
+        return isolated(guarded, stored, *arguments, progress=progress, seconds=seconds)
     except (Ended, MemoryError):
         raise WorkbenchError(
             f"{stored.name} is damaged, or too large for the free memory. "
@@ -30,7 +33,7 @@ def read_apart(read: Callable[..., T], stored: Stored, *arguments: Any, progress
 
 def unreadable(stored: Stored, error: BaseException) -> WorkbenchError:
     kind = format_named(stored.suffix)
-    way_out = "choose another Encoding, or " * ("encoding" in kind.options)
+    way_out = "choose another Encoding, or " if "encoding" in kind.options else ""
     return WorkbenchError(
         f"{stored.name} can't be read as {kind.title} "
         f"({shorten(str(error) or type(error).__name__, 120).rstrip('.')}). "

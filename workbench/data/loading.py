@@ -17,7 +17,6 @@ from workbench.data.columns import Role, Type
 from workbench.data.files import read_database, read_file
 from workbench.data.formats import DATABASE, TEXT
 from workbench.data.frames import Frame
-from workbench.data.naming import typed_table
 from workbench.data.partition import Partition
 from workbench.data.plans import followed, marked, marks_of, plan_of
 from workbench.data.reading import Reading
@@ -26,6 +25,7 @@ from workbench.data.staging import Step
 from workbench.data.stored import Stored
 from workbench.data.table import Table
 from workbench.data.text_tables import read_text
+from workbench.data.typed_tables import typed_table
 
 Names = str | Iterable[str]
 
@@ -62,33 +62,43 @@ def load(
     style = Reading(**reading)
     if not all(isinstance(each, Mapping | None) for each in (order, weights)):
         raise SettingError("Give order and weights as dictionaries, by the columns' names.")
-    if isinstance(source, pd.DataFrame):
-        if source.empty:
-            raise WorkbenchError("The table has no rows or no columns.")
-        frame, origin = Frame.of(source), Source("The table", reading=style, index=source.index)
-        table = typed_table(origin, frame.headings, frame.cells, style, progress)
-    elif isinstance(source, io.StringIO):
-        table = _read(
-            Source("Pasted table", reading=style, format=TEXT, pasted=source.getvalue()), progress
-        )
-    elif isinstance(source, Address) or is_address(source):
-        address = source if isinstance(source, Address) else Address.of(str(source))
-        table = _read(
-            Source(address.shown, None, style, format=DATABASE, address=address), progress
-        )
-    elif isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        table = _read(Source(path.name, path.absolute(), style), progress)
-    else:
-        raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(source).__name__}.")
-    names = {"numeric": numeric, "categorical": categorical, "merge": merge, "inputs": inputs}
-    names |= {"ident": ident, "target": target, "ignore": ignore, "date": date, "text": text}
-    asked = _by_kind({**names, "order": order, "weights": weights})
-    first = replace(table, partition=split)
     if isinstance(steps, str | os.PathLike):
         raise SettingError("Give the steps themselves. load_steps reads them from a file.")
-    if not (steps := [steps] if isinstance(steps, Step) else list(steps)):
-        return _as_asked(first, asked)
+    if isinstance(source, pd.DataFrame):
+        table = _of_frame(source, style, progress)
+    else:
+        table = _read(_source_for(source, style), progress)
+    roles = {"inputs": inputs, "ident": ident, "target": target, "ignore": ignore}
+    types = {"numeric": numeric, "categorical": categorical, "date": date, "text": text}
+    asked = _by_kind({**roles, **types, "merge": merge, "order": order, "weights": weights})
+    table = replace(table, partition=split)
+    steps = [steps] if isinstance(steps, Step) else list(steps)
+    return _with_steps(table, steps, asked, progress) if steps else _as_asked(table, asked)
+
+
+def _of_frame(frame: pd.DataFrame, reading: Reading, progress: Progress) -> Table:
+    if frame.empty:
+        raise WorkbenchError("The table has no rows or no columns.")
+    source = Source("The table", reading=reading, index=frame.index)
+    return typed_table(source, Frame.of(frame), reading, progress)
+
+
+def _source_for(given: object, reading: Reading) -> Source:
+    if isinstance(given, io.StringIO):
+        return Source("Pasted table", reading=reading, format=TEXT, pasted=given.getvalue())
+    if isinstance(given, Address) or is_address(given):
+        address = given if isinstance(given, Address) else Address.of(str(given))
+        return Source(address.shown, reading=reading, format=DATABASE, address=address)
+    if isinstance(given, str | os.PathLike):
+        path = Path(given).expanduser()
+        return Source(path.name, path.absolute(), reading)
+    raise WorkbenchError(f"Give a path or a DataFrame, and not a {type(given).__name__}.")
+
+
+def _with_steps(
+    first: Table, steps: list[Step], asked: Mapping[str, Any], progress: Progress
+) -> Table:
+    """What is asked for the table's own columns is set before the steps, and the rest after."""
     now = {key: _among(names, lambda name: first.has([name])) for key, names in asked.items()}
     later = {key: _among(names, lambda name: not first.has([name])) for key, names in asked.items()}
     table = _as_asked(first, now).transform(*steps, progress=still(progress, 1))
@@ -112,16 +122,12 @@ def reread(table: Table, reading: Reading, progress: Progress = silent) -> Table
     old = first.source
     if old.format is None:
         raise WorkbenchError("This table came from no file, so it can't be read again.")
-    fresh = _read(
-        Source(
-            old.name, old.path, reading, format=old.format, pasted=old.pasted, address=old.address
-        ),
-        progress,
+    source = Source(
+        old.name, old.path, reading, format=old.format, pasted=old.pasted, address=old.address
     )
-    unchanged = reading == old.reading and [(each.name, each.cells) for each in fresh.columns] == [
-        (each.name, each.cells) for each in first.columns
-    ]
-    if unchanged:
+    fresh = _read(source, progress)
+    before, after = ([(each.name, each.cells) for each in one.columns] for one in (first, fresh))
+    if reading == old.reading and before == after:
         return table
     fresh = replace(marked(fresh, marks_of(first.columns)), partition=table.partition)
     return followed(fresh, plan_of(table), still(progress, 1))

@@ -21,6 +21,7 @@ MISSING_WORDS = frozenset(
 LOSES_DIGITS = r"^(0[0-9]{2,}|[0-9]{16,}|\+[0-9]{10,})$"
 # What a column of numbers may hold, but no typed file would give back.
 NO_PLAIN_NUMBER = r"^\s*(0[0-9]|[0-9]{16,}\s*$|\+[0-9]{10}|[0-9]+[eE][0-9]|-?[1-9][0-9.,]{18})"
+EXACT_BELOW = 1e15  # a float, and a spreadsheet, keep 15 digits
 STRAY_SHARE = 0.1
 _PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?\n)+")
 _DECISIVE_CELLS = 1000
@@ -44,9 +45,13 @@ _COMMAS_TO_POINTS = bytes.maketrans(b",.", b"._")
 _PATTERNS = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
 
 
-def is_number(cell: str, decimals: str = ".,") -> bool:
-    plain = normalize("NFKC", cell).strip()
-    return any(_PATTERNS[decimal].match(plain) for decimal in decimals)
+def is_number(cell: str) -> bool:
+    """With either decimal mark."""
+    return _is_number_with(".", cell) or _is_number_with(",", cell)
+
+
+def _is_number_with(decimal: str, cell: str) -> bool:
+    return _PATTERNS[decimal].match(normalize("NFKC", cell).strip()) is not None
 
 
 def is_missing_word(cell: str) -> bool:
@@ -58,26 +63,30 @@ def mostly_numbers(sample: list[str], codes: tuple[str, ...] = ()) -> bool:
         return True
     filled = [cell for cell in sample if not is_missing_word(cell) and cell not in codes]
     strays = sum(not is_number(cell) for cell in filled)
-    return bool(filled) and strays <= max(STRAY_SHARE * len(filled), len(filled) >= 4)
+    allowed = max(STRAY_SHARE * len(filled), 1) if len(filled) >= 4 else 0
+    return bool(filled) and strays <= allowed
 
 
 def guess_decimal(
     columns: Iterable[Iterable[str]], given: str | None, customary: str
 ) -> tuple[str, bool, list[Note]]:
     """The mark that more cells need, whether none settles it, and a note where that matters."""
+    if given:
+        return given, False, []
     points = commas = 0
     ambiguous = None  # in a column that has no other evidence
-    for cells in () if given else columns:
+    for cells in columns:
         marked = [cell for cell in dict.fromkeys(cells) if "." in cell or "," in cell]
-        reads = [(is_number(cell, "."), is_number(cell, ",")) for cell in marked]
+        reads = [(_is_number_with(".", cell), _is_number_with(",", cell)) for cell in marked]
         own = reads.count((True, False)), reads.count((False, True))
         points, commas = points + own[0], commas + own[1]
         if not any(own) and (True, True) in reads:
             ambiguous = ambiguous or marked[reads.index((True, True))]
         if abs(points - commas) >= _DECISIVE_CELLS:
             break
-    decimal = given or ("," if commas > points else "." if points else customary)
-    is_a_guess = not (given or points or commas)
+    is_a_guess = not (points or commas)
+    commoner = "," if commas > points else "."
+    decimal = customary if is_a_guess else commoner
     # A column such as "4,7" of ticked answers can pass for decimal commas.
     if not ambiguous or not (is_a_guess or decimal == "," != customary):
         return decimal, is_a_guess, []
@@ -95,7 +104,7 @@ def mixed_units(cells: list[str]) -> list[str]:
     currencies = list(dict.fromkeys(re.findall(_CURRENCY, joined)))
     if "%" in joined and any("%" not in cell and re.search("[1-9]", cell) for cell in cells):
         return ["%", "plain numbers"]
-    return currencies if currencies[1:] else []
+    return currencies if len(currencies) > 1 else []
 
 
 def marked_cells(cells: pa.ChunkedArray) -> list[str]:
@@ -110,8 +119,24 @@ def marked_cells(cells: pa.ChunkedArray) -> list[str]:
 
 def loses_digits(cells: pa.ChunkedArray) -> bool:
     """Whether a cell is a code that no number would give back, as 00420 or one of 20 digits."""
-    suspects = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 10))
-    return bool(pc.any(pc.match_substring_regex(cells.filter(suspects), LOSES_DIGITS)).as_py())
+    return _any_match(_long_or_padded(cells), LOSES_DIGITS)
+
+
+def are_plain_numbers(cells: pa.ChunkedArray) -> bool:
+    """Whether a typed file would give back each number of a column of text."""
+    has_spaces_or_exponents = any(holds_any(each, b"eE \t\r\n\f") for each in cells.chunks)
+    suspects = cells if has_spaces_or_exponents else _long_or_padded(cells)
+    return not _any_match(suspects, NO_PLAIN_NUMBER)
+
+
+def _long_or_padded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells that could be codes. Finding them takes a fraction of a pattern's time."""
+    padded = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
+    return cells.filter(pc.or_(padded, pc.greater(pc.binary_length(cells), 10)))
+
+
+def _any_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
 
 
 def holds_any(cells: pa.Array, characters: bytes) -> bool:
@@ -145,10 +170,8 @@ def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
 
 def parse_column(cells: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask]:
     """`parse_numbers` a chunk at a time, so that one odd cell slows down only its own."""
-    values, strays = zip(
-        *(parse_numbers(each, decimal) for each in cells.chunks or [cells.combine_chunks()]),
-        strict=True,
-    )
+    parsed = [parse_numbers(each, decimal) for each in cells.chunks or [cells.combine_chunks()]]
+    values, strays = zip(*parsed, strict=True)
     return np.concatenate(values), np.concatenate(strays)
 
 

@@ -27,6 +27,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7": lzma.open,
 }
 _IS_PROSE = re.compile(r"read.?me|licen[cs]e|codebook|description", re.IGNORECASE)
+_ENCRYPTED = 0x1  # among the flags of a zip archive's member
 _BLOCK = 4 * 2**20
 # The bytes themselves, and the table that is read from them.
 _MEMORY_A_BYTE = 3
@@ -60,11 +61,11 @@ def unzipped(stored: Stored, wanted: str | None, progress: Progress) -> tuple[St
         sheets = Sheets.of(
             stored.name,
             names,
-            wanted if names[1:] else None,
+            wanted if len(names) > 1 else None,
             lambda name: (not _IS_PROSE.search(name), tables[names.index(name)].file_size),
         )
         member = tables[names.index(sheets.chosen)]
-        if member.flag_bits & 1:
+        if member.flag_bits & _ENCRYPTED:
             raise WorkbenchError(f"{stored.name} has a password. Unpack it, and open its table.")
         _check(stored, member.file_size)
         with archive.open(member) as file:
@@ -85,7 +86,8 @@ def _read_all(
     content, free = io.BytesIO(), free_memory()
     while block := file.read(_BLOCK):
         content.write(block)
-        progress(share := share_of(content.tell()))
+        share = share_of(content.tell())
+        progress(share)
         if content.tell() > 4 * _BLOCK:
             _check(stored, content.tell() / share, free)
     return content.getvalue()

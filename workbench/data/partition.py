@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from workbench.core.arrays import Array
-from workbench.core.options import Settings, option
+from workbench.core.options import Settings, option, seed_option
 
 DEFAULT_SHARES = (70, 15, 15)
 
@@ -36,13 +36,7 @@ class Partition(Settings):
         "Percentages of rows for training, validation and testing that add to 100, as 70/15/15.",
         parse=_shares,
     )
-    partition_seed: int = option(
-        42,
-        "Seed",
-        "The same seed splits the rows the same way.",
-        range=(0, 2**31 - 1),
-        drawable=True,
-    )
+    partition_seed: int = seed_option("Seed", "The same seed splits the rows the same way.")
 
     def parts(self, rows: int) -> Array:
         """The `Part` of each row."""

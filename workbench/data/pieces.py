@@ -8,49 +8,58 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NoReturn
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.files import reading_errors
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
-from workbench.data.columns import Type
-from workbench.data.delimited import read_batches, swallows_rows, unclosed_quote
+from workbench.data.columns import Column, Type
+from workbench.data.delimited import (
+    StrayQuotes,
+    read_batches,
+    with_quotes_checked,
+)
 from workbench.data.formats import PARQUET, TEXT, checked_format, format_named
-from workbench.data.frames import plain_cells
+from workbench.data.frames import Frame
 from workbench.data.guessing import guess_spelling, guess_values, sample_cells
 from workbench.data.layout import find_layout, read_opening
-from workbench.data.libraries import unreadable
-from workbench.data.naming import typed_table
+from workbench.data.parquet import opened_parquet
 from workbench.data.reading import Layout, Reading
 from workbench.data.source import Source
 from workbench.data.stored import Stored
 from workbench.data.table import Table
-from workbench.data.text_tables import ends_inside_quotes, is_regular, with_encoding_note
+from workbench.data.text_tables import (
+    encoding_notes,
+)
 from workbench.data.tidying import named_or_filled, tidy
+from workbench.data.typed_tables import typed_table
 from workbench.data.values import read_values
 
 LARGE = 48 * 2**20  # bytes
-CELLS_A_PIECE, BYTES_A_PIECE = 1_200_000, 24 * 2**20
+CELLS_A_PIECE = 1_200_000
+_BYTES_A_PIECE = 24 * 2**20
+_BYTES_A_PARQUET_CELL = 8  # once it is unpacked
+_PARQUET_BATCHES_A_PIECE = 8
 
 
 class StartOver(Exception):
-    pass
+    """Something was learned that the pieces so far should have known."""
 
 
 def is_large(path: Path, larger_than: int | None = None) -> bool:
-    least, kind = larger_than or LARGE, format_named(path.suffix.lower())
+    least, stored = larger_than or LARGE, Stored.at(path)
+    kind = format_named(stored.suffix)
     with reading_errors(path):
-        if kind not in (TEXT, PARQUET) or checked_format(stored := Stored.at(path)) is not kind:
+        if kind not in (TEXT, PARQUET) or checked_format(stored) is not kind:
             return False
         if kind is TEXT or stored.size > least:
             return stored.size > least
-    try:
-        facts = pq.read_metadata(path)
-    except (pa.ArrowException, OSError):
-        return False
-    return bool(8 * facts.num_rows * facts.num_columns > least)
+    with opened_parquet(stored) as file:
+        cells = file.metadata.num_rows * file.metadata.num_columns
+    return bool(_BYTES_A_PARQUET_CELL * cells > least)
 
 
 @dataclass
@@ -67,32 +76,55 @@ class Pieces:
         source = Source(self.path.name, self.path.absolute(), self.reading, format=kind)
         first, rows = None, 0
         with reading_errors(self.path):
-            read = self._of_text if kind is TEXT else self._of_parquet
-            for own, headings, cells in read(stored, source, progress):
+            if kind is TEXT:
+                source, frames = self._of_text(stored, source, progress)
+            else:
+                frames = _of_parquet(stored, progress)
+            for frame in frames:
                 if first is None:
-                    guessed = typed_table(own, headings, cells, self.reading, still(progress, 0))
-                    first = table = guessed.with_types(self._types)
-                    if first.source.spelling.dates == "month-first" and not self.reading.dates:
-                        self._learn(dates="month-first")
+                    first = table = self._first(source, frame, still(progress, 0))
                 else:
-                    table = self._like(first, replace(own, first_row=rows), cells)
+                    own = replace(first.source, notes=tuple(frame.notes), first_row=rows)
+                    table = Table(own, self._like(first, frame.cells))
                 rows += len(table)
                 yield table
                 # Or Arrow's allocator keeps several hundred MB that it no longer uses.
                 pa.default_memory_pool().release_unused()
+        if first is None:
+            raise WorkbenchError(f"{source.title} has headings but no rows.")
 
-    def _learn(self, **reading: str) -> None:
+    def _learn(self, **reading: str) -> NoReturn:
         self.reading = replace(self.reading, **reading)  # type: ignore[arg-type]
         raise StartOver
 
-    def _like(self, first: Table, source: Source, cells: list[pa.ChunkedArray]) -> Table:
-        spelling, samples = first.source.spelling, [sample_cells(e, 4 * len(cells)) for e in cells]
-        separator = source.layout.separator if source.layout else ","
-        settled = self.reading.decimal or (
-            None if spelling.decimal_is_a_guess else spelling.decimal
-        )
-        now = guess_spelling(cells, samples, replace(self.reading, decimal=settled), separator)[0]
-        if not settled and not now.decimal_is_a_guess:
+    def _first(self, source: Source, frame: Frame, progress: Progress) -> Table:
+        if source.layout:
+            notes = encoding_notes(frame, source.layout.encoding, self.reading)
+            frame = replace(frame, notes=[*frame.notes, *notes])
+        table = typed_table(source, frame, self.reading, progress).with_types(self._types)
+        if table.source.spelling.dates == "month-first" and not self.reading.dates:
+            self._learn(dates="month-first")
+        return table
+
+    def _like(self, first: Table, cells: list[pa.ChunkedArray]) -> tuple[Column, ...]:
+        """A later piece's columns, read as the first one's were."""
+        self._check_guesses(first, cells)
+
+        def column(place: int) -> Column:
+            model = first.columns[place]
+            values = read_values(cells[place], model.type, first.source.spelling)
+            values = replace(values, order=model.values.order)
+            return replace(model, cells=cells[place], values=values)
+
+        return tuple(in_parallel(column, range(len(cells))))
+
+    def _check_guesses(self, first: Table, cells: list[pa.ChunkedArray]) -> None:
+        spelling, samples = first.source.spelling, sample_cells(cells, share=0.25)
+        reading = self.reading
+        if not spelling.decimal_is_a_guess:
+            reading = replace(reading, decimal=spelling.decimal)
+        now, _ = guess_spelling(cells, samples, reading, first.source.layout)
+        if spelling.decimal_is_a_guess and not now.decimal_is_a_guess:
             self._learn(decimal=now.decimal)
         if now.dates != spelling.dates:
             self._learn(dates=now.dates)
@@ -100,75 +132,37 @@ class Pieces:
             if sample and not column.values.summary.few and column.name not in self._types:
                 self._types[column.name] = guess_values(column.name, own, sample, spelling).type
                 raise StartOver
-        columns = in_parallel(
-            lambda pair: replace(
-                pair[0],
-                cells=pair[1],
-                values=replace(
-                    read_values(pair[1], pair[0].type, spelling), order=pair[0].values.order
-                ),
-            ),
-            list(zip(first.columns, cells, strict=True)),
-        )
-        return Table(replace(source, spelling=spelling), tuple(columns))
 
     def _of_text(
         self, stored: Stored, source: Source, progress: Progress
-    ) -> Iterator[tuple[Source, list[str], list[pa.ChunkedArray]]]:
+    ) -> tuple[Source, Iterator[Frame]]:
         opening = read_opening(stored, self.reading, still(progress, 0))
         layout, notes = find_layout(stored, opening, self.reading)
         layout = replace(layout, quoting=layout.quoting and self._quoting)
-        is_first = True
-        for cells, is_last in _gathered(self._batches(stored, layout, progress)):
-            if (
-                is_last
-                and layout.quoting
-                and ends_inside_quotes(cells.to_batches()[-1], stored, layout)
-            ):
-                raise unclosed_quote(stored, layout)
+        source = replace(source, layout=layout).with_notes(notes)
+        return source, self._tidied(self._batches(stored, layout, progress), layout)
+
+    def _tidied(self, batches: Iterator[pa.RecordBatch], layout: Layout) -> Iterator[Frame]:
+        has_begun = False
+        for cells, is_last in _gathered(batches):
             if fresh := set(named_or_filled(cells, layout.headings)) - self._filled:
                 self._filled |= fresh
-                if not is_first:
+                if has_begun:
                     raise StartOver
             keeps_totals = self.reading.keep_totals or not is_last
-            cells, headings, left_out = tidy(
-                cells, layout.headings, keeps_totals, sorted(self._filled)
-            )
-            own = replace(source, layout=layout, notes=(*notes * is_first, *left_out))
-            if len(cells):
-                yield (
-                    with_encoding_note(own, cells.columns * is_first, self.reading),
-                    headings,
-                    cells.columns,
-                )
-                is_first = False
+            frame = tidy(cells, layout.headings, keeps_totals, sorted(self._filled))
+            if frame.rows:
+                has_begun = True
+                yield frame
 
     def _batches(
         self, stored: Stored, layout: Layout, progress: Progress
     ) -> Iterator[pa.RecordBatch]:
-        may_be_text = layout.quoting
-        for batch in read_batches(stored, layout, progress):
-            if (
-                may_be_text
-                and swallows_rows(batch, layout)
-                and (may_be_text := is_regular(stored, layout))
-            ):
-                self._quoting = False
-                raise StartOver
-            yield batch
-
-    def _of_parquet(
-        self, stored: Stored, source: Source, progress: Progress
-    ) -> Iterator[tuple[Source, list[str], list[pa.ChunkedArray]]]:
         try:
-            with pq.ParquetFile(self.path, pre_buffer=False, buffer_size=2**20) as file:
-                done, rows = 0, max(CELLS_A_PIECE // 8 // len(file.schema_arrow), 1)
-                for cells, _ in _gathered(file.iter_batches(rows)):
-                    progress(done / file.metadata.num_rows)
-                    done += len(cells)
-                    yield source, cells.column_names, list(map(plain_cells, cells.columns))
-        except pa.ArrowException as error:
-            raise (error if isinstance(error, MemoryError) else unreadable(stored, error)) from None
+            yield from with_quotes_checked(read_batches(stored, layout, progress), stored, layout)
+        except StrayQuotes:
+            self._quoting = False
+            raise StartOver from None
 
 
 def first_piece(file: Path, reading: Reading, progress: Progress) -> Table:
@@ -178,6 +172,17 @@ def first_piece(file: Path, reading: Reading, progress: Progress) -> Table:
             return next(pieces.read(progress))
 
 
+def _of_parquet(stored: Stored, progress: Progress) -> Iterator[Frame]:
+    with opened_parquet(stored, pre_buffer=False, buffer_size=2**20) as file:
+        cells_a_batch = CELLS_A_PIECE // _PARQUET_BATCHES_A_PIECE
+        batches = file.iter_batches(max(cells_a_batch // len(file.schema_arrow), 1))
+        done = 0
+        for cells, _ in _gathered(batches):
+            progress(done / file.metadata.num_rows)
+            done += len(cells)
+            yield Frame.of_arrow(cells)
+
+
 def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[pa.Table, bool]]:
     """Each piece, and whether it is the last. That one takes in what is too little for another."""
     full: list[pa.RecordBatch] = []
@@ -185,7 +190,7 @@ def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[pa.Table, boo
     for batch in filter(len, batches):
         growing.append(batch)
         cells = sum(map(len, growing)) * batch.num_columns
-        if cells >= CELLS_A_PIECE or sum(each.nbytes for each in growing) >= BYTES_A_PIECE:
+        if cells >= CELLS_A_PIECE or sum(each.nbytes for each in growing) >= _BYTES_A_PIECE:
             if full:
                 yield pa.Table.from_batches(full), False
             full, growing = growing, []

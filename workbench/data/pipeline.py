@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel, on_one_thread
-from workbench.core.progress import Progress, part, still
+from workbench.core.parallel import in_parallel, threads_for
+from workbench.core.progress import Progress, still, with_parts
 from workbench.core.words import decimals_for, listed
-from workbench.data.column_notes import stray_note, unranked_notes
+from workbench.data.column_notes import unread_notes
 from workbench.data.columns import Column, Role, Type
 from workbench.data.habits import Habits
 from workbench.data.source import Source
@@ -43,9 +43,8 @@ class Raw:
     def of(cls, column: Column, table: "Table", operations: Sequence[Operation]) -> "Raw":
         """It holds no category's values but those that the operations hold anyway."""
         values, source = column.values, table.source
-        summary = (
-            values if table.filtered is None else replace(values, array=values.array[table.kept])
-        ).summary
+        kept = values if table.filtered is None else replace(values, array=values.array[table.kept])
+        summary = kept.summary
         plain = cls(column.name, column.type, order=values.order, merges=bool(values.merged))
         if column.role is Role.IDENT or not values.summary.few:
             return plain
@@ -57,22 +56,17 @@ class Raw:
             )
         if summary.mean is not None:
             return replace(plain, example=f"{summary.mean:.{min(decimals_for(summary.mean), 8)}f}")
-        words = (
-            values.levels.filter(pc.is_in(pc.utf8_lower(values.levels), _LIKE_MISSING)).to_pylist()
-            if values.levels
-            else []
-        )
+        words = []
+        if levels := values.levels:
+            words = levels.filter(pc.is_in(pc.utf8_lower(levels), _LIKE_MISSING)).to_pylist()
         known = (*values.order, *(level for each in operations for level in each.known_levels))
         is_code = (
             column.looks_like_code
             or summary.commonest in known
             or (values.summary.few <= 3 and table.filtered is not None)
         )
-        return replace(
-            plain,
-            levels=tuple(dict.fromkeys([*known, *words])),
-            example=(summary.commonest or "") * is_code,
-        )
+        example = summary.commonest if is_code else None
+        return replace(plain, levels=tuple(dict.fromkeys([*known, *words])), example=example or "")
 
 
 @dataclass(frozen=True)
@@ -139,16 +133,19 @@ class Pipeline:
             read.update(name for each in kept for name in each.reads)
             wanted |= read
             raws = tuple(raw for raw in step.raws if raw.column in read)
-            steps += [replace(step, raws=raws, operations=kept)] * bool(kept or raws)
+            if kept or raws:
+                steps.append(replace(step, raws=raws, operations=kept))
         return replace(self, steps=tuple(steps[::-1]))
 
     def for_a_model(self, names: Iterable[str]) -> "Pipeline":
         """With the new columns that its scored files gain, but no change that it doesn't need."""
         made = (name for each in self.operations for name in each.writes if name not in each.reads)
-        earlier = self.earlier and replace(
-            self.earlier.only(()), earlier=self.earlier.for_a_model(()).earlier
-        )
-        return replace(self.only([*names, *made]), earlier=earlier)
+        return replace(self.only([*names, *made]), earlier=self._earlier_for_its_rows())
+
+    def _earlier_for_its_rows(self) -> "Pipeline | None":
+        if self.earlier is None:
+            return None
+        return replace(self.earlier.only(()), earlier=self.earlier._earlier_for_its_rows())
 
     def key(self, names: Iterable[str]) -> tuple[Hashable, ...]:
         """Equal for two pipelines that make the same of these columns and choose the same rows."""
@@ -209,7 +206,8 @@ class Pipeline:
                     "unsaved-step",
                     f"A model holds no rows, so it lacks the step {step.title}: {fate}.",
                 )
-        yield from self.earlier.unsaved_notes() if self.earlier else ()
+        if self.earlier:
+            yield from self.earlier.unsaved_notes()
 
     def with_its_rows(
         self, table: "Table", names: Iterable[str], progress: Progress
@@ -239,33 +237,33 @@ class Pipeline:
         notes = list(_notes_on(needed, own))
         table = _named_as(table.unchanged, self.needs(names))
         essential = set(map(id, self.repeatable.only(names).operations))
-        with on_one_thread(len(table) < 10_000):
-            for place, step in enumerate((self.portable if fitting else self.repeatable).steps):
-                alive = part(progress, place / len(self.steps), (place + 1) / len(self.steps))
-                table = self._read(table, step.raws, notes, still(alive, 0))
+        steps = self.portable.steps if fitting else self.repeatable.steps
+        with threads_for(len(table)):
+            for step, alive in with_parts(steps, progress):
+                columns = self._read(table, step.raws, still(alive, 0))
+                table = table.with_columns(columns)
+                notes += (note for column in columns for note in unread_notes(column))
                 possible = [
                     each
                     for each in step.operations
-                    if id(each) in essential or table.has([*each.reads, *each.example_row()], True)
+                    if id(each) in essential or _can_run(each, table)
                 ]
                 table, more = operated(table, possible, alive)
                 notes += more
         return table, [replace(note, remedy=None) for note in notes]
 
-    def _read(
-        self, table: "Table", raws: Iterable[Raw], notes: list[Note], progress: Progress
-    ) -> "Table":
+    def _read(self, table: "Table", raws: Iterable[Raw], progress: Progress) -> list[Column]:
         def read(raw: Raw) -> Column:
             column = table.by_name[raw.column]
             values = self.habits.values(column, table.source, raw.type, raw.levels, raw.dates)
             values = merged(values) if raw.merges and values.levels else values
             return replace(column, values=replace(values, order=raw.order))
 
-        columns = in_parallel(read, [raw for raw in raws if raw.column in table.by_name], progress)
-        for column in columns:
-            notes += [stray_note(column)] if len(column.values.strays) else []
-            notes += unranked_notes(column, column.values.ranks) if column.values.order else []
-        return table.with_columns(columns)
+        return in_parallel(read, [raw for raw in raws if raw.column in table.by_name], progress)
+
+
+def _can_run(operation: Operation, table: "Table") -> bool:
+    return table.has([*operation.reads, *operation.example_row()], exactly=True)
 
 
 def _named_as(table: "Table", names: Iterable[str]) -> "Table":
@@ -278,12 +276,13 @@ def _named_as(table: "Table", names: Iterable[str]) -> "Table":
 
 def _notes_on(needed: Pipeline, own: Pipeline) -> Iterator[Note]:
     theirs = set(needed.operations)
-    if titles := {
-        step.title: None
+    titles = dict.fromkeys(
+        step.title
         for step in own.steps
         for each in step.operations
         if each not in theirs and set(each.reads) & set(each.writes)
-    }:
+    )
+    if titles:
         yield Note(
             "own-steps",
             f"The table's own {listed(titles)} played no part: a model takes the cells as they "

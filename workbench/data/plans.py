@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.progress import Progress, part, silent
+from workbench.core.progress import Progress, silent, with_parts
 from workbench.data.columns import Column, Role, Type
 from workbench.data.staging import Step
 
@@ -61,22 +61,20 @@ def plan_of(table: "Table") -> Plan:
 
 
 def followed(start: "Table", plan: Plan, progress: Progress = silent) -> "Table":
-    for place, entry in enumerate(plan):
-        start = entry.repeated(start, part(progress, place / len(plan), (place + 1) / len(plan)))
+    for entry, own_progress in with_parts(plan, progress):
+        start = entry.repeated(start, own_progress)
     return start
 
 
 def replanned(table: "Table", plan: Plan, progress: Progress = silent) -> "Table":
     """The table with other steps. Those before the first change are not taken again."""
-    history, old = table.history, plan_of(table)
-    same = next(
-        (place for place, pair in enumerate(zip(old, plan, strict=False)) if pair[0] != pair[1]),
-        min(len(old), len(plan)),
-    )
-    table, rest = history[same], plan[same:]
-    for place, entry in enumerate(rest):
+    old, same = plan_of(table), 0
+    while same < min(len(old), len(plan)) and old[same] == plan[same]:
+        same += 1
+    table = table.history[same]
+    for entry, own_progress in with_parts(plan[same:], progress):
         take = entry.repeated if entry in old else entry.applied
-        table = take(table, part(progress, place / len(rest), (place + 1) / len(rest)))
+        table = take(table, own_progress)
     return table
 
 
@@ -99,11 +97,11 @@ def remedied(plan: Plan, step: Step, before: Step | None) -> Plan:
 def marks_of(columns: Iterable[Column]) -> dict[str, Marks]:
     found = {
         each.name: Marks(
-            each.type if each.type_is_set else None,
-            each.role if each.role_is_set else None,
-            bool(each.values.merged),
-            each.values.order,
-            each.weight,
+            type=each.type if each.type_is_set else None,
+            role=each.role if each.role_is_set else None,
+            merged=bool(each.values.merged),
+            order=each.values.order,
+            weight=each.weight,
         )
         for each in columns
     }

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Mask, Rows
+from workbench.core.arrays import Floats, Mask, Rows, in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
@@ -40,7 +40,7 @@ def blanks_option() -> str:
     return option(
         "skip",
         "Missing",
-        "What to do with a row that lacks a value in an input.",
+        "What to do with a row that has a blank in an input.",
         choices={"skip": "Leave rows out", "fill": "Fill with median"},
     )
 
@@ -198,7 +198,7 @@ def prepare(
     rows = training if blanks == "fill" else _complete(inputs, training)
     if not len(rows):
         raise WorkbenchError(
-            f"Every row lacks a value in some input: {_blank_counts(inputs, training)}. "
+            f"Every row has a blank in some input: {_blank_counts(inputs, training)}. "
             "Set Missing to fill with the median, or set those columns to Ignore."
         )
     inputs = _varying(inputs, rows, keep_constants)
@@ -213,22 +213,31 @@ def prepare(
         verbs = agree(len(constant), "is constant, and adds", "are constant, and add")
         notes.append(Note("constant", f"{listed(constant)} {verbs} nothing to the clusters."))
 
-    indicators = [column for column, each in inputs.items() if each.kind is Kind.INDICATOR]
-    indicators.sort(key=lambda column: np.nanmean(_taken(column, rows, None)))
-    commonest = {column.name: column for column in indicators}
-    origins = {
-        column: each if weighted else replace(each, weight=1) for column, each in inputs.items()
-    }
+    if not weighted:
+        inputs = {column: replace(each, weight=1) for column, each in inputs.items()}
+    offsets, scales, fills = _constants(inputs, rows, rescale, blanks, part(progress, 0, 0.5))
+    preparation = Preparation(
+        origins=tuple(inputs.values()),
+        offsets=offsets,
+        scales=scales,
+        fills=fills if blanks == "fill" else None,
+        habits=Habits.of(table.source),
+        steps=table.pipeline.for_a_model(each.column for each in inputs.values()),
+    )
+    return preparation.apply(list(inputs), rows, part(progress, 0.5, 1)), notes
 
-    widest: dict[str, float] = {}
-    for column in inputs if rescale == "range" else ():
-        if column.scale:
-            values = _taken(column, rows, None)
-            reach = float(np.nanmax(values) - np.nanmin(values))
-            widest[column.scale] = max(widest.get(column.scale, 0), reach)
+
+def _constants(
+    inputs: Mapping[Column, Input], rows: Rows, rescale: str, blanks: str, progress: Progress
+) -> Floats:
+    """Three rows: the inputs' offsets, scales and fills."""
+    indicators = [column for column, each in inputs.items() if each.kind is Kind.INDICATOR]
+    indicators.sort(key=lambda column: np.nanmean(_taken(column, rows)))
+    commonest = {column.name: column for column in indicators}
+    widest = _widest_ranges(inputs, rows) if rescale == "range" else {}
 
     def constants(column: Column) -> tuple[float, float, float]:
-        origin, values = origins[column], _taken(column, rows, None)
+        origin, values = inputs[column], _taken(column, rows)
         if origin.kind is Kind.INDICATOR:
             return 0.0, 2.0, float(commonest[column.name] is column)
         if origin.kind is Kind.CODE:
@@ -241,19 +250,18 @@ def prepare(
         scale = widest.get(column.scale, scale)
         return offset, scale / origin.weight**0.5, fill or 0.0
 
-    columns = list(inputs)
-    offsets, scales, fills = np.array(
-        in_parallel(constants, columns, part(progress, 0, 0.5))
-    ).T.copy()
-    preparation = Preparation(
-        tuple(origins.values()),
-        offsets,
-        scales,
-        fills if blanks == "fill" else None,
-        Habits.of(table.source),
-        table.pipeline.for_a_model(each.column for each in origins.values()),
-    )
-    return preparation.apply(columns, rows, part(progress, 0.5, 1)), notes
+    return np.array(in_parallel(constants, list(inputs), progress)).T.copy()
+
+
+def _widest_ranges(columns: Collection[Column], rows: Rows) -> dict[str, float]:
+    """For each scale that a step has set, the widest range among the columns that share it."""
+    widest: dict[str, float] = {}
+    for column in columns:
+        if column.scale:
+            values = _taken(column, rows)
+            reach = float(np.nanmax(values) - np.nanmin(values))
+            widest[column.scale] = max(widest.get(column.scale, 0), reach)
+    return widest
 
 
 def left_out_notes(table: Table) -> list[Note]:
@@ -270,25 +278,24 @@ def left_out_notes(table: Table) -> list[Note]:
 
 
 def blank_notes(inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: str) -> list[Note]:
-    if not (number := len(rows) - len(_complete(inputs, rows))):
+    number = len(rows) - len(_complete(inputs, rows))
+    if not number:
         return []
     where = _blank_counts(inputs, rows)
     if filled:
-        or_mode = " or the commonest value" * any(each.is_unordered for each in inputs.values())
-        text = (
-            f"Missing values in {count(number, 'row')} were filled with the median{or_mode}: "
-            f"{where}."
-        )
+        has_categories = any(each.is_unordered for each in inputs.values())
+        fill = "the median or the commonest value" if has_categories else "the median"
+        text = f"Blanks in {count(number, 'row')} were filled with {fill}: {where}."
         return [Note("filled", text)]
     text = (
         f"{number:,} of {count(len(rows), 'row')} {agree(number, 'was', 'were')} {fate} because of "
-        f"missing values: {where}."
+        f"blanks: {where}."
     )
     return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
 
 
-def _taken(column: Column, rows: Rows, fill: float | None) -> Floats:
-    values = column.values.array if len(rows) == len(column.cells) else column.values.array[rows]
+def _taken(column: Column, rows: Rows, fill: float | None = None) -> Floats:
+    values = in_rows(column.values.array, rows)
     if fill is None or not column.values.summary.missing:
         return values
     return np.where(np.isnan(values), fill, values)
@@ -309,15 +316,13 @@ def _blank_counts(columns: Collection[Column], rows: Rows) -> str:
 
 def _varying(inputs: Mapping[Column, Input], rows: Rows, or_constant: bool) -> dict[Column, Input]:
     def varies(values: Floats) -> bool:
-        return bool(
-            np.fmax.reduce(values) - np.fmin.reduce(values)
-            > (-1 if or_constant else _SMALLEST_SPREAD)
-        )
+        spread = np.fmax.reduce(values) - np.fmin.reduce(values)  # NaN if all are blank
+        return bool(spread >= 0 if or_constant else spread > _SMALLEST_SPREAD)
 
     return {
         column: each
         for column, each in inputs.items()
-        if varies(column.values.array[rows[:100]]) or varies(_taken(column, rows, None))
+        if varies(column.values.array[rows[:100]]) or varies(_taken(column, rows))
     }
 
 
@@ -327,5 +332,5 @@ def refuse_huge(columns: Collection[Column]) -> None:
         if summary.few and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
             raise WorkbenchError(
                 f"{column.name} holds a number of size {extreme:g}, too large to measure distances "
-                "with. If it stands for a missing value, add it to the file's Missing codes."
+                "with. If it stands for a blank, add it to the file's Missing codes."
             )

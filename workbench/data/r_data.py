@@ -41,7 +41,8 @@ def read_r_data(stored: Stored, wanted: str | None, encoding: str | None) -> Fra
     def columns(name: str, of: Any) -> Iterator[tuple[str, Any]]:
         """A matrix's own, or else the one."""
         known = attributes(of)
-        if "dim" not in known or len(shape := convert(known["dim"])) != 2:
+        shape: Any = convert(known["dim"]) if "dim" in known else ()
+        if len(shape) != 2:
             yield name, convert(of)
             return
         names = convert(known["dimnames"]) if "dimnames" in known else (None, None)
@@ -50,16 +51,16 @@ def read_r_data(stored: Stored, wanted: str | None, encoding: str | None) -> Fra
             yield "", row_names
         of.attributes = None
         for place, values in enumerate(convert(of).reshape(shape[::-1])):
-            own = (
-                str(place + 1) * bool(name and shape[1] > 1)
-                if headings is None
-                else headings[place]
-            )
+            if headings is not None:
+                own = headings[place]
+            else:
+                own = str(place + 1) if name and shape[1] > 1 else ""
             yield ".".join(filter(None, [name, own])), values
 
     def frame_columns(of: Any) -> Iterator[tuple[str, Any]]:
         known = attributes(of)
-        if (row_names := convert(known["row.names"])).dtype.kind in "UO":
+        row_names = convert(known["row.names"])
+        if row_names.dtype.kind in "UO":
             yield "", row_names
         for name, each in zip(convert(known["names"]), of.value, strict=True):
             yield from columns(str(name), each)

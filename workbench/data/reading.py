@@ -4,7 +4,7 @@ import codecs
 import io
 from dataclasses import dataclass
 
-from workbench.core.options import Settings, filled_in, names_option, option
+from workbench.core.options import Settings, filled_in, names_option, option, seed_option
 
 SPACES = " "
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", SPACES: "Spaces"}
@@ -77,9 +77,7 @@ class Reading(Settings):
         range=(0, 50_000_000),
         zero="All rows",
     )
-    sample_seed: int = option(
-        42, "Sample seed", "The same seed draws the same rows.", range=(0, 2**31 - 1), drawable=True
-    )
+    sample_seed: int = seed_option("Sample seed", "The same seed draws the same rows.")
     shape: str | None = option(
         None,
         "Shape",
@@ -127,7 +125,7 @@ class Reading(Settings):
     )
     missing: tuple[str, ...] = names_option(
         "Missing",
-        "Codes that stand for a missing value, such as -200 or 9999.",
+        "Codes that stand for a blank, such as -200 or 9999.",
         example="such as -200; 9999",
     )
     keep_totals: bool = option(

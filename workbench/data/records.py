@@ -4,7 +4,9 @@ import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from workbench.core.errors import WorkbenchError
 from workbench.data.reading import SPACES
 
 LONGEST_LINE = 4 * 2**20
@@ -18,7 +20,7 @@ class Record:
     last_line: int
     cells: list[str]
 
-    @property
+    @cached_property
     def filled(self) -> list[str]:
         return list(filter(None, map(str.strip, self.cells)))
 
@@ -32,10 +34,16 @@ def records(
     quotechar = '"' if quoting else None
     reader = csv.reader(lines, delimiter=separator, quotechar=quotechar, skipinitialspace=True)
     previous = lines_before
-    for cells in reader:
-        if cells and (len(cells) > 1 or cells[0].strip()):
-            yield Record(previous + 1, lines_before + reader.line_num, cells)
-        previous = lines_before + reader.line_num
+    try:
+        for cells in reader:
+            if cells and (len(cells) > 1 or cells[0].strip()):
+                yield Record(previous + 1, lines_before + reader.line_num, cells)
+            previous = lines_before + reader.line_num
+    except csv.Error:
+        raise WorkbenchError(
+            f"Line {previous + 1:,} starts a cell of over 4 MB. Look for a quote that is never "
+            "closed."
+        ) from None
 
 
 def usual_width(rows: list[Record]) -> tuple[int, float]:

@@ -66,9 +66,8 @@ def load_sample(name: str, progress: Progress = silent, **keywords: Any) -> "Tab
     if name not in SAMPLES:
         raise WorkbenchError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
     has_roles = keywords.keys() & {"ident", "target", "ignore", "inputs"}
-    return load(
-        _path(name), progress=progress, **keywords, **({} if has_roles else SAMPLES[name].roles)
-    )
+    roles = {} if has_roles else SAMPLES[name].roles
+    return load(_path(name), progress=progress, **keywords, **roles)
 
 
 def sample_at(path: Path | None) -> str | None:

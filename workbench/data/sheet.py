@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from workbench.data.source import Source
 from workbench.data.table import Table
 
 
+class Origin(NamedTuple):
+    """How a script makes a sheet, and the rows that it then has."""
+
+    call: Call
+    rows: Rows | None
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Columns to show or write, and which of their rows."""
@@ -23,17 +31,20 @@ class Sheet:
     columns: Sequence[Column]
     rows: Rows | None = None  # None is every row, in order
     source: Source | None = None
-    origin: tuple[Call, Rows | None] | None = None  # how a script makes it, and with which rows
+    origin: Origin | None = None
 
     def made_by(self, function: str, /, *arguments: object, **keywords: object) -> "Sheet":
         """Marked as what this function of `workbench.tables` returns."""
-        return replace(self, origin=(Call(f"tables.{function}", arguments, keywords), self.rows))
+        call = Call(f"tables.{function}", arguments, keywords)
+        return replace(self, origin=Origin(call, self.rows))
 
     @property
     def call(self) -> Call | None:
-        if self.origin is None or self.origin[1] is self.rows:
-            return self.origin and self.origin[0]
-        return Call("only", (self.row_numbers(),), on=self.origin[0])
+        if self.origin is None:
+            return None
+        if self.origin.rows is self.rows:
+            return self.origin.call
+        return Call("only", (self.row_numbers(),), on=self.origin.call)
 
     def only(self, runs: str) -> "Sheet":
         """The rows with these numbers, such as "1-20 35", counted before any sorting or filter."""
@@ -48,8 +59,8 @@ class Sheet:
         return len(self.columns[0].cells) if self.rows is None else len(self.rows)
 
     @property
-    def marks(self) -> tuple[str, str]:
-        return self.source.marks if self.source else ("", ".")
+    def decimal(self) -> str:
+        return self.source.spelling.decimal if self.source else "."
 
     def row_numbers(self, span: slice = slice(None)) -> Rows:
         return np.arange(*span.indices(len(self))) if self.rows is None else self.rows[span]
@@ -67,18 +78,19 @@ class Sheet:
         index = names.index(column) if isinstance(column, str) else column
         key = self.columns[index].values.sort_key()[rows]
         order = np.argsort(-key if descending else key, kind="stable")
-        key_name = names[index] if names.index(names[index]) == index else index
-        rows, how = rows[order], {"descending": True} if descending else {}
-        call = self.call and Call("sorted_by", (key_name,), how, self.call)
-        return Sheet(self.columns, rows, self.source, (call, rows) if call else None)
+        rows, origin = rows[order], None
+        if unsorted := self.call:
+            by = names[index] if names.index(names[index]) == index else index  # names may repeat
+            how = {"descending": True} if descending else {}
+            origin = Origin(Call("sorted_by", (by,), how, on=unsorted), rows)
+        return Sheet(self.columns, rows, self.source, origin)
 
 
 def prepared_sheet(table: Table) -> Sheet:
     """The rows and values that the methods see."""
     rows = None if table.left_out is None else table.kept
-    return Sheet([column.prepared for column in table.columns], rows, table.source).made_by(
-        "prepared", table
-    )
+    columns = [column.prepared for column in table.columns]
+    return Sheet(columns, rows, table.source).made_by("prepared", table)
 
 
 def columns_sheet(table: Table) -> Sheet:
@@ -98,6 +110,8 @@ def columns_sheet(table: Table) -> Sheet:
 
 
 def _overview(column: Column) -> str:
-    used = ", ".join(column.change.words) if column.change else ""
-    used = "through the columns made from it" if column.stands_aside else used
-    return column.overview() + f" · used {'' if column.stands_aside else 'as '}{used}" * bool(used)
+    if column.stands_aside:
+        return f"{column.overview()} · used through the columns made from it"
+    if column.change and column.change.words:
+        return f"{column.overview()} · used as {', '.join(column.change.words)}"
+    return column.overview()

@@ -33,7 +33,8 @@ class Sheets:
             )
         known = {str(place): name for place, name in enumerate(names, 1)}
         known |= {name.strip().casefold(): name for name in names} | {name: name for name in names}
-        if (chosen := known.get(wanted, known.get(wanted.strip().casefold()))) is None:
+        chosen = known.get(wanted, known.get(wanted.strip().casefold()))
+        if chosen is None:
             raise WorkbenchError(
                 f"{file} has no {noun} {quoted(wanted)}. Choose from "
                 f"{listed(map(quoted, names), 12)}."

@@ -1,6 +1,7 @@
 """Where a table's rows came from."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -31,20 +32,20 @@ class Source:
     address: Address | None = None  # of a database that is no file
     first_row: int = 0  # how many of the file's rows came before, where it is read in pieces
 
+    def with_notes(self, notes: Iterable[Note]) -> "Source":
+        return replace(self, notes=(*self.notes, *notes))
+
     @property
-    def marks(self) -> tuple[str, str]:
-        """The separator, if it was a file's own, and the decimal mark."""
-        own = self.layout and self.path and self.format is TEXT
-        return self.layout.separator if self.layout and own else "", self.spelling.decimal
+    def own_separator(self) -> str:
+        """A text file's. That of pasted cells or of a workbook is not the user's choice."""
+        return self.layout.separator if self.layout and self.path and self.format is TEXT else ""
 
     @property
     def title(self) -> str:
         """For a message, with the sheet if there are several."""
-        return (
-            f"{self.name} ({shorten(self.sheets.chosen)})"
-            if self.sheets.names[1:] and not self.address
-            else self.name
-        )
+        if len(self.sheets.names) > 1 and not self.address:
+            return f"{self.name} ({shorten(self.sheets.chosen)})"
+        return self.name
 
     @property
     def stem(self) -> str:
@@ -56,18 +57,13 @@ class Source:
     @property
     def options(self) -> list[str]:
         """The reading options that have a bearing on it."""
-        own = (
-            [each for each in self.format.options if self.path or each != "encoding"]
-            if self.format
-            else []
-        )
-        has_totals = self.reading.keep_totals or any(note.kind == "footer" for note in self.notes)
-        return (
-            ["sheet"] * (len(self.sheets.names) > 1 and self.format is not DATABASE)
-            + own
-            + ["dates", "missing"]
-            + ["keep_totals"] * has_totals
-        )
+        names = ["sheet"] if len(self.sheets.names) > 1 and self.format is not DATABASE else []
+        if self.format:
+            names += (each for each in self.format.options if self.path or each != "encoding")
+        names += ["dates", "missing"]
+        if self.reading.keep_totals or any(note.kind == "footer" for note in self.notes):
+            names.append("keep_totals")
+        return names
 
     def read_as(self) -> dict[str, str]:
         """What the reading options came to, in words."""

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.arrays import Rows, first_rows
+from workbench.core.words import listed, quoted
 
 
 def look_alikes(names: pa.Array) -> list[list[str]]:
@@ -18,6 +19,10 @@ def look_alikes(names: pa.Array) -> list[list[str]]:
     for key, name in zip(keys[shared].tolist(), names.take(shared).to_pylist(), strict=True):
         groups[key].append(name)
     return list(groups.values())
+
+
+def look_alikes_in_words(groups: list[list[str]]) -> str:
+    return listed((" / ".join(map(quoted, group[:3])) for group in groups), 3)
 
 
 def commonest_spellings(names: pa.Array, counts: Rows) -> pa.Array:

@@ -12,8 +12,8 @@ from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import Settings
-from workbench.core.parallel import in_parallel, on_one_thread
-from workbench.core.progress import Progress, part
+from workbench.core.parallel import in_parallel, threads_for
+from workbench.core.progress import Progress, part, still
 from workbench.core.words import count, listed
 from workbench.data.columns import Column
 
@@ -104,7 +104,7 @@ class Step(Settings):
         return ()
 
     def applied(self, table: "Table", progress: Progress) -> "Table":
-        with on_one_thread(len(table) < 10_000):
+        with threads_for(len(table)):
             operations = tuple(self.learn(table, part(progress, 0, 0.5)))
             return self.taken(table, operations, part(progress, 0.5, 1))
 
@@ -144,7 +144,7 @@ def adding(label: str, step: Step, before: Step | None = None) -> Remedy:
 def operated(
     table: "Table", operations: Sequence[Operation], progress: Progress
 ) -> tuple["Table", list[Note]]:
-    own = progress if len(operations) == 1 else part(progress, 0, 0)
+    own = progress if len(operations) == 1 else still(progress, 0)
     effects = in_parallel(lambda operation: operation.run(table, own), operations, progress)
     notes = [note for effect in effects for note in effect.notes]
     tallies: dict[str, list[str]] = defaultdict(list)
@@ -160,12 +160,13 @@ def operated(
             Note("trimmed", f"In all, that is {count(int(np.count_nonzero(trimmed)), 'row')}.")
         )
     columns = table.by_name | {each.name: each for effect in effects for each in effect.columns}
-    return replace(
+    after = replace(
         table,
         columns=tuple(columns.values()),
         filtered=_either(table.filtered, *(effect.filtered for effect in effects)),
         trimmed=_either(table.trimmed, trimmed),
-    ), notes
+    )
+    return after, notes
 
 
 def _either(*masks: Mask | None) -> Mask | None:

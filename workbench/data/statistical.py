@@ -28,17 +28,19 @@ def read_arff(stored: Stored, encoding: str) -> Frame:
     check_size(stored.name, len(document["data"]), len(names))
     frame = pd.DataFrame(document["data"], columns=names)
     for name, kind in document["attributes"]:
-        wanted = "category" if isinstance(kind, list) else "str" if kind == "STRING" else float
-        frame[name] = frame[name].astype(wanted)
+        if isinstance(kind, list):
+            frame[name] = frame[name].astype("category")
+        else:
+            frame[name] = frame[name].astype("str" if kind == "STRING" else float)
     return Frame.of(frame)
 
 
 def _plain_arff(line: str) -> str:
     """The library takes no remark at the end of a line, and no dates but as text."""
     line = _ARFF_REMARK.sub(r"\1", line) if "%" in line else line
-    return (
-        _ARFF_DATE.sub(r"\1string", line.replace("\t", " ")) if line.lstrip()[:1] == "@" else line
-    )
+    if line.lstrip().startswith("@"):
+        return _ARFF_DATE.sub(r"\1string", line.replace("\t", " "))
+    return line
 
 
 def read_labeled(stored: Stored, encoding: str | None) -> Frame:
@@ -50,58 +52,54 @@ def read_labeled(stored: Stored, encoding: str | None) -> Frame:
         ".xpt": pyreadstat.read_xport,
         ".dta": pyreadstat.read_dta,
     }
-
-    def read(**keywords: Any) -> Any:
-        with stored.open() as file:
-            return readers.get(stored.suffix, pyreadstat.read_sav)(
-                file, encoding=encoding, **keywords
-            )
-
-    _, facts = read(
-        metadataonly=True, **({} if stored.suffix in readers else {"user_missing": True})
-    )
+    read = partial(readers.get(stored.suffix, pyreadstat.read_sav), encoding=encoding)
+    spss_only = {} if stored.suffix in readers else {"user_missing": True}
+    with stored.open() as file:
+        _, facts = read(file, metadataonly=True, **spss_only)
     check_size(stored.name, facts.number_rows or 0, facts.number_columns, stored.size)
-    frame, _ = read(dates_as_pandas_datetime=True)
-    catalog, partly = _sas_catalog(stored, partial(pyreadstat.read_sas7bcat, encoding=encoding)), []
-    for name in frame:
-        form = facts.original_variable_types[name] or ""
-        labels = facts.variable_value_labels.get(name) or catalog.get(
-            facts.variable_to_label.get(name)
-        )
-        if (
-            labels
-            and (found := labeled(frame[name], labels, facts.variable_measure[name])) is not None
-        ):
-            frame[name] = found
-        elif labels and frame[name].isin(labels).any():
-            partly.append(name)
-        elif (
-            facts.readstat_variable_types[name] == "float"
-            and frame[name].dtype.kind == "f"
-            and not form.startswith("%t")
-        ):
-            frame[name] = frame[name].astype(np.float32)  # or 5.1 would go out as 5.099999904632568
+    with stored.open() as file:
+        frame, _ = read(file, dates_as_pandas_datetime=True)
+    catalog = _sas_catalog(stored, partial(pyreadstat.read_sas7bcat, encoding=encoding))
+    partly_labeled = []
+    for name in list(frame):
+        values, form = frame[name], facts.original_variable_types[name] or ""
+        in_catalog = catalog.get(facts.variable_to_label.get(name))
+        labels = facts.variable_value_labels.get(name) or in_catalog
+        categories = labeled(values, labels, facts.variable_measure[name]) if labels else None
+        is_single = facts.readstat_variable_types[name] == "float" and values.dtype.kind == "f"
+        if categories is not None:
+            frame[name] = categories
+        elif labels and values.isin(labels).any():
+            partly_labeled.append(name)
+        elif is_single and not form.startswith("%t"):
+            frame[name] = values.astype(np.float32)  # or 5.1 would go out as 5.099999904632568
         else:
-            frame[name] = _stata_periods(frame[name], form)
+            frame[name] = _stata_periods(values, form)
+    return Frame.of(frame, notes=_label_notes(list(facts.missing_ranges), partly_labeled))
+
+
+def _label_notes(with_missing_codes: list[str], partly_labeled: list[str]) -> list[Note]:
     notes = []
-    if declared := list(facts.missing_ranges):
+    if with_missing_codes:
         text = (
-            f"In {listed(declared)}, the codes that the file declares as missing were read as "
-            "blanks."
+            f"In {listed(with_missing_codes)}, the codes that the file declares as missing were "
+            "read as blanks."
         )
         notes.append(Note("declared-missing", text))
-    if partly:
+    if partly_labeled:
         verbs = agree(
-            len(partly), "has labels for only some of its", "have labels for only some of their"
+            len(partly_labeled),
+            "has labels for only some of its",
+            "have labels for only some of their",
         )
-        notes.append(
-            Note("partly-labeled", f"{listed(partly)} {verbs} values, so the values were kept.")
-        )
-    return Frame.of(frame, notes=notes)
+        text = f"{listed(partly_labeled)} {verbs} values, so the values were kept."
+        notes.append(Note("partly-labeled", text))
+    return notes
 
 
 def _sas_catalog(stored: Stored, read: Callable[[Path], Any]) -> dict[str | None, Any]:
-    if stored.suffix == ".sas7bdat" and isinstance(path := stored.place, Path):
+    path = stored.place
+    if stored.suffix == ".sas7bdat" and isinstance(path, Path):
         for catalog in (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")):
             if catalog.is_file():
                 return dict(read(catalog)[1].value_labels)
@@ -112,10 +110,9 @@ def labeled(values: "pd.Series[Any]", labels: Mapping[Any, str], measure: str = 
     """The labels as a category, or None where they only remark on some numbers of a scale."""
     present = values.dropna()
     present = present[present != ""]
-    codes = sorted(
-        code for code in labels if isinstance(code, str) == (values.dtype.kind not in "iuf")
-    )
-    only_the_ends = len(codes) == 2 and values.dtype.kind in "iuf" and codes[1] - codes[0] > 1
+    is_numeric = values.dtype.kind in "iuf"
+    codes = sorted(code for code in labels if isinstance(code, str) != is_numeric)
+    only_the_ends = is_numeric and len(codes) == 2 and codes[1] - codes[0] > 1
     if (
         present.empty
         or present.isin(codes).mean() < 0.9

@@ -4,7 +4,7 @@ import codecs
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 import chardet
 
@@ -12,8 +12,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.isolation import isolated
 from workbench.core.progress import Progress
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "gb18030")
 _BYTES_FOR_ENCODING = 64 * 2**20
 _BYTES_IN_A_MOMENT = 8 * 2**20
 
@@ -35,6 +35,13 @@ class Stored:
 
     def open(self) -> BinaryIO:
         return self.place.open("rb") if isinstance(self.place, Path) else io.BytesIO(self.place)
+
+    def open_for_arrow(self) -> Any:
+        """A file that Arrow reads without the GIL."""
+        import pyarrow as pa  # the process that guesses an encoding has no need of it
+
+        place = self.place
+        return pa.OSFile(str(place)) if isinstance(place, Path) else pa.BufferReader(place)
 
     def text(self, encoding: str, errors: str = "strict", newline: str | None = None) -> TextIO:
         return io.TextIOWrapper(self.open(), encoding, errors, newline)

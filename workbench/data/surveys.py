@@ -46,11 +46,9 @@ _SCALES = (
 
 def checked_order(column: Column, values: Iterable[object]) -> tuple[str, ...]:
     try:
-        given = (
-            next(csv.reader([values], skipinitialspace=True))
-            if isinstance(values, str)
-            else list(values)
-        )
+        if isinstance(values, str):
+            values = next(csv.reader([values], skipinitialspace=True))
+        given = list(values)
     except (TypeError, csv.Error):
         raise SettingError(f"Give the order of {column.name} as a list of its values.") from None
     order = tuple(filter(None, (normalize("NFC", str(each).strip()) for each in given)))
@@ -91,7 +89,6 @@ def likely_order(levels: Sequence[str]) -> list[str]:
     places = {
         level: scale.index(word) for level, word in zip(levels, words, strict=True) if word in scale
     }
-    known = 2 * len(places) > len(levels)
-    return (
-        sorted(levels, key=lambda level: places.get(level, len(scale))) if known else list(levels)
-    )
+    if 2 * len(places) <= len(levels):
+        return list(levels)
+    return sorted(levels, key=lambda level: places.get(level, len(scale)))

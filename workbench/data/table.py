@@ -14,7 +14,7 @@ from workbench.core.arrays import Array, Mask, Rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress, silent
 from workbench.core.words import agree, listed, quoted, shorten
 from workbench.data.column_notes import column_notes
@@ -37,12 +37,16 @@ def _where_columns_begin(edit: Edit[T]) -> Edit[T]:
 
     @wraps(edit)
     def edited(table: "Table", changes: Mapping[str, T]) -> "Table":
-        if (stage := table.stage) is None or not changes:
-            return edit(table, changes) if changes else table
+        if not changes:
+            return table
+        if table.stage is None:
+            return edit(table, changes)
         names = (column.name for column in table.named(changes))
         older = dict(zip(names, changes.values(), strict=True))
-        own = {name: older.pop(name) for name in stage.made if name in older}
-        return edit(Entry.of(table).repeated(edited(stage.before, older)) if older else table, own)
+        own = {name: older.pop(name) for name in table.stage.made if name in older}
+        if older:
+            table = Entry.of(table).repeated(edited(table.stage.before, older))
+        return edit(table, own)
 
     return edited
 
@@ -108,11 +112,9 @@ class Table:
 
     @cached_property
     def training(self) -> Rows:
-        return (
-            self.kept[self.parts[self.kept] == Part.TRAIN]
-            if self.partition.partition
-            else self.kept
-        )
+        if self.partition.partition is None:
+            return self.kept
+        return np.compress(self.parts[self.kept] == Part.TRAIN, self.kept)
 
     @property
     def history(self) -> list["Table"]:
@@ -161,17 +163,13 @@ class Table:
 
     def summarized(self) -> "Table":
         """This table, with its caches filled now and not on the thread that shows it."""
-        with on_one_thread(len(self) < 10_000):
-            in_parallel(
-                lambda each: (
-                    each.values.summary.distinct,
-                    each.summary.distinct,
-                    each.summary.bars,
-                    each.natural.summary.few,
-                    each.seen.summary.few,
-                ),
-                self.columns,
-            )
+
+        def summarize(column: Column) -> None:
+            _ = column.values.summary.distinct, column.summary.distinct, column.summary.bars
+            _ = column.natural.summary.few, column.seen.summary.few
+
+        with threads_for(len(self)):
+            in_parallel(summarize, self.columns)
         _ = self.notes, self.part_sizes, self.pipeline, self.training
         return self
 
@@ -188,9 +186,9 @@ class Table:
         cells = [
             f"{shorten(each.name)}: {shorten(each.shown(row))}" for each in ranked[:_CELLS_TOLD]
         ]
-        return "\n".join(
-            cells + [f"and {len(ranked) - len(cells):,} more"] * (len(ranked) > len(cells))
-        )
+        if others := len(ranked) - len(cells):
+            cells.append(f"and {others:,} more")
+        return "\n".join(cells)
 
     def having(self, role: Role) -> list[Column]:
         return [
@@ -248,16 +246,13 @@ class Table:
 
     @_where_columns_begin
     def with_types(self, types: Mapping[str, Type | str]) -> "Table":
-        return self.with_columns(
-            replace(column, type_is_set=True)
-            if column.type == wanted
-            else replace(
-                column,
-                values=read_values(column.cells, Type(wanted), self.source.spelling),
-                type_is_set=True,
-            )
-            for column, wanted in zip(self.named(types), types.values(), strict=True)
-        )
+        def changed(column: Column, wanted: Type | str) -> Column:
+            values = column.values
+            if column.type != wanted:
+                values = read_values(column.cells, Type(wanted), self.source.spelling)
+            return replace(column, values=values, type_is_set=True)
+
+        return self.with_columns(map(changed, self.named(types), types.values()))
 
     @_where_columns_begin
     def with_orders(self, orders: Mapping[str, Iterable[object]]) -> "Table":

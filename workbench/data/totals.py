@@ -19,7 +19,10 @@ _MAY_BE_A_TOTAL = r"(?i)tota|^all\b|^sum|gesamt|ergebnis|итог|合计|合計|
 _REMARK = re.compile(
     r"```|[#*(] |\(\d+ rows?\)|(sources?|notes?|exported|generated)\b.*:", re.IGNORECASE
 )
+_LABEL_COLUMNS = 3  # a total has its name among the first few
+_LAST_ROWS = 30  # that a footer is compared with
 _MOST_FOOTER_ROWS = 5
+_MOST_TOTALS = 5000
 # A report with totals among its rows is no longer than this.
 _MOST_REPORT_ROWS = 100_000
 _MOST_COLUMNS_ADDED = 20
@@ -27,10 +30,12 @@ _MOST_COLUMNS_ADDED = 20
 
 def total_rows(cells: pa.Table) -> list[int]:
     """Rows that add up others, anywhere, and what is called a total or a remark at the bottom."""
-    first = max(len(cells) - 30, 0)
+    first = max(len(cells) - _LAST_ROWS, 0)
     columns = [column.to_pylist() for column in cells.slice(first).columns]
     rows = [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
-    proven = sorted({*_rows_that_add_up(cells, rows), *_subtotals(cells)})
+    named = _named_like_totals(cells)
+    subtotals = _subtotals(cells) if named.any() else []
+    proven = sorted({*_rows_that_add_up(cells, rows, named), *subtotals})
     # Below a total, any line of one cell and any summary is the footer's too.
     for place in range(max(len(rows) - _MOST_FOOTER_ROWS, 2), len(rows)):
         starts = first + place in proven or _is_footer(rows[place], rows[:place])
@@ -40,13 +45,23 @@ def total_rows(cells: pa.Table) -> list[int]:
     return proven
 
 
+def _named_like_totals(cells: pa.Table) -> Mask:
+    start = 0 if len(cells) <= _MOST_REPORT_ROWS else len(cells) - _MOST_FOOTER_ROWS
+    named = np.zeros(len(cells), bool)
+    for column in cells.columns[:_LABEL_COLUMNS]:
+        named[start:] |= pc.match_substring_regex(column[start:], _MAY_BE_A_TOTAL).to_numpy()
+    return named
+
+
 def _subtotals(cells: pa.Table) -> list[int]:
     """That word is no one's name, unless it is in row after row."""
-    columns = cells.columns[:3] if len(cells) <= _MOST_REPORT_ROWS and cells.num_columns > 1 else []
-    named = sum(
-        pc.match_substring_regex(each, r"(?i)^ *sub-?total:? *$").to_numpy() for each in columns
-    )
-    rows = np.flatnonzero(named)
+    if len(cells) > _MOST_REPORT_ROWS or cells.num_columns < 2:
+        return []
+    named = [
+        pc.match_substring_regex(each, r"(?i)^ *sub-?total:? *$").to_numpy()
+        for each in cells.columns[:_LABEL_COLUMNS]
+    ]
+    rows = np.flatnonzero(np.any(named, axis=0))
     return rows.tolist() if 4 * len(rows) < len(cells) and (np.diff(rows) > 1).all() else []
 
 
@@ -73,7 +88,7 @@ def _is_footer(row: list[str], above: list[list[str]]) -> bool:
     return bool(_REMARK.match(words[0])) or (among_numbers and len(words[0].split()) > 2)
 
 
-def _rows_that_add_up(cells: pa.Table, last: list[list[str]]) -> list[int]:
+def _rows_that_add_up(cells: pa.Table, last: list[list[str]], named: Mask) -> list[int]:
     """A row needs two columns that add up, or one if it is named like a total."""
     numeric = [
         place
@@ -82,14 +97,10 @@ def _rows_that_add_up(cells: pa.Table, last: list[list[str]]) -> list[int]:
     ][:_MOST_COLUMNS_ADDED]
     if len(cells) < 4 or not numeric:
         return []
-    start = 0 if len(cells) <= _MOST_REPORT_ROWS else len(cells) - _MOST_FOOTER_ROWS
-    named = np.zeros(len(cells), bool)
-    for column in cells.slice(start).columns[:3]:
-        named[start:] |= pc.match_substring_regex(column, _MAY_BE_A_TOTAL).to_numpy()
     if not named.any() and not _towers(last, numeric):
         return []
     suspects = named | (np.arange(len(cells)) == len(cells) - 1)
-    if suspects.sum() > min(len(cells) / 2 + 1, 5000):  # it is a value, and no label
+    if suspects.sum() > min(len(cells) / 2 + 1, _MOST_TOTALS):  # it is a value, and no label
         return []
     for decimal in ".,":
         values = np.column_stack([parse_column(cells[place], decimal)[0] for place in numeric])
@@ -130,12 +141,11 @@ def _sums_among(values: Floats, suspects: list[int], named: Mask) -> list[int]:
             and np.isclose(values[row], means, 5e-3, 0).sum() > values.shape[1] / 2
         )
         filled = np.count_nonzero(~np.isnan(values[row]))
-        if is_mean or max(each.sum() for each in matches) >= max(2 - named[row], filled / 2):
+        needed = max(1 if named[row] else 2, filled / 2)
+        if is_mean or max(each.sum() for each in matches) >= needed:
             found.append(row)
         since = row + 1
+    if 2 * len(found) >= named.sum():
+        return found
     # Where most such names add up to nothing, one that does is luck.
-    return (
-        found
-        if 2 * len(found) >= named.sum()
-        else [row for row in found if row in (0, len(values) - 1)]
-    )
+    return [row for row in found if row in (0, len(values) - 1)]

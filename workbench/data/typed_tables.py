@@ -1,16 +1,16 @@
 """From headings and cells to a table with names, types and roles."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from unicodedata import normalize
 
-import pyarrow as pa
-
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress
 from workbench.core.words import agree, listed
 from workbench.data.columns import Column, Type, unused_name
+from workbench.data.frames import Frame
 from workbench.data.guessing import guess_roles, guess_spelling, guess_values, sample_cells
 from workbench.data.numbers import mixed_units
 from workbench.data.reading import Reading
@@ -18,37 +18,32 @@ from workbench.data.source import Source
 from workbench.data.table import Table
 
 
-def typed_table(
-    source: Source,
-    headings: list[str],
-    cells: list[pa.ChunkedArray],
-    reading: Reading,
-    progress: Progress,
-) -> Table:
-    if not cells or not len(cells[0]):
+def typed_table(source: Source, frame: Frame, reading: Reading, progress: Progress) -> Table:
+    headings, cells = frame.headings, frame.cells
+    if not frame.rows:
         raise WorkbenchError(
             f"{source.title} has {'headings but no rows' if cells else 'no columns'}."
         )
     names, naming_notes = _column_names(headings)
-    samples = [sample_cells(column, len(cells)) for column in cells]
-    separator = source.layout.separator if source.layout else ","
-    spelling, notes = guess_spelling(cells, samples, reading, separator)
+    samples = sample_cells(cells)
+    spelling, spelling_notes = guess_spelling(cells, samples, reading, source.layout)
 
     def column(index: int) -> Column:
         values = guess_values(names[index], cells[index], samples[index], spelling)
-        _ = values.summary
+        _ = values.summary  # while there are threads for it
         return Column(names[index], cells[index], values, heading=headings[index] or None)
 
-    with on_one_thread(len(cells[0]) < 10_000):
+    with threads_for(frame.rows):
         columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
-    for each, sample in zip(columns, samples, strict=True):
-        if each.type is Type.NUMERIC and (units := mixed_units(sample)):
+    notes = [*frame.notes, *naming_notes, *spelling_notes, *_unit_notes(columns, samples)]
+    return Table(replace(source, spelling=spelling).with_notes(notes), tuple(columns))
+
+
+def _unit_notes(columns: list[Column], samples: list[list[str]]) -> Iterator[Note]:
+    for column, sample in zip(columns, samples, strict=True):
+        if column.type is Type.NUMERIC and (units := mixed_units(sample)):
             fate = "45% was read as 0.45" if "%" in units else "nothing was converted"
-            notes.append(
-                Note("mixed-units", f"{listed([each.name])} mixes {listed(units)}; {fate}.")
-            )
-    notes = [*source.notes, *naming_notes, *notes]
-    return Table(replace(source, spelling=spelling, notes=tuple(notes)), tuple(columns))
+            yield Note("mixed-units", f"{listed([column.name])} mixes {listed(units)}; {fate}.")
 
 
 def _column_names(headings: list[str]) -> tuple[list[str], list[Note]]:

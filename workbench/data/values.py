@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.data.columns import Type, Values, as_text, holds_dates
+from workbench.core.arrays import Floats
+from workbench.data.columns import Type, Values, as_text, holds_dates, holds_numbers
 from workbench.data.dates import parse_dates
 from workbench.data.numbers import parse_column, parse_numbers
 from workbench.data.reading import Spelling
@@ -24,11 +25,6 @@ def read_values(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Val
         return Values(wanted, local.to_numpy().astype("datetime64[us]"))
     labels = _labels(cells, wanted, spelling)
     return _dates(labels, spelling) if wanted is Type.DATE else labels
-
-
-def holds_numbers(cells: pa.ChunkedArray) -> bool:
-    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
-    return any(is_kind(cells.type) for is_kind in kinds)
 
 
 def merged(labels: Values) -> Values:
@@ -52,7 +48,6 @@ def _renamed(labels: Values, names: pa.Array) -> Values:
 
 
 def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:
-    codes = pa.array(spelling.missing, pa.string())
     if holds_numbers(cells) or pa.types.is_boolean(cells.type):
         numbers = cells.cast(pa.float64(), safe=False).to_numpy()
         numbers = np.where(np.isfinite(numbers), numbers, np.nan)
@@ -61,18 +56,19 @@ def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:
         text = as_text(cells)
         numbers, words = parse_column(text, spelling.decimal)
         strays = np.flatnonzero(words)
-        if len(codes) and len(strays):
-            declared = pc.is_in(pc.utf8_trim(text.take(strays), _PADDING), codes)
-            strays = strays[~declared.to_numpy()]
-    if len(codes):
-        numbers[np.isin(numbers, _code_values(codes, spelling))] = np.nan
+        if spelling.missing and len(strays):
+            trimmed = pc.utf8_trim(text.take(strays), _PADDING)
+            strays = strays[~pc.is_in(trimmed, pa.array(spelling.missing)).to_numpy()]
+    if spelling.missing:
+        numbers[np.isin(numbers, _missing_numbers(spelling))] = np.nan
     return Values(Type.NUMERIC, numbers, strays=strays)
 
 
-def _code_values(codes: pa.Array, spelling: Spelling) -> list[float]:
-    """Codes as numbers, written in the file's style or, as from Python, with a point."""
+def _missing_numbers(spelling: Spelling) -> Floats:
+    """The declared codes, written in the file's style or, as from Python, with a point."""
+    codes = pa.array(spelling.missing)
     styled, plain = (parse_numbers(codes, decimal)[0] for decimal in (spelling.decimal, "."))
-    return list(np.where(np.isnan(styled), plain, styled))
+    return np.where(np.isnan(styled), plain, styled)
 
 
 def _labels(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
@@ -82,7 +78,7 @@ def _labels(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
         names = pc.replace_substring(pc.utf8_normalize(names, "NFC"), "\u00a0", " ")
     missing = pc.is_in(names, pa.array(["", *spelling.missing, *spelling.missing_words]))
     if spelling.missing:
-        codes = _code_values(pa.array(spelling.missing), spelling)
+        codes = _missing_numbers(spelling)
         missing = pc.or_(missing, np.isin(parse_numbers(names, spelling.decimal)[0], codes))
     cleaned = pc.dictionary_encode(pc.if_else(missing, None, names))
     indices = cleaned.indices.fill_null(-1).to_numpy()[spelled.indices.to_numpy()]

@@ -7,7 +7,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from python_calamine import (
     CalamineError,
@@ -23,13 +23,21 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.words import quoted
 from workbench.data.limits import check_size
-from workbench.data.numbers import guess_decimal, mostly_numbers
+from workbench.data.numbers import EXACT_BELOW, guess_decimal, mostly_numbers
 from workbench.data.sheets import Sheets
 from workbench.data.stored import Stored
 
 _ROWS_LOOKED_AT = 300
 SEPARATOR = ";"
-Span = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners
+_HIDDEN = 1e-12  # a hidden sheet's merit is so small that any visible table wins
+
+
+class _TallCell(NamedTuple):
+    """One that is merged over several rows."""
+
+    first_row: int
+    last_row: int
+    column: int
 
 
 @dataclass(frozen=True)
@@ -41,26 +49,7 @@ class SheetText:
 
 
 def sheet_as_text(stored: Stored, wanted: str | None, decimal: str | None) -> SheetText:
-    with (
-        stored.open() as file,
-        CalamineWorkbook.from_filelike(file) as book,
-    ):
-        facts = {
-            each.name: each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
-        }
-        best: tuple[float, CalamineSheet | None] = (-1, None)
-
-        def merit(name: str) -> float:
-            nonlocal best
-            sheet = _loaded(book, name, stored)
-            found = _table_cells(sheet) * (
-                1 if facts[name].visible == SheetVisibleEnum.Visible else 1e-12
-            )
-            best = (found, sheet) if found > best[0] else best
-            return found
-
-        sheets = Sheets.of(stored.name, list(facts), wanted, merit)
-        sheet = best[1] or _loaded(book, sheets.chosen, stored)
+    sheet, sheets = _chosen_sheet(stored, wanted)
     if not sheet.height:
         raise WorkbenchError(f"The sheet {quoted(sheets.chosen)} of {stored.name} is empty.")
     check_size(stored.name, sheet.height, sheet.width)
@@ -69,20 +58,42 @@ def sheet_as_text(stored: Stored, wanted: str | None, decimal: str | None) -> Sh
     decimal, _, notes = guess_decimal(map(_numbers_as_text, columns), decimal, ".")
     tall = _tall_cells(sheet)
     # Those of a two-row header are no news.
-    if any((first, last - 1) != (tall[0][0][0],) * 2 for (first, _), (last, _) in tall):
-        notes.append(
-            Note(
-                "merged-cells", "A cell that is merged over several rows was read for each of them."
-            )
-        )
+    if not all(each.first_row == each.last_row - 1 == tall[0].first_row for each in tall):
+        text = "A cell that is merged over several rows was read for each of them."
+        notes.append(Note("merged-cells", text))
     return SheetText(_delimited(sheet, decimal, tall), decimal, sheets, notes)
 
 
-def _tall_cells(sheet: CalamineSheet) -> list[Span]:
+def _chosen_sheet(stored: Stored, wanted: str | None) -> tuple[CalamineSheet, Sheets]:
+    with stored.open() as file, CalamineWorkbook.from_filelike(file) as book:
+        is_visible = {
+            each.name: each.visible == SheetVisibleEnum.Visible
+            for each in book.sheets_metadata
+            if each.typ == SheetTypeEnum.WorkSheet
+        }
+        best: CalamineSheet | None = None  # kept, so that it isn't loaded twice
+        best_merit = -1.0
+
+        def merit(name: str) -> float:
+            nonlocal best, best_merit
+            sheet = _loaded(book, name, stored)
+            found = _table_cells(sheet) * (1 if is_visible[name] else _HIDDEN)
+            if found > best_merit:
+                best, best_merit = sheet, found
+            return found
+
+        sheets = Sheets.of(stored.name, list(is_visible), wanted, merit)
+        return best or _loaded(book, sheets.chosen, stored), sheets
+
+
+def _tall_cells(sheet: CalamineSheet) -> list[_TallCell]:
     try:
-        return sorted(each for each in sheet.merged_cell_ranges if each[1][0] > each[0][0])
+        corners = sheet.merged_cell_ranges
     except MergedCellsNotSupported:
         return []
+    return sorted(
+        _TallCell(first, last, column) for (first, column), (last, _) in corners if last > first
+    )
 
 
 def _numbers_as_text(column: Sequence[Any]) -> list[str]:
@@ -110,17 +121,18 @@ def _table_cells(sheet: CalamineSheet) -> float:
     """About how many cells its table has. Lines of prose count for little."""
     rows = sheet.to_python(nrows=_ROWS_LOOKED_AT)
     filled = [[cell for cell in row if cell != ""] for row in rows]
-    if not (filled := list(filter(None, filled))):
+    filled = [row for row in filled if row]
+    if not filled:
         return 0
     width = statistics.median(map(len, filled))
     prose = width < 2 and all(isinstance(row[0], str) for row in filled[1:])
     return sheet.height * len(filled) / len(rows) * (0.01 if prose else width)
 
 
-def _delimited(sheet: CalamineSheet, decimal: str, tall: list[Span]) -> bytes:
+def _delimited(sheet: CalamineSheet, decimal: str, tall: list[_TallCell]) -> bytes:
     def number(cell: float) -> str:
         """A spreadsheet keeps and shows 15 digits."""
-        text = f"{cell:.0f}" if 1e15 <= abs(cell) < 1e21 else f"{cell:.15g}"
+        text = f"{cell:.0f}" if EXACT_BELOW <= abs(cell) < 1e21 else f"{cell:.15g}"
         return text if decimal == "." else text.replace(".", ",")
 
     writers: dict[type, Callable[[Any], str]] = {
@@ -136,7 +148,7 @@ def _delimited(sheet: CalamineSheet, decimal: str, tall: list[Span]) -> bytes:
     return text.detach().getvalue()
 
 
-def _rows(sheet: CalamineSheet, tall: list[Span]) -> Iterator[list[Any]]:
+def _rows(sheet: CalamineSheet, tall: list[_TallCell]) -> Iterator[list[Any]]:
     """With tall cells in each of their rows, and titles on one line: lines then count as rows."""
     assert sheet.start
     top, left = sheet.start
@@ -145,9 +157,10 @@ def _rows(sheet: CalamineSheet, tall: list[Span]) -> Iterator[list[Any]]:
         (top + place for place, row in enumerate(opening) if float in map(type, row)), 0
     )
     continued: dict[int, list[int]] = defaultdict(list)
-    for (first, column), (last, _) in tall:
-        for number in range(first + 1, min(last + 1, top + sheet.height)):
-            continued[number] += [column - left] * (0 <= column - left < sheet.width)
+    for first, last, column in tall:
+        if 0 <= column - left < sheet.width:
+            for number in range(first + 1, min(last + 1, top + sheet.height)):
+                continued[number].append(column - left)
     above: list[Any] = [""] * sheet.width
     rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
     for number, row in enumerate(rows):
@@ -155,9 +168,14 @@ def _rows(sheet: CalamineSheet, tall: list[Span]) -> Iterator[list[Any]]:
             row = [" ".join(cell.splitlines()) if isinstance(cell, str) else cell for cell in row]
         for place in continued.get(number, ()):
             row[place] = above[place]
-        yield (above := row) if number >= top else []
+        if number < top:
+            yield []
+        else:
+            above = row
+            yield row
 
 
 def _duration(cell: datetime.timedelta) -> str:
     minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
-    return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    sign = "-" if cell.days < 0 else ""
+    return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"

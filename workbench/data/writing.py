@@ -17,13 +17,12 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import chunks, in_parallel, thread_count
 from workbench.core.progress import Progress, silent, still
 from workbench.core.words import agree, count
-from workbench.data.columns import Type, as_text, is_text
+from workbench.data.columns import Type, as_text, holds_numbers, is_text
 from workbench.data.formats import TEXT, format_named
 from workbench.data.numbers import holds_any, text_bytes
 from workbench.data.parquet import write_parquet
 from workbench.data.reading import SPACES
 from workbench.data.sheet import Sheet
-from workbench.data.values import holds_numbers
 from workbench.data.xlsx import write_xlsx
 
 _CELLS_A_BATCH = 500_000
@@ -48,7 +47,8 @@ def write_sheet(
         text = Delimited.for_a_file(sheet, suffix, exact_text)
         with draft.open("wb") as file:
             # Without the mark, Excel reads accents in the system's code page.
-            file.write(b"" if text.is_ascii() else codecs.BOM_UTF8)
+            if not text.is_ascii():
+                file.write(codecs.BOM_UTF8)
             file.writelines(text.blocks(progress))
     return formula_notes(sum(text.guarded))
 
@@ -63,21 +63,22 @@ def formula_notes(cells: int) -> list[Note]:
 
 
 def clipboard_text(sheet: Sheet, progress: Progress = silent) -> str:
-    return b"".join(Delimited(sheet, "\t", False).blocks(progress)).decode()
+    return b"".join(Delimited(sheet, "\t", exact_text=False).blocks(progress)).decode()
 
 
 class Delimited:
+    """A sheet as lines of text. `guarded` counts the cells that were kept from being formulas."""
+
     def __init__(self, sheet: Sheet, separator: str, exact_text: bool) -> None:
         self.sheet, self.separator, self.exact_text = sheet, separator, exact_text
-        self.decimal = sheet.marks[1]
         self.headings = pa.array([each.heading or each.name for each in sheet.columns])
         self.guarded: list[int] = []
 
     @classmethod
     def for_a_file(cls, sheet: Sheet, suffix: str, exact_text: bool) -> "Delimited":
-        separator, decimal = sheet.marks
+        separator = sheet.source.own_separator if sheet.source else ""
         if separator in ("", SPACES):
-            separator = ";" if decimal == "," else ","
+            separator = ";" if sheet.decimal == "," else ","
         return cls(sheet, "\t" if suffix == ".tsv" else separator, exact_text)
 
     def is_ascii(self) -> bool:
@@ -107,7 +108,7 @@ class Delimited:
             progress(0)
             piece = cells[span].combine_chunks() if self.sheet.rows is None else cells.take(rows)
             text = as_text(piece)
-            if holds_numbers(piece) and self.decimal == ",":
+            if holds_numbers(piece) and self.sheet.decimal == ",":
                 text = pc.replace_substring(text, ".", ",")
             if is_text(piece) and column.type is not Type.NUMERIC:
                 text = self._without_formulas(text)
