@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Floats, Mask
+from workbench.core.arrays import Codes, Floats, Mask
 from workbench.core.notes import Note, Remedy
 from workbench.core.words import quoted
 from workbench.data.reading import DECIMALS
@@ -119,24 +119,29 @@ def marked_cells(cells: pa.ChunkedArray) -> list[str]:
 
 def loses_digits(cells: pa.ChunkedArray) -> bool:
     """Whether a cell is a code that no number would give back, as 00420 or one of 20 digits."""
-    return _any_match(_long_or_padded(cells), LOSES_DIGITS)
+    return _any_match(map(_long_or_padded, cells.chunks), LOSES_DIGITS)
 
 
 def are_plain_numbers(cells: pa.ChunkedArray) -> bool:
     """Whether a typed file would give back each number of a column of text."""
-    has_spaces_or_exponents = any(holds_any(each, b"eE \t\r\n\f") for each in cells.chunks)
-    suspects = cells if has_spaces_or_exponents else _long_or_padded(cells)
+    suspects = (
+        each if holds_any(each, b"eE \t\r\n\f") else _long_or_padded(each) for each in cells.chunks
+    )
     return not _any_match(suspects, NO_PLAIN_NUMBER)
 
 
-def _long_or_padded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def _long_or_padded(cells: pa.Array) -> pa.Array:
     """The cells that could be codes. Finding them takes a fraction of a pattern's time."""
-    padded = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
-    return cells.filter(pc.or_(padded, pc.greater(pc.binary_length(cells), 10)))
+    stored = np.frombuffer(text_bytes(cells), np.uint8)
+    if not len(stored):
+        return cells
+    bounds = _bounds(cells)
+    first, second = (stored.take(bounds[:-1] - bounds[0] + each, mode="clip") for each in (0, 1))
+    return cells.filter(((first == ord("0")) & (second != ord("."))) | (np.diff(bounds) > 10))
 
 
-def _any_match(cells: pa.ChunkedArray, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
+def _any_match(chunks: Iterable[pa.Array], pattern: str) -> bool:
+    return any(pc.match_substring_regex(each, pattern).true_count for each in chunks if len(each))
 
 
 def holds_any(cells: pa.Array, characters: bytes) -> bool:
@@ -147,11 +152,16 @@ def holds_any(cells: pa.Array, characters: bytes) -> bool:
 
 def text_bytes(cells: pa.Array) -> memoryview:
     """The cells of a string array, end to end."""
-    _, offsets, stored = cells.buffers()
+    _, _, stored = cells.buffers()
     if not len(cells) or stored is None:
         return memoryview(b"")
-    bounds = np.frombuffer(offsets, np.int32, len(cells) + 1, cells.offset * 4)
+    bounds = _bounds(cells)
     return memoryview(stored)[bounds[0] : bounds[-1]]
+
+
+def _bounds(cells: pa.Array) -> Codes:
+    """Where each cell starts among a string array's bytes, and where the last one ends."""
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, cells.offset * 4)
 
 
 def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:

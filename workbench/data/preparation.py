@@ -198,7 +198,7 @@ def prepare(
     rows = training if blanks == "fill" else _complete(inputs, training)
     if not len(rows):
         raise WorkbenchError(
-            f"Every row has a blank in some input: {_blank_counts(inputs, training)}. "
+            f"Every row lacks a value in some input: {_blank_counts(inputs, training)}. "
             "Set Missing to fill with the median, or set those columns to Ignore."
         )
     inputs = _varying(inputs, rows, keep_constants)
