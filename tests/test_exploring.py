@@ -8,6 +8,7 @@ from support import SAMPLES, kinds, note
 import workbench as wb
 from workbench.cli import main
 from workbench.data.plans import plan_of, remedied, replanned
+from workbench.evaluation import components
 from workbench.exploring.distributions import Distribution, Grouping
 
 pytestmark = pytest.mark.kernels
@@ -147,3 +148,30 @@ def test_the_command_tells_the_same(capsys):
     assert '{"step": "Log", "columns": ["Fresh"' in told.err
     assert main(["explore", str(SAMPLES / "wholesale.csv")]) == 0
     assert "8,504" in capsys.readouterr().out
+
+
+def test_a_category_in_original_units_is_not_titled_by_its_steps():
+    table = wb.load(pd.DataFrame({"size": [*"SMLSML"]}), order={"size": [*"SML"]})
+    column = table.transform(wb.Log("size")).by_name["size"]
+    shown = Distribution.of(column, Grouping.whole(table.kept), original=True)
+    assert (shown.title, shown.names) == ("size", ("S", "M", "L"))
+
+
+@pytest.mark.parametrize("shape", [(30, 5), (5, 30)])
+def test_a_long_decomposition_gives_the_same_from_its_own_process(shape, monkeypatch):
+    points = np.random.default_rng(0).normal(size=shape)
+    expected = components.principal_components(points)
+    monkeypatch.setattr(components, "_SECONDS_UNSTOPPED", 0)
+    np.testing.assert_allclose(components.principal_components(points).loadings, expected.loadings)
+
+
+def test_a_long_decomposition_can_be_stopped_on_its_way():
+    calls = []
+
+    def stop_soon(done):
+        calls.append(done)
+        if len(calls) > 1:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        components.singular_axes(np.random.default_rng(0).normal(size=(1000, 1000)), stop_soon)

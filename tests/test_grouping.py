@@ -35,9 +35,7 @@ def test_groups_match_pandas():
 def test_customers_count_orders_and_never_make_one_giant_of_blank_keys(write):
     table = wb.load(write(LINES)).transform(wb.Customers())
     assert table.frame.to_numpy().tolist() == [[7, 11, 2, 13], [8, 0, 1, 6]]
-    assert (
-        "2 lines were left out for a blank CustomerID" in note(table.notes, "lines-left-out").text
-    )
+    assert "2 rows were left out for a blank CustomerID" in note(table.notes, "lines-left-out").text
     assert "2024-01-31" in note(table.notes, "grouped").text
     assert "returns" in kinds(table.notes)
 
@@ -47,7 +45,7 @@ def test_an_as_of_date_leaves_out_what_came_later(write):
         wb.Filter("not blank(CustomerID)"), wb.Customers(as_of="2024-01-22")
     )
     assert table.frame.to_numpy().tolist() == [[7, 2, 2, 17]]
-    assert "2 lines were left out for a date after" in note(table.notes, "lines-left-out").text
+    assert "2 rows were left out for a date after" in note(table.notes, "lines-left-out").text
 
 
 def test_a_line_total_is_not_multiplied_again(write):
@@ -138,3 +136,20 @@ def test_a_customer_alone_is_as_recent_as_among_all(tmp_path):
     lapsed = model.score().nlargest(1, "Recency").reset_index(drop=True)
     alone = model.score(lines[lines["CustomerID"] == lapsed["CustomerID"][0]])
     assert alone[["Recency", "kmeans"]].equals(lapsed[["Recency", "kmeans"]])
+
+
+@pytest.mark.parametrize("by", [["shop"], ["region", "shop"]])
+def test_a_key_that_was_filtered_out_before_grouping_has_no_match(by):
+    sales = pd.DataFrame({"region": [*"nsnsnn"], "shop": [*"aabbcd"], "sold": [1, 2, 3, 4, 0, 0]})
+    table = wb.load(sales, categorical=["region", "shop"], numeric="sold")
+    totals = table.transform(wb.Filter("sold > 0"), wb.Group(by, count=False, sums="sold"))
+    found = table.transform(wb.Join(totals, by)).frame["Sum of sold"]
+    expected = sales.groupby(by)["sold"].transform("sum").replace(0, np.nan)
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_one_return_is_told_in_the_singular(write):
+    table = wb.load(write(LINES)).transform(wb.Customers())
+    assert note(table.notes, "returns").text == (
+        "1 row below zero is a return: it lowers Money, but counts as no order."
+    )

@@ -130,3 +130,13 @@ def test_short_rules_name_categories():
     conditions = wb.KPrototypes(clusters=3).fit(frame).short_rules().table["conditions"]
     assert all(" is " in each for each in conditions)
     assert len(conditions) == 3
+
+
+def test_a_cluster_with_nearly_all_the_rows_is_told_from_the_others():
+    random = np.random.default_rng(0)
+    spend = np.repeat([100, 900], [970, 30]) + random.normal(0, 5, 1000)
+    frame = pd.DataFrame({"spend": spend, "age": random.normal(40, 2, 1000)})
+    profile = wb.KMeans(2, rescale="none").fit(frame).profile()
+    assert profile.sentence(1) == "970 rows (97%): beside the other rows, low spend"
+    whole = wb.KMeans(1).fit(frame).profile()
+    assert whole.sentence(1) == "1,000 rows (100%): near the average in every input"

@@ -368,3 +368,17 @@ def test_scoring_a_prepared_table_is_noticed(wholesale):
     model = wb.KMeans(clusters=3).fit(table)
     assert kinds(model.scores(table.frame, model.scoring()).notes) == ["far"]
     assert kinds(model.scores(wholesale, model.scoring()).notes) == []
+
+
+def test_indicators_of_two_columns_never_share_a_name():
+    frame = pd.DataFrame({"a": ["a", "b=c", "b=c"], "a=b": ["c", "c", "a"]})
+    table = wb.load(frame, inputs=list(frame), categorical=list(frame)).transform(wb.Indicators())
+    assert table.frame.iloc[:, 2:].to_dict("list") == {"a=b=c": [0, 1, 1], "a=b=c_2": [1, 1, 0]}
+
+
+@pytest.mark.parametrize("rows", [1, 2, 7, 200])
+def test_a_fill_takes_the_median_that_numpy_finds(rows):
+    numbers = np.random.default_rng(rows).normal(size=rows)
+    frame = pd.DataFrame({"x": [*numbers, np.nan], "row": range(rows + 1)})
+    table = wb.load(frame, numeric="x").transform(wb.Fill("x"))
+    assert table.frame["x"].iloc[-1] == np.median(numbers)

@@ -6,6 +6,8 @@ from sklearn import metrics
 from support import crescents, kinds, planted
 
 import workbench as wb
+from workbench.assessing.comparison import Agreement
+from workbench.evaluation.metrics import Metric
 
 WITH_CENTERS = [wb.KMeans, wb.Hierarchical, wb.EwKm, wb.KPrototypes, wb.Fuzzy, wb.Mixture]
 
@@ -211,3 +213,23 @@ def test_a_finer_cut_of_the_classes_is_not_called_chance():
     found = wb.KMeans(clusters=40).fit(wb.load_sample("penguins")).compare("species")
     assert found.adjusted_rand < 0.2
     assert str(found).startswith("Mostly, these clusters split the other groups further")
+
+
+@pytest.mark.parametrize(
+    ("rows", "down", "across"),
+    [(2, 1, 1), (12, 1, 4), (12, 40, 40), (300, 4, 4), (300, 3, 200), (150_000, 2, 3)],
+)
+def test_the_adjusted_rand_index_matches_scikit_learn(rows, down, across):
+    random = np.random.default_rng(rows + across)
+    first = random.integers(down, size=rows)
+    second = np.where(random.random(rows) < 0.5, first % across, random.integers(across, size=rows))
+    table = wb.load(pd.DataFrame({"a": first, "b": second}), categorical=["a", "b"])
+    found = Agreement.of(table, *(each.values for each in table.columns), are_classes=True)
+    assert found.adjusted_rand == pytest.approx(metrics.adjusted_rand_score(first, second))
+
+
+@pytest.mark.parametrize("name", ["euclidean", "canberra"])
+def test_the_table_of_all_pairs_matches_scipy(name):
+    points = np.random.default_rng(0).normal(size=(300, 3))
+    found = Metric(name, (1, 1, 1)).formula.among(points, lambda done: None)
+    np.testing.assert_allclose(found, squareform(pdist(points, name)))

@@ -10,10 +10,11 @@ from workbench.core.arrays import Floats, Rows
 from workbench.core.words import figure, percent, shorten
 from workbench.data.columns import Column, Type
 from workbench.data.dates import MICROSECONDS_A_DAY
+from workbench.evaluation.descriptive import cross_counts, median_in_place, moments, without_blanks
 from workbench.exploring.distributions import commonest_levels
-from workbench.exploring.facts import moments
 
 _MOST_LEVELS = 200
+_TELLING_RATIOS = (0.67, 1.5)  # beyond these, a ratio to the average says more than both figures
 _RARE = 0.05  # a rarer value is measured as if it were this common, or any few rows would stand out
 
 
@@ -25,8 +26,16 @@ class Aspect:
     tie: float  # to the clusters, from 0 to 1
     standing: Floats  # in standard deviations from the whole
 
-    def phrase(self, code: int, in_full: bool) -> str:
+    def trait(self, code: int) -> str:
+        """How the cluster stands out, as in "high Milk"."""
         raise NotImplementedError
+
+    def evidence(self, code: int) -> str:
+        """By how much, as in "2.5 times the average"."""
+        raise NotImplementedError
+
+    def phrase(self, code: int) -> str:
+        return f"{self.trait(code)} ({self.evidence(code)})"
 
     def figures(self, code: int) -> str:
         """The cluster's figure beside the whole's."""
@@ -49,11 +58,8 @@ class Measured(Aspect):
     @classmethod
     def of(cls, column: Column, segments: Segmentation) -> "Measured":
         values = column.natural
-        numbers = (
-            values.sort_key() / MICROSECONDS_A_DAY
-            if values.type is Type.DATE
-            else as_measure(values)
-        )
+        is_dates = values.type is Type.DATE
+        numbers = values.sort_key() / MICROSECONDS_A_DAY if is_dates else as_measure(values)
         groups = [*(numbers[rows] for rows in segments.members), numbers[segments.rows]]
         counts, means, medians, deviations, lows = np.array(list(map(_figures, groups))).T
         spread = deviations[-1] if deviations[-1] > 0 else np.inf
@@ -63,9 +69,8 @@ class Measured(Aspect):
         within = np.maximum(inside - 1, 0) @ np.nan_to_num(deviations[:-1] / spread) ** 2
         tie = float(np.sqrt(between / (between + within))) if between else 0.0
         is_amount = values.type is Type.NUMERIC and lows[-1] >= 0 and means[-1] > 0
-        return cls(
-            column, tie, standing, means, medians, deviations, yes_level(values), bool(is_amount)
-        )
+        yes = yes_level(values)
+        return cls(column, tie, standing, means, medians, deviations, yes, bool(is_amount))
 
     def written(self, value: float) -> str:
         if np.isnan(value):
@@ -74,35 +79,31 @@ class Measured(Aspect):
             return percent(value)
         if order := self.column.natural.order:
             return f"{shorten(order[round(value) - 1], 20)} ({value:.2f})"
-        return (
-            str(np.datetime64(round(value), "D"))
-            if self.column.type is Type.DATE
-            else figure(value)
-        )
+        if self.column.type is Type.DATE:
+            return str(np.datetime64(round(value), "D"))
+        return figure(value)
 
     def figures(self, code: int) -> str:
-        return (
-            f"{self.written(self.means[code]) or 'no values'} against "
-            f"{self.written(self.means[-1])}"
-        )
+        own, usual = self.written(self.means[code]), self.written(self.means[-1])
+        return f"{own or 'no values'} against {usual}"
 
-    def phrase(self, code: int, in_full: bool) -> str:
-        name, above = shorten(self.column.name), bool(self.standing[code] > 0)
+    def trait(self, code: int) -> str:
+        name = shorten(self.column.name)
         if self.yes:
-            return (
-                f"{name} in {self.written(self.means[code])}"
-                + f" (all: {self.written(self.means[-1])})" * in_full
-            )
-        side = (("low", "high"), ("early", "late"))[self.column.type is Type.DATE][above]
+            return f"{name} in {self.written(self.means[code])}"
+        below, above = ("early", "late") if self.column.type is Type.DATE else ("low", "high")
+        return f"{above if self.standing[code] > 0 else below} {name}"
+
+    def evidence(self, code: int) -> str:
+        if self.yes:
+            return f"all: {self.written(self.means[-1])}"
         ratio = self.means[code] / self.means[-1] if self.is_amount else 1
-        detail = self.figures(code)
-        if ratio >= 1.5 or ratio <= 0.67:
-            detail = (
-                f"{figure(ratio, 1 if ratio < 10 else 0)} times the average"
-                if above
-                else f"{percent(ratio)} of the average"
-            )
-        return f"{side} {name}" + f" ({detail})" * in_full
+        low, high = _TELLING_RATIOS
+        if ratio >= high:
+            return f"{figure(ratio, 1 if ratio < 10 else 0)} times the average"
+        if ratio <= low:
+            return f"{percent(ratio)} of the average"
+        return self.figures(code)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,15 +117,11 @@ class Counted(Aspect):
     @classmethod
     def of(cls, column: Column, segments: Segmentation) -> "Counted":
         codes, levels, _ = commonest_levels(column.natural, segments.rows, _MOST_LEVELS)
-        width = len(levels) + 2
-        cells = np.bincount(
-            (segments.codes + np.intp(1)) * width + codes + 1, minlength=(segments.k + 1) * width
-        )
-        counts = cells.reshape(-1, width)[:, 1:]
-        counts = np.vstack([counts[1:], counts.sum(axis=0)])
-        shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[
-            :, : max(len(levels), 1)
-        ]
+        # With a place before the others for rows in no cluster, and one for blanks.
+        cells = cross_counts(segments.codes + 1, codes + 1, (segments.k + 1, len(levels) + 2))
+        counts = np.vstack([cells[1:, 1:], cells[:, 1:].sum(axis=0)])
+        totals = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        shares = counts[:, : max(len(levels), 1)] / totals
         telling = (shares - shares[-1]).argmax(axis=1)
         own, usual = shares[np.arange(len(shares)), telling], shares[-1, telling]
         floor = np.clip(usual, _RARE, 1 - _RARE)
@@ -132,20 +129,16 @@ class Counted(Aspect):
         return cls(column, cramers_v(counts[:-1]), standing, levels or ("",), shares, telling)
 
     def figures(self, code: int) -> str:
-        level = self.telling[code]
-        return (
-            f"{shorten(self.levels[level], 16)}: {percent(self.shares[code, level])} against "
-            f"{percent(self.shares[-1, level])}"
-        )
+        return f"{shorten(self.levels[self.telling[code]], 16)}: {self.evidence(code)}"
 
-    def phrase(self, code: int, in_full: bool) -> str:
+    def trait(self, code: int) -> str:
         level = self.telling[code]
-        share, usual = self.shares[[code, -1], level]
-        told = (
-            f"{'mostly' if share > 0.5 else 'often'} "
-            f"{value_in_words(self.column.name, self.levels[level])}"
-        )
-        return told + f" ({percent(share)} against {percent(usual)})" * in_full
+        how_often = "mostly" if self.shares[code, level] > 0.5 else "often"
+        return f"{how_often} {value_in_words(self.column.name, self.levels[level])}"
+
+    def evidence(self, code: int) -> str:
+        share, usual = self.shares[[code, -1], self.telling[code]]
+        return f"{percent(share)} against {percent(usual)}"
 
 
 def aspect_of(column: Column, segments: Segmentation) -> Aspect:
@@ -160,22 +153,16 @@ def cramers_v(counts: Rows) -> float:
     if shape.min() < 2:
         return 0.0
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / rows
-    beyond_chance = ((counts - expected) ** 2 / expected).sum() / rows - (shape - 1).prod() / (
-        rows - 1
-    )
+    chi_squared = ((counts - expected) ** 2 / expected).sum()
+    beyond_chance = chi_squared / rows - (shape - 1).prod() / (rows - 1)
     room = (shape - (shape - 1) ** 2 / (rows - 1)).min() - 1
     return float(np.sqrt(min(max(beyond_chance, 0) / room, 1))) if room > 0 else 0.0
 
 
 def _figures(numbers: Floats) -> tuple[float, ...]:
-    numbers = numbers[~blank] if (blank := np.isnan(numbers)).any() else numbers
+    """The count, mean, median, deviation and least. It reorders the numbers."""
+    numbers = without_blanks(numbers)
     if not len(numbers):
-        return (0, *[np.nan] * 4)
+        return 0, np.nan, np.nan, np.nan, np.nan
     mean, deviation, _ = moments(numbers, with_skew=False)
-    return (
-        len(numbers),
-        mean,
-        float(np.median(numbers, overwrite_input=True)),
-        deviation,
-        numbers.min(),
-    )
+    return len(numbers), mean, median_in_place(numbers), deviation, numbers.min()

@@ -12,10 +12,12 @@ from workbench.core.notes import Note
 from workbench.core.words import agree, count, figure, percent
 from workbench.data.columns import Values
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import cross_counts
 from workbench.exploring.distributions import commonest_levels
 
 _MOST_CLASSES = 30
-_ALIKE, _MIXED = 0.8, 0.4
+_ALIKE = 0.8
+_MIXED = 0.4  # of the rows that one cluster for all would get wrong, the most that a finer cut may
 _AGREEMENTS = (
     (0.999, "The same groups"),
     (_ALIKE, "Nearly the same groups"),
@@ -45,36 +47,23 @@ class Agreement:
         if len(rows) < 2:
             raise WorkbenchError("The two have no rows in common to compare.")
         down, clusters, _ = commonest_levels(first, rows, len(rows))
-        across, classes, others = commonest_levels(
-            second, rows, _MOST_CLASSES if are_classes else len(rows)
-        )
-        width = len(classes) + bool(others)
-        counts = np.bincount(
-            down * np.intp(width) + across, minlength=len(clusters) * width
-        ).reshape(-1, width)
+        most = _MOST_CLASSES if are_classes else len(rows)
+        across, classes, others = commonest_levels(second, rows, most)
+        headings = [*classes, count(others, "other")] if others else list(classes)
+        counts = cross_counts(down, across, (len(clusters), len(headings)))
         matched = np.zeros(counts.shape, bool)
         matched[linear_sum_assignment(counts[:, : len(classes)], maximize=True)] = True
         if are_classes:  # of which one may well hold several clusters
             matched[np.arange(len(counts)), counts.argmax(axis=1)] |= ~matched.any(axis=1)
         notes = []
         if left := int(np.count_nonzero(~first.missing() | ~second.missing())) - len(rows):
-            text = (
-                f"{count(left, 'row')} with a group on only one side "
-                f"{agree(left, 'is', 'are')} left "
-                "out."
-            )
+            verb = agree(left, "is", "are")
+            text = f"{count(left, 'row')} with a group on only one side {verb} left out."
             notes.append(Note("left-out", text))
-        if others:
-            notes.append(
-                Note(
-                    "limit",
-                    f"The {count(others, 'rarer value')} share a column. The index counts "
-                    "them apart.",
-                )
-            )
-        table = pd.DataFrame(
-            counts, list(clusters), [*classes, *[f"{others:,} others"] * bool(others)]
-        )
+        if others > 1:
+            text = f"The {others:,} rarer values share a column. The index counts them apart."
+            notes.append(Note("limit", text))
+        table = pd.DataFrame(counts, list(clusters), headings)
         index = _adjusted_rand(down, second.array[rows])
         return cls(data, rows, (down, across), table, matched, index, tuple(notes))
 
@@ -88,29 +77,29 @@ class Agreement:
         return self.data.index[self.differing_rows]
 
     def __str__(self) -> str:
-        word = next(
-            (told for least, told in _AGREEMENTS if self.adjusted_rand >= least),
-            "No more agreement than by chance",
-        )
-        counts = self.table.to_numpy()
-        number = int(counts[~self.matched].sum())
-        # The index is low for a finer cut of the same groups, however clean.
-        for fine, coarse, told in ((counts, 0, "these clusters"), (counts.T, 1, "the others")):
-            mixed, at_most = (
-                len(self.rows) - fine.max(axis=1).sum(),
-                len(self.rows) - fine.sum(axis=0).max(),
-            )
-            is_finer = len(fine) > fine.shape[1] and len(fine) < len(self.rows) / 4
-            if self.adjusted_rand < _ALIKE and is_finer and mixed < _MIXED * at_most:
-                word = (
-                    f"Mostly, {told} split {('the other groups', 'these clusters')[coarse]} further"
-                )
+        number = int(self.table.to_numpy()[~self.matched].sum())
         return (
-            f"{word}: the adjusted Rand index is {figure(self.adjusted_rand, 2)}, and "
-            f"{number:,} of "
-            f"{count(len(self.rows), 'row')} ({percent(number / len(self.rows))}) "
+            f"{self._verdict()}: the adjusted Rand index is {figure(self.adjusted_rand, 2)}, and "
+            f"{number:,} of {count(len(self.rows), 'row')} ({percent(number / len(self.rows))}) "
             f"{agree(number, 'differs', 'differ')}."
         )
+
+    def _verdict(self) -> str:
+        # The index is low for a finer cut of the same groups, however clean.
+        if self.adjusted_rand < _ALIKE:
+            if _splits_further(self.table.to_numpy()):
+                return "Mostly, these clusters split the other groups further"
+            if _splits_further(self.table.to_numpy().T):
+                return "Mostly, the others split these clusters further"
+        reached = (told for least, told in _AGREEMENTS if self.adjusted_rand >= least)
+        return next(reached, "No more agreement than by chance")
+
+
+def _splits_further(counts: Rows) -> bool:
+    """Whether the groups down a cross table are, for the most part, pieces of those across."""
+    rows, (down, across) = counts.sum(), counts.shape
+    mixed, at_most = rows - counts.max(axis=1).sum(), rows - counts.sum(axis=0).max()
+    return bool(across < down < rows / 4 and mixed < _MIXED * at_most)
 
 
 def _adjusted_rand(first: Codes, second: Codes) -> float:

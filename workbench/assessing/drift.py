@@ -2,21 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Rows, runs_of, sorted_present, spread_rows
-from workbench.core.parallel import in_parallel
+from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, percent
-from workbench.exploring.facts import moments
+from workbench.evaluation.descriptive import without_blanks
 
 # The customary limits of the population stability index.
 SHIFTED, CHANGED = 0.1, 0.25
 FAR_SHARE, _TOO_MANY_FAR = 0.01, 0.05
 FEWEST_ROWS = 30
 _CHANCE, _ROWS_FOR_CUTS = 0.01, 50_000
+_ROWS_A_PART, _MOST_PARTS, _MOST_PARTS_OF_THE_REST = 10, 10, 5
+_MOST_CUTS_TO_COUNT = 20  # for so few, a pass for each is quicker than a search
 
 
 @dataclass(frozen=True)
@@ -34,15 +37,15 @@ class Spread:
 
     @classmethod
     def of(cls, column: str, numbers: Floats, cuts: Floats) -> "Spread":
-        present = numbers[~blank] if (blank := np.isnan(numbers)).any() else numbers
-        if len(cuts) > 20:
+        present = without_blanks(numbers)
+        if len(cuts) > _MOST_CUTS_TO_COUNT:
             counts = np.bincount(np.searchsorted(cuts, present), minlength=len(cuts) + 1)
         else:
             counts = np.diff([0, *(np.count_nonzero(present <= cut) for cut in cuts), len(present)])
-        mean = moments(present, with_skew=False)[0] if len(present) else None
-        return cls(
-            column, tuple(cuts.tolist()), (*counts.tolist(), len(numbers) - len(present)), mean
-        )
+        # Divided first, so that the sum can't overflow.
+        mean = float((present / len(present)).sum()) if len(present) else None
+        blanks = len(numbers) - len(present)
+        return cls(column, tuple(cuts.tolist()), (*counts.tolist(), blanks), mean)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,42 +113,19 @@ class Drift:
         shares = pd.DataFrame(
             {"then": np.divide(then.sizes, sum(then.sizes)), "now": now / max(rows, 1)}, numbers
         )
-        shares_index, shares_differ = _shift(np.array(then.sizes), now, 1)
-        found = []
-        for old in then.spreads:
-            new = Spread.of(old.column, placed.columns[old.column], np.array(old.cuts))
-            index, differs = _shift(np.array(old.counts), np.array(new.counts), len(then.spreads))
-            verdict = (
-                "steady"
-                if index < SHIFTED or not differs
-                else "shifted"
-                if index < CHANGED
-                else "changed"
-            )
-            means = (None, None) if old.column in placed.levels else (old.mean, new.mean)
-            blanks = (each.counts[-1] / sum(each.counts) for each in (old, new))
-            found.append((old.column, *means, *blanks, index, verdict))
-        names = ["column", "then", "now", "blank_then", "blank_now", "index", "verdict"]
-        columns = (
-            pd.DataFrame(found, columns=names)
-            .astype({"then": float, "now": float})
-            .set_index("column")
-        )
-        columns = columns.sort_values("index", ascending=False, kind="stable")
+        moved, columns = _shift(np.array(then.sizes), now, 1), _column_shifts(then.spreads, placed)
         far = np.flatnonzero(placed.distances > then.far * (1 + 1e-9))
-        strong, mild = _reasons(
-            columns, shares_index * shares_differ, len(far), rows, sum(then.sizes)
-        )
-        far_rows = placed.rows[far[np.argsort(-placed.distances[far], kind="stable")]]
-        enough = max([rows, *map(len, placed.columns.values())]) >= FEWEST_ROWS
+        strong, mild = list[str](), list[str]()
+        if max([rows, *map(len, placed.columns.values())]) >= FEWEST_ROWS:
+            strong, mild = _reasons(columns, moved, len(far), rows, sum(then.sizes))
         return cls(
-            rows,
-            shares,
-            shares_index,
-            columns,
-            far_rows,
-            (*strong, *mild) * enough,
-            bool(strong) and enough,
+            rows=rows,
+            shares=shares,
+            shares_index=moved.size,
+            columns=columns,
+            far_rows=placed.rows[far[np.argsort(-placed.distances[far], kind="stable")]],
+            reasons=(*strong, *mild),
+            needs_refit=bool(strong),
         )
 
     def __str__(self) -> str:
@@ -160,25 +140,49 @@ class Drift:
             )
         if not self.reasons:
             return "No need to refit: these rows are like those of the fit."
-        return (
-            f"{'Time to refit' if self.needs_refit else 'No need to refit yet, but keep watch'}: "
-            f"{'; '.join(self.reasons)}."
-        )
+        advice = "Time to refit" if self.needs_refit else "No need to refit yet, but keep watch"
+        return f"{advice}: {'; '.join(self.reasons)}."
+
+
+class _Shift(NamedTuple):
+    size: float  # the population stability index, less what sampling gives
+    is_beyond_chance: bool
+
+    @property
+    def verdict(self) -> str:
+        if self.size < SHIFTED or not self.is_beyond_chance:
+            return "steady"
+        return "shifted" if self.size < CHANGED else "changed"
+
+
+def _column_shifts(spreads: Sequence[Spread], placed: Placed) -> pd.DataFrame:
+    def compared(old: Spread) -> tuple[object, ...]:
+        new = Spread.of(old.column, placed.columns[old.column], np.array(old.cuts))
+        shift = _shift(np.array(old.counts), np.array(new.counts), len(spreads))
+        means = (None, None) if old.column in placed.levels else (old.mean, new.mean)
+        blanks = (each.counts[-1] / sum(each.counts) for each in (old, new))
+        return old.column, *means, *blanks, shift.size, shift.verdict
+
+    with on_one_thread(len(placed.rows) < 10_000):
+        found = in_parallel(compared, spreads)
+    names = ["column", "then", "now", "blank_then", "blank_now", "index", "verdict"]
+    columns = pd.DataFrame(found, columns=names).astype({"then": float, "now": float})
+    return columns.set_index("column").sort_values("index", ascending=False, kind="stable")
 
 
 def _cuts(numbers: Floats, levels: int | None) -> Floats:
     """Deciles, or fewer for few rows. Each lies between two values, and is no row's own."""
     if levels is not None:
         return np.arange(levels, dtype=float) - 0.5
-    if not len(some := sorted_present(numbers)):
+    some = sorted_present(numbers)
+    if not len(some):
         return np.zeros(0)
-    cuts = np.quantile(some, np.linspace(0, 1, min(max(len(some) // 10, 2), 10) + 1)[1:-1])
+    cuts = _between_parts(some, _MOST_PARTS)
     distinct, repeats = runs_of(some)[0], cuts[1:][cuts[1:] == cuts[:-1]]
     # Where most rows share one value, as of no spending, the others still need cuts of their own.
-    if len(repeats) > 4 and len(others := some[~np.isin(some, repeats)]) >= 20:
-        cuts = np.append(
-            cuts, np.quantile(others, np.linspace(0, 1, min(len(others) // 10, 5) + 1)[1:-1])
-        )
+    others = some[~np.isin(some, repeats)]
+    if len(repeats) >= _MOST_PARTS / 2 and len(others) >= 2 * _ROWS_A_PART:
+        cuts = np.append(cuts, _between_parts(others, _MOST_PARTS_OF_THE_REST))
     # A value that fills a tenth of the rows gets a cut on both sides.
     places = np.union1d(
         np.searchsorted(distinct, cuts, "right"), np.searchsorted(distinct, repeats)
@@ -187,36 +191,39 @@ def _cuts(numbers: Floats, levels: int | None) -> Floats:
     return np.asarray(distinct[places - 1] / 2 + distinct[places] / 2, float)
 
 
-def _shift(then: Rows, now: Rows, tests: int) -> tuple[float, bool]:
-    """The population stability index less what sampling gives, and whether it is beyond chance."""
+def _between_parts(numbers: Floats, most: int) -> Floats:
+    parts = min(max(len(numbers) // _ROWS_A_PART, 2), most)
+    return np.asarray(np.quantile(numbers, np.linspace(0, 1, parts + 1)[1:-1]))
+
+
+def _shift(then: Rows, now: Rows, tests: int) -> _Shift:
+    """Between two lists of counts, as one of so many chi-squared `tests`."""
     from scipy.special import chdtrc
 
     used = (then + now) > 0
     if used.sum() < 2 or not now.any():
-        return 0.0, False
+        return _Shift(0.0, False)
     old, new = ((each[used] + 0.5) / (each[used] + 0.5).sum() for each in (then, now))
-    index, noise, freedom = (
-        float(((new - old) * np.log(new / old)).sum()),
-        1 / then.sum() + 1 / now.sum(),
-        used.sum() - 1,
-    )
-    return max(index - float(freedom * noise), 0), bool(
-        chdtrc(freedom, index / noise) < _CHANCE / tests
-    )
+    index = float(((new - old) * np.log(new / old)).sum())
+    noise, freedom = 1 / then.sum() + 1 / now.sum(), used.sum() - 1
+    is_beyond_chance = bool(chdtrc(freedom, index / noise) < _CHANCE / tests)
+    return _Shift(max(index - float(freedom * noise), 0), is_beyond_chance)
 
 
 def _reasons(
-    columns: pd.DataFrame, shares: float, far: int, rows: int, fitted: int
+    columns: pd.DataFrame, shares: _Shift, far: int, rows: int, fitted: int
 ) -> tuple[list[str], list[str]]:
-    strong, mild = list[str](), list[str]()
-    for told, verdict, words in (
-        (strong, "changed", "changed a lot"),
-        (mild, "shifted", "shifted"),
-    ):
+    """Those to refit, and those to keep watch."""
+
+    def found(verdict: str, words: str) -> list[str]:
+        told = []
         if names := list(columns.index[columns["verdict"] == verdict]):
             told.append(f"{listed(names, 4)} {agree(len(names), 'has', 'have')} {words}")
-    if shares >= SHIFTED:
-        (strong if shares >= CHANGED else mild).append("the clusters' shares have moved")
+        if shares.verdict == verdict:
+            told.append("the clusters' shares have moved")
+        return told
+
+    strong, mild = found("changed", "changed a lot"), found("shifted", "shifted")
     if rows >= FEWEST_ROWS and far > _TOO_MANY_FAR * rows and _is_unlikely(far, rows, fitted):
         strong.append(
             f"{percent(far / rows)} of the rows are far from every center, where "

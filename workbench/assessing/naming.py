@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +12,32 @@ from workbench.core.words import shorten
 from workbench.data.inputs import Input, Kind
 
 NOTABLE = 0.25  # standard deviations from the overall mean
-_EXTREME = 3
-_NAME_LENGTH = 36
+_EXTREME, _IN_EVERY_INPUT = 3, 0.6 * NOTABLE
+_NAME_LENGTH, _MOST_TRAITS = 36, 6
+_SAY_NOTHING_ALONE = ("true", "false", "other", "none", "high")
+_FEW_OTHERS = 0.3  # of the rows
+
+
+class _Trait(NamedTuple):
+    side: str  # such as "high", if it has one
+    subject: str
+
+
+def set_apart(standing: Floats, share: float) -> Floats:
+    """A cluster with most of the rows is near the average by force, but not near the others.
+
+    So its standing is then measured from their mean.
+    """
+    return standing / (1 - share) if 0 < 1 - share < _FEW_OTHERS else standing
 
 
 def value_in_words(column: str, level: str) -> str:
     """A value alone if it speaks for itself, and otherwise with its column."""
-    is_plain = (
-        len(level) > 3
-        and level[0].isalpha()
-        and level.lower() not in ("true", "false", "other", "none", "high")
-    )
+    is_plain = len(level) > 3 and level[0].isalpha() and level.lower() not in _SAY_NOTHING_ALONE
     column, level = shorten(column, _NAME_LENGTH), shorten(level, _NAME_LENGTH)
-    return level if is_plain else f"{column}{' ' if level[:1].isalpha() else ' = '}{level}"
+    if is_plain:
+        return level
+    return f"{column} {level}" if level[:1].isalpha() else f"{column} = {level}"
 
 
 def suggested_names(
@@ -46,37 +61,39 @@ def suggested_names(
 
 def _traits(
     origins: Sequence[Input], flags: Sequence[bool], means: Floats, standing: Floats
-) -> list[tuple[str, str]]:
-    """Each is a side, if it has one, and its subject."""
+) -> list[_Trait]:
     traits = []
     measured = standing[[not each.is_unordered for each in origins]]
     for side, sign in (("high", 1), ("low", -1)):
-        if len(measured) > 2 and (sign * measured > 0.6 * NOTABLE).all():
-            traits.append((side, "overall"))
-    for place in np.argsort(-np.abs(standing), kind="stable")[:6].tolist():
+        if len(measured) > 2 and (sign * measured > _IN_EVERY_INPUT).all():
+            traits.append(_Trait(side, "overall"))
+    for place in np.argsort(-np.abs(standing), kind="stable")[:_MOST_TRAITS].tolist():
         origin = origins[place]
         if abs(standing[place]) < NOTABLE:
             break
         subject = shorten(origin.name, _NAME_LENGTH)
         if flags[place] and origin.kind is Kind.NUMBER:
-            traits.append(("", subject if standing[place] > 0 else f"not {subject}"))
+            traits.append(_Trait("", subject if standing[place] > 0 else f"not {subject}"))
         elif not origin.is_unordered:
             side = "high" if standing[place] > 0 else "low"
-            traits.append(("very " * bool(abs(standing[place]) > _EXTREME) + side, subject))
+            is_extreme = abs(standing[place]) > _EXTREME
+            traits.append(_Trait(f"very {side}" if is_extreme else side, subject))
         elif standing[place] > 0:
-            level = origin.level_near(means[place] * (origin.kind is Kind.CODE))
-            traits.append(("", value_in_words(origin.column, level)))
+            level = origin.level_near(means[place] if origin.kind is Kind.CODE else 0)
+            traits.append(_Trait("", value_in_words(origin.column, level)))
     return traits
 
 
-def _joined(traits: Sequence[tuple[str, str]]) -> str:
-    name, last = "", ("", "")
-    for side, subject in traits:
-        if last[1] == "overall":
-            name += f", most of all in {subject}" * (len(traits) > 2)
-        elif side and side == last[0]:
-            name += f" and {subject}"
+def _joined(traits: Sequence[_Trait]) -> str:
+    if not traits:
+        return "Average"
+    name = " ".join(traits[0]).strip()
+    for last, trait in pairwise(traits):
+        if last.subject == "overall":
+            if len(traits) > 2:
+                name += f", most of all in {trait.subject}"
+        elif trait.side and trait.side == last.side:
+            name += f" and {trait.subject}"
         else:
-            name += ", " * bool(name) + f"{side} {subject}".strip()
-        last = (side, subject)
-    return name[0].upper() + name[1:] if name else "Average"
+            name += ", " + " ".join(trait).strip()
+    return name[:1].upper() + name[1:]

@@ -1,12 +1,14 @@
 """What sets each cluster apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from workbench.assessing.aspects import Aspect, Counted, Measured, aspect_of
+from workbench.assessing.naming import NOTABLE, set_apart
 from workbench.assessing.segmentation import Segmentation
 from workbench.core.arrays import Floats, Rows
 from workbench.core.errors import SettingError
@@ -21,7 +23,9 @@ TIE_HELP = (
     "for categories."
 )
 _EXAMPLES, _LEVELS_LISTED = 5, 8
-_WORTH_TELLING = 0.2
+_MOST_IN_A_SENTENCE, _MOST_IN_AN_ASIDE = 3, 2
+_WORTH_TELLING = 0.2  # a tie
+_LEAST_VARIANCE = 0.05  # of a share, or any few rows with a rare value would stand out
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +39,19 @@ class Profile:
 
     @classmethod
     def of(cls, segments: Segmentation, distances: Floats, progress: Progress) -> "Profile":
-        inputs, _ = segments.table.named(segments.inputs), segments.members
+        inputs = segments.table.named(segments.inputs)
+        points = [np.searchsorted(segments.rows, rows) for rows in segments.members]
         with on_one_thread(len(segments.rows) < 10_000):
             aspects = in_parallel(
                 lambda each: aspect_of(each, segments), [*inputs, *segments.others], progress
             )
-        points = [np.searchsorted(segments.rows, rows) for rows in segments.members]
-        ends = ([own[_least(sign * distances[own])] for own in points] for sign in (1, -1))
         return cls(
-            segments, tuple(aspects[: len(inputs)]), tuple(aspects[len(inputs) :]), distances, *ends
+            segments,
+            inputs=tuple(aspects[: len(inputs)]),
+            others=tuple(aspects[len(inputs) :]),
+            distances=distances,
+            typical_points=[own[_least(distances[own])] for own in points],
+            unusual_points=[own[_least(-distances[own])] for own in points],
         )
 
     def ranked(self, number: int, inputs: bool = True) -> list[Aspect]:
@@ -54,19 +62,23 @@ class Profile:
 
     def sentence(self, number: int) -> str:
         code, size = number - 1, int(self.segments.sizes[number - 1])
-        notable = [each for each in self.ranked(number) if each.is_notable(code)][:3]
-        told = ", ".join(each.phrase(code, in_full=not place) for place, each in enumerate(notable))
-        return (
-            f"{count(size, 'row')} ({percent(size / len(self.segments.rows))}): "
-            f"{told or 'near the average in every input'}"
-        )
+        share, top = size / len(self.segments.rows), self.ranked(number)[:_MOST_IN_A_SENTENCE]
+        apart = set_apart(np.array([each.standing[code] for each in top]), share)
+        traits = [top[place].trait(code) for place in np.flatnonzero(np.abs(apart) >= NOTABLE)]
+        if notable := [each for each in top if each.is_notable(code)]:
+            told = ", ".join([notable[0].phrase(code), *(each.trait(code) for each in notable[1:])])
+        elif traits:
+            told = f"beside the other rows, {', '.join(traits)}"
+        else:
+            told = "near the average in every input"
+        return f"{count(size, 'row')} ({percent(share)}): {told}"
 
     def aside(self, number: int) -> str:
         """The same for the columns that were not used. It is empty if none stands out."""
         code = number - 1
         telling = (each for each in self.ranked(number, inputs=False) if each.tie >= _WORTH_TELLING)
-        notable = [each for each in telling if each.is_notable(code)][:2]
-        return ", ".join(each.phrase(code, in_full=True) for each in notable)
+        notable = [each for each in telling if each.is_notable(code)][:_MOST_IN_AN_ASIDE]
+        return ", ".join(each.phrase(code) for each in notable)
 
     @property
     def sentences(self) -> "pd.Series[str]":
@@ -77,7 +89,7 @@ class Profile:
         """A row for each column, the inputs first, from the most strongly tied to the clusters."""
         aspects = self.by_tie()
         facts = {
-            "input": [each in self.inputs for each in aspects],
+            "input": np.arange(len(aspects)) < len(self.inputs),
             "tie": [each.tie for each in aspects],
         }
         return pd.DataFrame(facts, pd.Index([each.column.name for each in aspects], name="column"))
@@ -110,35 +122,7 @@ class Profile:
         )
 
     def lines(self, statistic: str) -> list["Line"]:
-        lines = []
-        for each in self.by_tie():
-            name = each.column.name
-            if isinstance(each, Counted) and statistic == "means":
-                for place in sorted(
-                    np.argsort(-each.shares[-1], kind="stable")[:_LEVELS_LISTED].tolist()
-                ):
-                    shares = each.shares[:, place]
-                    spread = np.sqrt(max(shares[-1] * (1 - shares[-1]), 0.05))
-                    lines.append(
-                        Line(
-                            f"{name}={each.levels[place]}",
-                            each,
-                            shares,
-                            (shares - shares[-1]) / spread,
-                            True,
-                        )
-                    )
-            elif (
-                isinstance(each, Measured)
-                and each.column.type is not Type.DATE
-                and (statistic == "means" or not each.yes)
-            ):
-                values = getattr(each, statistic)
-                standing = np.nan_to_num((values - values[-1]) / (each.deviations[-1] or np.inf))
-                lines.append(
-                    Line(name, each, values, standing * (statistic != "deviations"), bool(each.yes))
-                )
-        return lines
+        return [line for each in self.by_tie() for line in _lines_of(each, statistic)]
 
     def typical(self, number: int) -> pd.DataFrame:
         """A cluster's rows nearest to its center."""
@@ -168,15 +152,41 @@ class Line:
     is_share: bool
 
     def written(self, place: int) -> str:
-        if np.isnan(value := self.values[place]):
+        value = self.values[place]
+        if np.isnan(value):
             return ""
-        usual = np.nanmedian(np.abs(self.values)) or np.nanmax(np.abs(self.values))
-        return percent(value) if self.is_share else figure(value, decimals_for(usual))
+        return percent(value) if self.is_share else figure(value, self._decimals)
+
+    @cached_property
+    def _decimals(self) -> int:
+        sizes = np.abs(self.values)
+        return decimals_for(np.nanmedian(sizes) or np.nanmax(sizes))
+
+
+def _lines_of(aspect: Aspect, statistic: str) -> Iterator[Line]:
+    """Shares have only a mean, and dates no line."""
+    name = aspect.column.name
+    if isinstance(aspect, Counted) and statistic == "means":
+        commonest = np.argsort(-aspect.shares[-1], kind="stable")[:_LEVELS_LISTED]
+        for place in sorted(commonest.tolist()):
+            shares = aspect.shares[:, place]
+            spread = np.sqrt(max(shares[-1] * (1 - shares[-1]), _LEAST_VARIANCE))
+            standing = (shares - shares[-1]) / spread
+            yield Line(f"{name}={aspect.levels[place]}", aspect, shares, standing, is_share=True)
+    elif isinstance(aspect, Measured) and aspect.column.type is not Type.DATE:
+        if aspect.yes and statistic != "means":
+            return
+        values = getattr(aspect, statistic)
+        if statistic == "deviations":
+            standing = np.zeros(len(values))
+        else:
+            standing = np.nan_to_num((values - values[-1]) / (aspect.deviations[-1] or np.inf))
+        yield Line(name, aspect, values, standing, is_share=bool(aspect.yes))
 
 
 def _least(values: Floats) -> Rows:
-    few = np.flatnonzero(
-        values
-        <= np.partition(values, min(_EXAMPLES, len(values)) - 1)[min(_EXAMPLES, len(values)) - 1]
-    )
+    """The places of the few least, the first on a tie, without sorting them all."""
+    if len(values) <= _EXAMPLES:
+        return np.argsort(values, kind="stable")
+    few = np.flatnonzero(values <= np.partition(values, _EXAMPLES - 1)[_EXAMPLES - 1])
     return few[np.argsort(values[few], kind="stable")[:_EXAMPLES]]

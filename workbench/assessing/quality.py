@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Codes, Floats
+from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.parallel import chunks, in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, figure, listed
@@ -14,7 +14,7 @@ from workbench.evaluation.metrics import EUCLIDEAN, Formula
 from workbench.evaluation.reference import Comparison
 from workbench.evaluation.silhouette import compared_rows, silhouettes
 
-_ROWS_A_CHUNK = 48
+_ROWS_A_CHUNK, _CELLS_A_CHUNK = 48, 400_000
 WELL_APART, _OVERLAPPING = 0.5, 0.25
 
 
@@ -44,37 +44,28 @@ class Quality:
         sizes = np.bincount(codes, minlength=k)
         used, several = sizes > 0, np.count_nonzero(sizes) > 1
         compared, counted = compared_rows(codes, sample)
-        own = codes[compared]
-        widths = (
-            silhouettes(placed[compared], own, formula, part(progress, 0, 0.3))
-            if several
-            else np.full(len(own), np.nan)
-        )
+        points, own = placed[compared], codes[compared]
+        widths = np.full(len(own), np.nan)
+        if several:
+            widths = silhouettes(points, own, formula, part(progress, 0, 0.3))
         diameters, separations, squares = _from_pairs(
-            placed[compared], own, k, formula, part(progress, 0.3, 0.8)
+            points, own, k, formula, part(progress, 0.3, 0.8)
         )
-        radii, within = _around_centers(placed, codes, centers, formula, part(progress, 0.8, 1))
+        distances = own_distances(placed, codes, centers, formula, part(progress, 0.8, 1))
+        radii = np.bincount(codes, distances, k) / np.maximum(sizes, 1)
         apart = formula.between(centers, centers)
         apart[~used] = apart[:, ~used] = np.nan
         with np.errstate(all="ignore"):
             if formula.kind == EUCLIDEAN:
-                offsets = centers[used] - sizes[used] @ centers[used] / len(codes)
-                between = sizes[used] @ (offsets**2).sum(axis=1)
+                between, within = _squares_by_centers(centers[used], sizes[used], distances)
             else:
-                # By pairs, as fpc does: each block of the sample stands for its share of them all.
-                scale = np.nan_to_num(sizes / np.bincount(own, minlength=k))
-                squares *= np.outer(scale, scale)
-                within = (squares.diagonal()[used] / sizes[used]).sum() / 2
-                between = squares.sum() / len(codes) / 2 - within
+                between, within = _squares_by_pairs(squares, sizes, np.bincount(own, minlength=k))
             likeness = (radii + radii[:, None]) / np.where(np.eye(k) > 0, np.nan, apart)
             shares, clusters = sizes[used] / len(codes), used.sum()
+            variance_ratio = between / (clusters - 1) / (within / (len(codes) - clusters))
             measures = {
                 "silhouette": widths[:counted].mean(),
-                "calinski_harabasz": between
-                / (clusters - 1)
-                / (np.float64(within) / (len(codes) - clusters))
-                if several
-                else np.nan,
+                "calinski_harabasz": variance_ratio if several else np.nan,
                 "davies_bouldin": np.fmax.reduce(likeness[used], axis=1).mean(),
                 "dunn": np.fmin.reduce(separations) / np.fmax.reduce(diameters),
                 "entropy": -(shares * np.log(shares)).sum() + 0.0,
@@ -87,12 +78,12 @@ class Quality:
             "separation": separations,
         }
         return cls(
-            len(codes),
-            counted * (counted < len(codes)),
-            by_cluster,
-            {name: float(value) for name, value in measures.items()},
-            pd.DataFrame(facts, numbers),
-            pd.DataFrame(apart, numbers, numbers),
+            rows=len(codes),
+            sampled=counted if counted < len(codes) else 0,
+            widths=by_cluster,
+            measures={name: float(value) for name, value in measures.items()},
+            clusters=pd.DataFrame(facts, numbers),
+            center_distances=pd.DataFrame(apart, numbers, numbers),
         )
 
 
@@ -100,13 +91,7 @@ def verdict(silhouette: float, noise: Comparison, apart: Sequence[int]) -> str:
     """`apart` has the numbers of the clusters that are clear groups."""
     if np.isnan(silhouette):
         return "With one cluster, there is nothing to tell apart."
-    side = (
-        f"{abs(noise.lead):.2f} {'above' if noise.lead > 0 else 'below'}"
-        if abs(noise.lead) >= 0.005
-        else "the same as"
-    )
-    width = f"The silhouette is {figure(silhouette, 2)}"
-    lead = "" if np.isnan(noise.lead) else f", {side} that of similar data with no groups"
+    width, lead = f"The silhouette is {figure(silhouette, 2)}", _lead_in_words(noise.lead)
     if len(apart) and not noise.clear:
         subject = agree(len(apart), "cluster {} stands", "clusters {} stand").format(listed(apart))
         return f"Only {subject} clearly apart; the others run into each other. {width}{lead}."
@@ -120,10 +105,18 @@ def verdict(silhouette: float, noise: Comparison, apart: Sequence[int]) -> str:
         return f"Well separated groups. {width}{lead}."
     if np.isnan(noise.lead):
         return f"Real groups, though not round and far apart. {width}."
-    return (
-        f"Real groups, which {'touch' if silhouette >= _OVERLAPPING else 'overlap widely'}. "
-        f"{width}{lead}."
-    )
+    meeting = "touch" if silhouette >= _OVERLAPPING else "overlap widely"
+    return f"Real groups, which {meeting}. {width}{lead}."
+
+
+def _lead_in_words(lead: float) -> str:
+    if np.isnan(lead):
+        return ""
+    if f"{abs(lead):.2f}" == "0.00":
+        side = "the same as"
+    else:
+        side = f"{abs(lead):.2f} {'above' if lead > 0 else 'below'}"
+    return f", {side} that of similar data with no groups"
 
 
 def _from_pairs(
@@ -152,21 +145,22 @@ def _from_pairs(
         nearest[code], diameters = np.fmin(nearest[code], found[0]), np.fmax(diameters, found[1])
         squares[code] += np.nan_to_num(found[2])
     np.fill_diagonal(nearest, np.nan)
-    return (
-        diameters,
-        np.fmin.reduce(np.fmin(nearest, nearest.T), axis=1),
-        np.maximum(squares, squares.T),
-    )
+    separations = np.fmin.reduce(np.fmin(nearest, nearest.T), axis=1)
+    return diameters, separations, np.maximum(squares, squares.T)
 
 
-def _around_centers(
-    placed: Floats, codes: Codes, centers: Floats, formula: Formula, progress: Progress
-) -> tuple[Floats, float]:
-    distances = own_distances(placed, codes, centers, formula, progress)
-    sizes = np.bincount(codes, minlength=len(centers))
-    return np.bincount(codes, distances, len(centers)) / np.maximum(sizes, 1), float(
-        distances @ distances
-    )
+def _squares_by_centers(centers: Floats, sizes: Rows, distances: Floats) -> tuple[float, float]:
+    """The sums of squares between the clusters and within them."""
+    offsets = centers - sizes @ centers / sizes.sum()
+    return sizes @ (offsets**2).sum(axis=1), (distances * distances).sum()
+
+
+def _squares_by_pairs(squares: Floats, sizes: Rows, sampled: Rows) -> tuple[float, float]:
+    """The same for any distance, as fpc has them. A sampled pair stands for its share of all."""
+    scale, used = np.nan_to_num(sizes / sampled), sizes > 0
+    squares = squares * np.outer(scale, scale)
+    within = (squares.diagonal()[used] / sizes[used]).sum() / 2
+    return squares.sum() / sizes.sum() / 2 - within, within
 
 
 def own_distances(
@@ -179,5 +173,5 @@ def own_distances(
         return np.asarray(table[codes[span], np.arange(table.shape[1])])
 
     return np.concatenate(
-        over_chunks(measure, len(placed), max(64, 400_000 // len(centers)), progress)
+        over_chunks(measure, len(placed), max(64, _CELLS_A_CHUNK // len(centers)), progress)
     )

@@ -12,6 +12,7 @@ from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress
 from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import code_counts
 from workbench.exploring.distributions import Grouping
 
 _YES_AND_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"}, {"f", "t"})
@@ -27,7 +28,7 @@ class Segmentation:
 
     @cached_property
     def sizes(self) -> Rows:
-        return np.bincount(self.codes + 1, minlength=self.k + 1)[1:]
+        return code_counts(self.codes, self.k)
 
     @cached_property
     def members(self) -> list[Rows]:
@@ -58,9 +59,8 @@ class Segmentation:
         return [each for each in columns if each.natural.is_measured or yes_level(each.natural)]
 
     def grouping(self, names: Sequence[str], rest: str = "In none") -> Grouping:
-        return Grouping(
-            self.rows, self.codes, tuple(names), rest * bool(self.sizes.sum() < len(self.rows))
-        )
+        has_rest = self.sizes.sum() < len(self.rows)
+        return Grouping(self.rows, self.codes, tuple(names), rest if has_rest else "")
 
     def averages(
         self, columns: Sequence[Column], chosen: Mask | None, progress: Progress
@@ -73,7 +73,8 @@ class Segmentation:
 
         def means(column: Column) -> Floats:
             numbers = in_rows(as_measure(column.natural), rows)
-            known = slice(None) if not (blank := np.isnan(numbers)).any() else ~blank
+            blank = np.isnan(numbers)
+            known = ~blank if blank.any() else slice(None)
             sums, counts = (
                 np.bincount(places[known], each, self.k + 1)[1:] for each in (numbers[known], None)
             )
@@ -90,17 +91,15 @@ def yes_level(values: Values) -> str:
     if values.type is Type.DATE or values.summary.few != 2:
         return ""
     if values.levels is None:
-        return "1" * ((values.summary.lowest, values.summary.highest) == (0, 1))
+        return "1" if (values.summary.lowest, values.summary.highest) == (0, 1) else ""
     levels = values.ordered_levels()
-    return (
-        levels[-1] * ({level.lower() for level in levels} in _YES_AND_NO)
-        if len(levels) == 2
-        else ""
-    )
+    is_yes_and_no = len(levels) == 2 and {level.lower() for level in levels} in _YES_AND_NO
+    return levels[-1] if is_yes_and_no else ""
 
 
 def as_measure(values: Values) -> Floats:
     """Numbers, ranks, or 1 for yes."""
-    if values.levels is None or not (yes := yes_level(values)):
+    yes = yes_level(values)
+    if values.levels is None or not yes:
         return values.numbers
     return np.asarray(np.append(np.asarray(values.levels) == yes, np.nan)[values.array])

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from workbench.assessing.segmentation import Segmentation
-from workbench.core.arrays import Floats, Mask, Rows, spread_rows
+from workbench.core.arrays import Array, Floats, Mask, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, percent, shorten
 from workbench.data.columns import Column
+from workbench.evaluation.descriptive import without_blanks
 from workbench.exploring.distributions import commonest_levels
 
 MOST_COLUMNS = 40
@@ -42,6 +43,9 @@ class _Span:
         )
 
 
+_Leaf = tuple[int, dict[int, _Span]]  # a cluster's number, and a span for some of the features
+
+
 @dataclass(frozen=True, eq=False)
 class ShortRules:
     table: pd.DataFrame  # a row a rule: cluster, conditions, share of all rows, share that is right
@@ -52,74 +56,80 @@ class ShortRules:
     unnamed: tuple[int, ...]  # the clusters that no rule leads to
 
     def __str__(self) -> str:
-        sample = f" It rests on a sample of {self.sampled:,} rows." * bool(self.sampled)
+        text = (
+            f"Right for {percent(self.accuracy)} of {count(self.tested, 'row')} that the tree "
+            f"didn't see; always guessing the largest cluster gets {percent(self.baseline)}."
+        )
+        if self.sampled:
+            text += f" It rests on a sample of {self.sampled:,} rows."
         if self.unnamed:
             noun = agree(len(self.unnamed), "cluster", "clusters")
-            sample += f" No short rule leads to {noun} {listed(self.unnamed)}."
-        return (
-            f"Right for {percent(self.accuracy)} of {count(self.tested, 'row')} that the tree "
-            "didn't see; "
-            f"always guessing the largest cluster gets {percent(self.baseline)}.{sample}"
-        )
+            text += f" No short rule leads to {noun} {listed(self.unnamed)}."
+        return text
 
 
 def short_rules(
     segments: Segmentation, columns: Sequence[Column], progress: Progress
 ) -> ShortRules:
-    from sklearn.tree import DecisionTreeClassifier
-
     points = spread_rows(len(segments.rows), _MOST_ROWS)
     if len(points) < _FEWEST_ROWS:
         raise WorkbenchError(f"Rules need {_FEWEST_ROWS} rows or more, so that some can test them.")
     numbers = segments.codes[points] + 1
     features = [each for column in columns for each in _features(column, segments.rows[points])]
-    # Every cluster gives the same share of its rows to the test, and keeps at least one.
-    order = np.lexsort((np.random.default_rng(0).random(len(points)), numbers))
-    place = np.arange(len(points)) - np.searchsorted(numbers[order], numbers[order])
-    tested = np.zeros(len(points), bool)
-    tested[order] = np.floor((place + 1) * _HELD_OUT + 0.4) > np.floor(place * _HELD_OUT + 0.4)
+    tested = _held_out(numbers)
     if not tested.any():
         raise WorkbenchError("The clusters are too small to test rules on.")
     progress(0.2)
-    # By ranks, since the tree works in single precision, where values near 1e9 are all alike.
-    levels = [np.unique(each.values[~tested & ~np.isnan(each.values)]) for each in features]
-    ranks = [
-        np.where(np.isnan(each.values), np.nan, np.searchsorted(own, each.values))
-        for each, own in zip(features, levels, strict=True)
-    ]
-    tree = DecisionTreeClassifier(
-        max_depth=max(4, math.ceil(math.log2(segments.k + 1)) + 2),
-        max_leaf_nodes=2 * segments.k + 2,
-        min_impurity_decrease=_LEAST_GAIN * min(1, 5 / segments.k),
-        random_state=0,
-    ).fit(np.column_stack(ranks)[~tested], numbers[~tested])
+    leaves = _grown([each.values[~tested] for each in features], numbers[~tested], segments.k)
     progress(0.9)
     guesses, found = np.zeros(len(points), int), []
-    for number, spans in _leaves(tree, levels, 0, {}):
-        meets = np.logical_and.reduce(
-            [
-                np.ones(len(points), bool),
-                *(span.holds(features[at].values) for at, span in spans.items()),
-            ]
-        )
+    for number, spans in leaves:
+        meets = np.ones(len(points), bool)
+        for at, span in spans.items():
+            meets &= span.holds(features[at].values)
         guesses[meets] = number
-        found.append(
-            (
-                number,
-                _in_words(spans, features, meets),
-                meets.mean(),
-                (numbers[meets] == number).mean(),
-            )
-        )
+        right = (numbers[meets] == number).mean()
+        found.append((number, _in_words(spans, features, meets), meets.mean(), right))
     table = pd.DataFrame(found, columns=["cluster", "conditions", "share", "right"])
     return ShortRules(
         table.sort_values(["cluster", "share"], ascending=[True, False], ignore_index=True),
-        float((guesses == numbers)[tested].mean()),
-        float((numbers[tested] == np.bincount(numbers).argmax()).mean()),
-        int(tested.sum()),
-        len(points) * (len(points) < len(segments.rows)),
-        tuple(sorted(set(range(1, segments.k + 1)) - set(guesses.tolist()))),
+        accuracy=float((guesses == numbers)[tested].mean()),
+        baseline=float((numbers[tested] == np.bincount(numbers).argmax()).mean()),
+        tested=int(tested.sum()),
+        sampled=len(points) if len(points) < len(segments.rows) else 0,
+        unnamed=tuple(sorted(set(range(1, segments.k + 1)) - set(guesses.tolist()))),
     )
+
+
+def _held_out(numbers: Array) -> Mask:
+    """Every cluster gives the same share of its rows to the test, and keeps at least one."""
+
+    def share_of(rows: Array) -> Array:
+        return np.asarray(np.floor(rows * _HELD_OUT + 0.4))
+
+    order = np.lexsort((np.random.default_rng(0).random(len(numbers)), numbers))
+    place = np.arange(len(numbers)) - np.searchsorted(numbers[order], numbers[order])
+    tested = np.zeros(len(numbers), bool)
+    tested[order] = share_of(place + 1) > share_of(place)
+    return tested
+
+
+def _grown(columns: Sequence[Floats], numbers: Array, k: int) -> list[_Leaf]:
+    from sklearn.tree import DecisionTreeClassifier
+
+    # By ranks, since the tree works in single precision, where values near 1e9 are all alike.
+    levels = [np.unique(without_blanks(each)) for each in columns]
+    ranks = [
+        np.where(np.isnan(each), np.nan, np.searchsorted(own, each))
+        for each, own in zip(columns, levels, strict=True)
+    ]
+    tree = DecisionTreeClassifier(
+        max_depth=max(4, math.ceil(math.log2(k + 1)) + 2),
+        max_leaf_nodes=2 * k + 2,
+        min_impurity_decrease=_LEAST_GAIN * min(1, 5 / k),
+        random_state=0,
+    ).fit(np.column_stack(ranks), numbers)
+    return _leaves(tree, levels, 0, {})
 
 
 def _features(column: Column, rows: Rows) -> Iterator[_Feature]:
@@ -132,20 +142,17 @@ def _features(column: Column, rows: Rows) -> Iterator[_Feature]:
             yield _Feature(column.name, (codes == place).astype(float), level)
 
 
-def _leaves(
-    tree: Any, levels: list[Floats], node: int, spans: dict[int, _Span]
-) -> list[tuple[int, dict[int, _Span]]]:
+def _leaves(tree: Any, levels: list[Floats], node: int, spans: dict[int, _Span]) -> list[_Leaf]:
     """Branches that all lead to one cluster are one leaf."""
     nodes = tree.tree_
     if nodes.children_left[node] < 0:
         return [(int(tree.classes_[nodes.value[node].argmax()]), spans)]
     at, blanks_left = int(nodes.feature[node]), bool(nodes.missing_go_to_left[node])
     rank, old = nodes.threshold[node], spans.get(at, _Span())
-    cut = (
-        _round_between(*levels[at][int(rank) : int(rank) + 2])
-        if rank < len(levels[at]) - 1
-        else np.inf
-    )
+    # Past the last rank, it only parts the blanks from the values.
+    cut = np.inf
+    if rank < len(levels[at]) - 1:
+        cut = _round_between(levels[at][int(rank)], levels[at][int(rank) + 1])
     left = _Span(old.low, min(old.high, cut), old.takes_blanks and blanks_left)
     right = _Span(max(old.low, cut), old.high, old.takes_blanks and not blanks_left)
     leaves = [
@@ -168,32 +175,34 @@ def _round_between(low: float, high: float) -> float:
 
 
 def _in_words(spans: dict[int, _Span], features: list[_Feature], meets: Mask) -> str:
-    told, known = (
-        [],
-        {features[at].column for at, span in spans.items() if features[at].level and span.low >= 0},
-    )
+    # Once a category is known to have one value, the values that it lacks need no mention.
+    known = {
+        features[at].column for at, span in spans.items() if features[at].level and span.low >= 0
+    }
+    told = []
     for at, span in spans.items():
         feature, name = features[at], shorten(features[at].column)
-        if feature.level:
-            if span.low >= 0 or feature.column not in known:
-                told.append(f"{name} is {'' if span.low >= 0 else 'not '}{shorten(feature.level)}")
-            continue
-        low, high = (
-            _written(end, feature) if np.isfinite(end) else "" for end in (span.low, span.high)
-        )
-        condition = (
-            f"{low} < {name} ≤ {high}"
-            if low and high
-            else f"{name} > {low}"
-            if low
-            else f"{name} ≤ {high}"
-        )
-        if not (low or high):
-            condition = f"{name} is {'blank' if span.low > 0 else 'not blank'}"
-        elif np.isnan(feature.values[meets]).any():
-            condition = f"({condition} or blank)"
-        told.append(condition)
+        if not feature.level:
+            told.append(_range_in_words(feature, span, bool(np.isnan(feature.values[meets]).any())))
+        elif span.low >= 0:
+            told.append(f"{name} is {shorten(feature.level)}")
+        elif feature.column not in known:
+            told.append(f"{name} is not {shorten(feature.level)}")
     return " and ".join(told) or "any row"
+
+
+def _range_in_words(feature: _Feature, span: _Span, meets_blanks: bool) -> str:
+    name = shorten(feature.column)
+    low, high = (
+        _written(end, feature) if np.isfinite(end) else "" for end in (span.low, span.high)
+    )
+    if low and high:
+        condition = f"{low} < {name} ≤ {high}"
+    elif low or high:
+        condition = f"{name} > {low}" if low else f"{name} ≤ {high}"
+    else:
+        return f"{name} is blank" if span.low > 0 else f"{name} is not blank"
+    return f"({condition} or blank)" if meets_blanks else condition
 
 
 def _written(cut: float, feature: _Feature) -> str:

@@ -24,12 +24,14 @@ class Slice:
 
     def __str__(self) -> str:
         numbers = [code + 1 if code >= 0 else "none" for code in sorted(self.codes)]
-        told = [
-            self.category and " = ".join(map(shorten, self.category)),
-            numbers and f"{agree(len(numbers), 'cluster', 'clusters')} {listed(numbers)}",
-            self.picked is not None and "picked rows",
-        ]
-        return ", ".join(each for each in told if isinstance(each, str))
+        told = []
+        if self.category:
+            told.append(" = ".join(map(shorten, self.category)))
+        if numbers:
+            told.append(f"{agree(len(numbers), 'cluster', 'clusters')} {listed(numbers)}")
+        if self.picked is not None:
+            told.append("picked rows")
+        return ", ".join(told)
 
     def in_any_cluster(self, segments: Segmentation) -> Mask | None:
         """The rows that meet all but the choice of clusters. None is every row."""

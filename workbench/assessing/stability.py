@@ -11,10 +11,12 @@ from workbench.core.options import Settings, option
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
 from workbench.core.words import agree, count, listed
+from workbench.evaluation.descriptive import code_counts, cross_counts
 
 SOLID, DISSOLVED = 0.75, 0.5
 _DRAWN = 1 - 1 / np.e  # the share of the rows that a bootstrap meets
 _FEWEST_MEMBERS = 30
+_VERDICTS = ("solid", "doubtful", "dissolved")
 
 Refit = Callable[[Rows, int, Progress], Codes]
 """The clusters of some points, in the order given, from a fit with the given seed."""
@@ -44,42 +46,33 @@ def overlaps(
 
     A resample is the different rows of a bootstrap, shuffled. NaN is for a cluster that it missed.
     """
-    k, sizes = int(codes.max()) + 1, np.bincount(codes + 1)[1:]
-    size = resample_size(len(codes), most_rows)
-    is_cut = size == most_rows
-    small = (
-        np.flatnonzero(np.append(sizes * size / len(codes) < _FEWEST_MEMBERS, False)[codes])
-        if is_cut
-        else np.arange(0)
-    )
-    done: list[None] = []
+    k, done = int(codes.max()) + 1, 0
 
     def once(random: np.random.Generator) -> Floats:
-        drawn = (
-            random.choice(len(codes), size, replace=False)
-            if is_cut
-            else np.unique(random.integers(0, len(codes), len(codes)))
-        )
-        # A smaller sample must not lose the small clusters, or the others would split instead.
-        chances = np.minimum(_DRAWN, _FEWEST_MEMBERS / sizes[codes[small]])
-        drawn = random.permutation(
-            np.append(np.setdiff1d(drawn, small, True), small[random.random(len(small)) < chances])
-        )
-        old, new = (
-            codes[drawn] + 1,
-            refit(drawn, int(random.integers(2**31 - 1)), still(progress, len(done) / resamples))
-            + 1,
-        )
-        done.append(None)
-        width = int(new.max()) + 1
-        shared = np.bincount(old * np.intp(width) + new, minlength=(k + 1) * width).reshape(
-            k + 1, width
-        )
+        nonlocal done
+        drawn = _resample(codes, k, most_rows, random)
+        new = refit(drawn, int(random.integers(2**31 - 1)), still(progress, done / resamples))
+        done += 1
+        # The first row and column are for rows in no cluster.
+        shared = cross_counts(codes[drawn] + 1, new + 1, (k + 1, int(new.max()) + 2))
         met = shared.sum(axis=1)
         jaccard = shared / np.maximum(met[:, None] + shared.sum(axis=0) - shared, 1)
         return np.where(met[1:] > 0, jaccard[1:, 1:].max(axis=1, initial=0), np.nan)
 
     return np.array(in_parallel(once, np.random.default_rng(seed).spawn(resamples)))
+
+
+def _resample(codes: Codes, k: int, most_rows: int, random: np.random.Generator) -> Rows:
+    rows = len(codes)
+    if resample_size(rows, most_rows) < most_rows:
+        return random.permutation(np.unique(random.integers(0, rows, rows)))
+    drawn = random.choice(rows, most_rows, replace=False)
+    # A smaller sample must not lose the small clusters, or the others would split instead.
+    sizes = code_counts(codes, k)
+    small = np.flatnonzero(np.append(sizes * most_rows / rows < _FEWEST_MEMBERS, False)[codes])
+    chances = np.minimum(_DRAWN, _FEWEST_MEMBERS / sizes[codes[small]])
+    from_small = small[random.random(len(small)) < chances]
+    return random.permutation(np.append(np.setdiff1d(drawn, small, assume_unique=True), from_small))
 
 
 def stability_table(found: Floats, is_clear: Mask) -> pd.DataFrame:
@@ -101,13 +94,15 @@ def stability_in_words(table: pd.DataFrame) -> str:
         return "One cluster alone says nothing about groups."
     if counts.get("solid", 0) == k:
         return "Every cluster is solid: it comes back on other samples of the rows."
+    numbers = {name: int(counts[name]) for name in _VERDICTS if name in counts}
     told = (
         f"{'all' if number == k else number} {agree(number, 'is', 'are')} {name}"
-        for name in ("solid", "doubtful", "dissolved")
-        if (number := int(counts.get(name, 0)))
+        for name, number in numbers.items()
     )
     text = f"Of {count(k, 'cluster')}, {listed(told)}."
     if cuts := int(((table["jaccard"].round(2) >= SOLID) & (table["verdict"] != "solid")).sum()):
         text += f" Of the doubtful, {cuts} {agree(cuts, 'comes', 'come')} back on other samples"
         text += f" without being {agree(cuts, 'a clear group', 'clear groups')}."
-    return text + " Fewer clusters may hold better." * ("dissolved" in counts)
+    if "dissolved" in counts:
+        text += " Fewer clusters may hold better."
+    return text

@@ -1,1 +1,1 @@
-"""Measures of how good a clustering is."""
+"""The arithmetic under the results: distances, statistics, and measures of clusters and rules."""

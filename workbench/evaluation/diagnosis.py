@@ -10,27 +10,29 @@ from workbench.core.words import agree, count, listed, percent
 
 _NEARLY_ALL = 0.9
 _ALMOST_NONE = 0.1  # of an equal share
+_SPECK_ROWS, _ROWS_FOR_EACH_IN_A_SPECK = 5, 2000
 
 
 def specks(sizes: Rows) -> Mask:
     """The clusters of a few rows, in a table that has many for each cluster."""
     rows = sizes.sum()
-    return np.asarray((sizes <= max(5, rows / 2000)) & (sizes < 0.1 * rows / len(sizes)))
+    are_few = sizes <= max(_SPECK_ROWS, rows / _ROWS_FOR_EACH_IN_A_SPECK)
+    return np.asarray(are_few & (sizes < _ALMOST_NONE * rows / len(sizes)))
 
 
 def speck_notes(sizes: Rows, remedy: Callable[[], Remedy | None]) -> list[Note]:
-    if not len(small := np.flatnonzero(specks(sizes))):
+    small = np.flatnonzero(specks(sizes))
+    if not len(small):
         return []
+    rows = count(sizes[small].sum(), "row")
     if len(small) == 1:
-        subject = f"Cluster {small[0] + 1} has only {count(sizes[small[0]], 'row')}"
+        text = f"Cluster {small[0] + 1} has only {rows}: more likely outliers than a segment."
     else:
-        subject = (
-            f"Clusters {listed(small + 1)} have only {count(sizes[small].sum(), 'row')} in all"
+        text = (
+            f"Clusters {listed(small + 1)} have only {rows} in all: "
+            "more likely outliers than segments."
         )
-    verdict = agree(
-        len(small), "more likely outliers than a segment", "more likely outliers than segments"
-    )
-    return [Note("specks", f"{subject}: {verdict}.", remedy())]
+    return [Note("specks", text, remedy())]
 
 
 def say_notes(inputs: Sequence[str], sums_of_squares: Floats) -> list[Note]:
@@ -43,7 +45,8 @@ def say_notes(inputs: Sequence[str], sums_of_squares: Floats) -> list[Note]:
             "distances, so it decides the clusters nearly alone."
         )
         return [Note("dominant-input", text, remedy)]
-    if len(unheard := np.flatnonzero(say < _ALMOST_NONE / len(inputs))):
+    unheard = np.flatnonzero(say < _ALMOST_NONE / len(inputs))
+    if len(unheard):
         names = listed(inputs[index] for index in unheard.tolist())
         text = (
             f"{names} {agree(len(unheard), 'has', 'have')} almost no say in the distances "

@@ -34,14 +34,8 @@ def nearest(points: Floats, centers: Floats, progress: Progress = silent) -> Nea
 
     def search(span: slice) -> None:
         rows = np.arange(span.start, span.stop)
-        nearest_two(
-            points,
-            rows,
-            centers,
-            found.labels[span],
-            found.squared[span],
-            found.second_squared[span],
-        )
+        labels, best, second = found
+        nearest_two(points, rows, centers, labels[span], best[span], second[span])
 
     over_chunks(search, len(points), rows_a_chunk(centers), progress)
     return found
@@ -91,12 +85,8 @@ def nearest_two(
 ) -> None:
     """The results stand in the order of `rows`."""
     block = np.zeros((points.shape[1], BLOCK))
-    squared, lowest, next_lowest, winner = (
-        np.empty(BLOCK),
-        np.empty(BLOCK),
-        np.empty(BLOCK),
-        np.empty(BLOCK),
-    )
+    squared, winner = np.empty(BLOCK), np.empty(BLOCK)
+    lowest, next_lowest = np.empty(BLOCK), np.empty(BLOCK)
     for first in range(0, len(rows), BLOCK):
         taken = gather(points, rows, first, block)
         for place in range(BLOCK):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.kernels import kernel, subkernel
-from workbench.core.parallel import over_chunks
+from workbench.core.parallel import chunks, over_chunks
 from workbench.core.progress import Progress, silent
 from workbench.data.inputs import Input
 from workbench.evaluation.distances import BLOCK, TIE, gather, measure, rows_a_chunk
@@ -26,6 +26,7 @@ DISTANCES = {
     "spearman": "Spearman",
     "gower": "Gower (mixed)",
 }
+# The kinds of formula, as numbers for the kernels. Like ones stand together, so `<=` takes several.
 EUCLIDEAN, SQUARED, MIXED, MIXED_SQUARED, MANHATTAN, MAXIMUM, CANBERRA, JACCARD = range(8)
 _KINDS = {
     "euclidean": EUCLIDEAN,
@@ -34,6 +35,7 @@ _KINDS = {
     "canberra": CANBERRA,
     "binary": JACCARD,
 }
+LEAST_SPREAD = 1e-12  # of a row's size: below it, its values differ only by rounding
 _SQUARES = {EUCLIDEAN: SQUARED, MIXED: MIXED_SQUARED}
 
 
@@ -53,6 +55,14 @@ class Formula(NamedTuple):
             fill_table(self, placed, np.arange(span.start, span.stop), centers, table)
 
         over_chunks(fill, len(placed), max(BLOCK, rows_a_chunk(centers) // 4), progress)
+        return table
+
+    def among(self, placed: Floats, progress: Progress) -> Floats:
+        """The table of all pairs of rows, of which only half needs measuring."""
+        table = np.empty((len(placed), len(placed)))
+        for span in chunks(len(placed), 2 * BLOCK):
+            onward = self.between(placed[span], placed[span.start :], progress)
+            table[span.start :, span], table[span, span.start :] = onward, onward.T
         return table
 
     def nearest(self, placed: Floats, centers: Floats, progress: Progress) -> tuple[Codes, Floats]:
@@ -121,9 +131,9 @@ class Metric:
         if not self.of_angles:
             return np.ones(len(points), bool)
         size = np.abs(points).max(axis=1, initial=0)
-        return np.asarray(
-            size > 0 if self.name == "cosine" else np.ptp(points, axis=1) > 1e-12 * size
-        )
+        if self.name == "cosine":
+            return np.asarray(size > 0)
+        return np.asarray(np.ptp(points, axis=1) > LEAST_SPREAD * size)
 
     def placed(self, points: Floats) -> Floats:
         """The rows as the formula takes them."""
@@ -163,8 +173,9 @@ def measure_by(
         measure(turned, start, rows, centers, center, apart)
     else:
         _measure_otherwise(kind, formula.weights, turned, start, rows, centers, center, apart)
-    for place in range(rows if kind in (EUCLIDEAN, MIXED) else 0):
-        apart[place] = np.sqrt(apart[place])
+    if kind in (EUCLIDEAN, MIXED):
+        for place in range(rows):
+            apart[place] = np.sqrt(apart[place])
 
 
 @subkernel
@@ -182,8 +193,9 @@ def _measure_otherwise(
         apart[place] = 0.0
     divisors = np.zeros(rows) if kind >= CANBERRA else apart[:0]
     total = 0.0
-    for column in range(len(weights) if kind == CANBERRA else 0):
-        total += weights[column]
+    if kind == CANBERRA:
+        for column in range(len(weights)):
+            total += weights[column]
     for column in range(centers.shape[1]):
         values, value, weight = turned[column, start:], centers[center, column], weights[column]
         if kind <= MIXED_SQUARED and weight:

@@ -6,13 +6,15 @@ counts is how much better the real rows do than noise of the same spread, skew a
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows
-from workbench.core.parallel import in_parallel
+from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part, still
+from workbench.evaluation.components import singular_axes
 from workbench.evaluation.metrics import PLAIN, Formula
 from workbench.evaluation.silhouette import silhouettes_in
 
@@ -20,6 +22,8 @@ _REFERENCES = 8
 _PEAKS_TRIED = 25
 # Past chance by this much in both measures. Noise of many shapes and sizes stays below it.
 _CLEAR_MARGIN = 0.04
+_DEVIATIONS_IN_TIGHTNESS, _DEVIATIONS_IN_SILHOUETTE = 3, 2  # of the noise, that chance may reach
+_FLAT = 1e-3  # of the widest spread: in a direction with less, the rows don't vary
 _BORDER = 0.25  # of the way from the middle between two centers to either
 _FEWEST_ON_A_BORDER, _EMPTY_BORDER = 12, 0.1
 
@@ -35,6 +39,15 @@ class Comparison:
     lead: float  # in silhouette
     clear: bool
     best_cluster: float = np.inf  # a silhouette beyond what any one cluster of the noise has
+
+
+class _Figures(NamedTuple):
+    """What a fit is judged by."""
+
+    tightness: float
+    silhouette: float
+    best_cluster: float  # its silhouette
+    on_borders: int
 
 
 def compare_with_noise(
@@ -56,42 +69,52 @@ def compare_with_noise(
     tables = references_for(points, categories, random, part(progress, 0, 0.1))
     references = [next(tables) for _ in randoms]
 
-    def measured(rows: Floats, found: Sequence[Fit], alive: Progress) -> Floats:
-        figures, last = [], None
-        for fit in found:
-            if (own := rows if fit.placed is None else fit.placed) is not last:
-                last, apart = own, formula.between(own, own, alive)
-                total = own.var(axis=0).sum() * len(own) or 1
-            tightness = -np.log(max(fit.error / total, 1e-9))
-            figures.append((tightness, *_widths(apart, fit.labels), _on_borders(own, fit.labels)))
-        return np.transpose(figures)
-
-    def on_reference(index: int) -> Floats:
+    def on_reference(index: int) -> list[_Figures]:
         alive = still(progress, 0.1 + 0.9 * index / _REFERENCES)
-        return measured(references[index], refit(references[index], randoms[index], alive), alive)
+        found = refit(references[index], randoms[index], alive)
+        return list(_measured(references[index], found, formula, alive))
 
-    real = measured(points, fits, still(progress, 0.1))
-    noise = np.array(in_parallel(on_reference, range(_REFERENCES)))
-    usual, spread = noise.mean(axis=0), noise.std(axis=0, ddof=1)
-    beyond_chance = ((real - usual)[:2] - np.array([[3], [2]]) * spread[:2]).min(axis=0)
+    real = list(_measured(points, fits, formula, still(progress, 0.1)))
+    noise = in_parallel(on_reference, range(_REFERENCES))
+    return [_compared(own, others) for own, *others in zip(real, *noise, strict=True)]
+
+
+def _measured(
+    points: Floats, fits: Sequence[Fit], formula: Formula, progress: Progress
+) -> Iterator[_Figures]:
+    """Fits that place the rows alike share one table of distances."""
+    for _, group in groupby(fits, lambda fit: id(fit.placed)):
+        alike = list(group)
+        rows = points if alike[0].placed is None else alike[0].placed
+        total = rows.var(axis=0).sum() * len(rows) or 1
+        all_widths = silhouettes_in(formula.among(rows, progress), [fit.labels for fit in alike])
+        for fit, widths in zip(alike, all_widths, strict=True):
+            tightness = -np.log(max(fit.error / total, 1e-9))
+            by_cluster = np.bincount(fit.labels, widths) / np.maximum(np.bincount(fit.labels), 1)
+            on_borders = _on_borders(rows, fit.labels)
+            yield _Figures(tightness, widths.mean(), by_cluster.max(), on_borders)
+
+
+def _compared(real: _Figures, noise: Sequence[_Figures]) -> Comparison:
+    tightness, silhouette, best_cluster, on_borders = np.transpose(noise)
+    lead = real.silhouette - silhouette.mean()
+    beyond_chance = min(
+        real.tightness - tightness.mean() - _DEVIATIONS_IN_TIGHTNESS * tightness.std(ddof=1),
+        lead - _DEVIATIONS_IN_SILHOUETTE * silhouette.std(ddof=1),
+    )
     # Columns of noise thin out any lead, but leave a gap between the clusters as empty as it was.
-    fewest = noise[:, 3].min(axis=0)
-    has_gap = (fewest >= _FEWEST_ON_A_BORDER) & (real[3] < _EMPTY_BORDER * fewest)
-    are_clear = (beyond_chance > _CLEAR_MARGIN) | (has_gap & (real[1] > usual[1]))
-    return [
-        Comparison(float(lead), bool(clear), float(best + 2 * _CLEAR_MARGIN))
-        for lead, clear, best in zip(
-            real[1] - usual[1], are_clear, noise[:, 2].max(axis=0), strict=True
-        )
-    ]
+    fewest = on_borders.min()
+    has_gap = fewest >= _FEWEST_ON_A_BORDER and real.on_borders < _EMPTY_BORDER * fewest
+    is_clear = beyond_chance > _CLEAR_MARGIN or (has_gap and lead > 0)
+    return Comparison(float(lead), bool(is_clear), float(best_cluster.max() + 2 * _CLEAR_MARGIN))
 
 
 def _on_borders(rows: Floats, labels: Codes) -> int:
     """How many rows lie about midway between their own center and another."""
     labels = np.unique(labels, return_inverse=True)[1].astype(np.int32)
     centers = np.array([rows[labels == each].mean(axis=0) for each in range(labels.max() + 1)])
-    squares = PLAIN.squared().between(np.vstack([rows, centers]), centers).T
-    to_centers, apart = squares[: len(rows)], squares[len(rows) :][labels]
+    to_centers = PLAIN.squared().between(np.ascontiguousarray(rows), centers).T
+    apart = PLAIN.squared().between(centers, centers)[labels]
     beyond = to_centers - to_centers[np.arange(len(rows)), labels, None]
     return int(np.count_nonzero((beyond < _BORDER * apart).any(axis=1)))
 
@@ -111,37 +134,49 @@ def references_for(
         yield reference
 
 
-def _widths(apart: Floats, labels: Codes) -> tuple[float, float]:
-    """The mean silhouette of all the rows, and of the best cluster."""
-    if labels.min() == labels.max():
-        return 0, 0
-    widths = silhouettes_in(apart, labels)
-    return widths.mean(), (np.bincount(labels, widths) / np.maximum(np.bincount(labels), 1)).max()
-
-
 def without_groups(
     points: Floats, random: np.random.Generator, progress: Progress
 ) -> Iterator[Floats]:
     """Tables of the shape of `points`, from a Gaussian copula over single-peaked columns."""
     from scipy.special import ndtri
 
-    rows = len(points)
-    shapes = np.column_stack(in_parallel(_single_peaked, list(np.sort(points.T)), progress))
+    rows, columns = points.shape
+    with on_one_thread():
+        shapes = np.array(in_parallel(_single_peaked, list(np.sort(points.T)), progress))
+    alive = still(progress, 1)
     # Ties are ranked at random, or the order of the rows would correlate discrete columns.
-    ranks = np.lexsort((random.random(points.shape), points), axis=0).argsort(axis=0)
-    _, spreads, axes = np.linalg.svd(ndtri((ranks + 0.5) / rows), full_matrices=False)
+    order = np.lexsort((random.random(points.shape).T, points.T))
+    bell = ndtri((np.arange(rows) + 0.5) / rows)
+    spreads, axes = singular_axes(_dealt(bell, order), alive)
     middle, scales = points.mean(axis=0), np.where(np.ptp(points, axis=0), points.std(axis=0), 1)
-    _, sizes, directions = np.linalg.svd((points - middle) / scales, full_matrices=False)
     # A sum that holds in every row, as of shares or of a total, holds in the noise too.
-    fixed = directions[(sizes < 1e-3 * sizes[0]) & (rows > 2 * points.shape[1])]
+    fixed = _flat_directions((points - middle) / scales, alive)
     while True:
         progress(1)
-        if points.shape[1] == 1:  # in any order it would be the same, with none of a sample's lumps
-            yield random.choice(shapes, rows)
+        if columns == 1:  # in any order it would be the same, with none of a sample's lumps
+            yield random.choice(shapes.T, rows)
             continue
         normal = random.normal(size=(rows, len(spreads))) @ (spreads[:, None] * axes)
-        noise = np.take_along_axis(shapes, normal.argsort(axis=0).argsort(axis=0), axis=0)
-        yield noise - (noise - middle) / scales @ fixed.T @ fixed * scales
+        noise = _dealt(shapes, np.ascontiguousarray(normal.T).argsort())
+        if len(fixed):
+            noise -= (noise - middle) / scales @ fixed.T @ fixed * scales
+        yield noise
+
+
+def _dealt(ordered: Floats, order: Rows) -> Floats:
+    """A table whose columns get their sorted values in the rows that `order` lists for each."""
+    turned = np.empty(order.shape)
+    np.put_along_axis(turned, order, ordered, axis=1)
+    return np.ascontiguousarray(turned.T)
+
+
+def _flat_directions(standardized: Floats, progress: Progress) -> Floats:
+    """Those in which the rows don't vary. Few rows would have some by chance, and so get none."""
+    rows, columns = standardized.shape
+    if rows <= 2 * columns:
+        return np.empty((0, columns))
+    sizes, directions = singular_axes(standardized, progress)
+    return np.asarray(directions[sizes < _FLAT * sizes[0]])
 
 
 def _single_peaked(ordered: Floats) -> Floats:
@@ -157,10 +192,11 @@ def _single_peaked(ordered: Floats) -> Floats:
     smooth = levels.repeat(ties) + step * within_tie
     gaps = np.diff(smooth)
 
-    def with_peak_at(place: int) -> Floats:
-        before = isotonic_regression(gaps[:place], increasing=False).x
-        return np.concatenate([smooth[:1], before, isotonic_regression(gaps[place:]).x]).cumsum()
-
-    places = np.unique(np.linspace(0, len(gaps), _PEAKS_TRIED).astype(int))
-    closest = min(map(with_peak_at, places), key=lambda values: np.square(values - smooth).sum())
+    peaks = np.unique(np.linspace(0, len(gaps), _PEAKS_TRIED).astype(int))
+    tries = np.full((len(peaks), len(smooth)), smooth[0])
+    for new_gaps, peak in zip(tries[:, 1:], peaks.tolist(), strict=True):
+        new_gaps[:peak] = isotonic_regression(gaps[:peak], increasing=False).x
+        new_gaps[peak:] = isotonic_regression(gaps[peak:]).x
+    tries = tries.cumsum(axis=1)
+    closest = tries[np.square(tries - smooth).sum(axis=1).argmin()]
     return np.asarray(ordered[0] + np.round(closest / step) * step)

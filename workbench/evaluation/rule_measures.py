@@ -13,7 +13,7 @@ from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, silent
 
 FEWEST_BASKETS = 5
-_SIGNIFICANCE = 0.05
+_SIGNIFICANCE, _HYPER_LIFT_QUANTILE = 0.05, 0.99
 _RULES_A_CHUNK = 50_000
 
 
@@ -35,9 +35,9 @@ class Counts:
 
     @property
     def phi(self) -> Floats:
-        spread = (
-            self.left * (self.baskets - self.left) * 1.0 * self.right * (self.baskets - self.right)
-        )
+        # In floats, since a product of four counts can overflow.
+        left_spread = (self.left * (self.baskets - self.left)).astype(float)
+        spread = left_spread * self.right * (self.baskets - self.right)
         return np.asarray(self.excess / np.sqrt(spread))
 
     @property
@@ -59,7 +59,7 @@ class Counts:
         return (self.both < FEWEST_BASKETS) | (self._each(_tails, both, right, level) > level)
 
     def hyper_lift(self) -> Floats:
-        return self.both / self._each(_quantiles, self.both, self.right, 0.99)
+        return self.both / self._each(_quantiles, self.both, self.right, _HYPER_LIFT_QUANTILE)
 
     def _each(self, compute: Callable[..., None], both: Rows, right: Rows, level: float) -> Floats:
         results, logs = np.empty(len(both)), np.empty(self.baskets + 1)
@@ -93,19 +93,19 @@ USUAL = {
         "Support",
         "The share of all baskets that hold all of the rule's items.",
         lambda c: c.both / c.baskets,
-        True,
+        is_share=True,
     ),
     "confidence": Measure(
         "Confidence",
         "Of the baskets with the left side, the share that hold the right side too.",
         lambda c: c.both / c.left,
-        True,
+        is_share=True,
     ),
     "coverage": Measure(
         "Coverage",
         "The share of all baskets that hold the left side.",
         lambda c: c.left / c.baskets,
-        True,
+        is_share=True,
     ),
     "lift": Measure(
         "Lift",

@@ -29,7 +29,9 @@ def nearness(table: Floats) -> tuple[Floats, Floats]:
     closest = table.min(axis=0)
     with np.errstate(invalid="ignore"):
         np.divide(closest, table, out=table)
-    return table if closest.all() else np.fmin(table, 1, out=table), closest
+    if not closest.all():
+        np.fmin(table, 1, out=table)
+    return table, closest
 
 
 def raised(ratios: Floats, power: float) -> Floats:

@@ -1,5 +1,7 @@
 """Rousseeuw's silhouette (1987), in memory linear in the rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from workbench.core.arrays import Codes, Floats, Rows, spread_rows
@@ -11,6 +13,7 @@ from workbench.evaluation.metrics import PLAIN, Formula, measure_by
 
 _FEWEST_MEMBERS = 50
 _SPANS_AT_ONCE = 16
+_WORK_A_PAIR = 8  # beside that of its columns: the root and the sums
 
 
 def mean_silhouette(
@@ -33,8 +36,10 @@ def mean_silhouette(
 def compared_rows(codes: Codes, sample: int | None) -> tuple[Rows, int]:
     """A sample, then some more rows of any cluster that it nearly misses; and the sample's size."""
     drawn = spread_rows(len(codes), sample or len(codes))
+    if len(drawn) == len(codes):
+        return drawn, len(drawn)
     rows, met = [drawn], np.bincount(codes[drawn], minlength=codes.max() + 1)
-    for code in np.flatnonzero(met < _FEWEST_MEMBERS) if len(drawn) < len(codes) else ():
+    for code in np.flatnonzero(met < _FEWEST_MEMBERS):
         members = np.flatnonzero(codes == code)
         rows.append(np.setdiff1d(members[spread_rows(len(members), _FEWEST_MEMBERS)], drawn))
     return np.concatenate(rows), len(drawn)
@@ -45,9 +50,8 @@ def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progre
     order = np.argsort(codes, kind="stable")
     points, codes, rows = points[order], codes[order], np.arange(len(order))
     sums = np.zeros((codes.max() + 1, len(rows)))
-    spans = chunks(
-        len(rows), BLOCK * max(1, WORK_A_CALL // (BLOCK * (points.size + 8 * len(rows))))
-    )
+    work_a_block = BLOCK * (points.size + _WORK_A_PAIR * len(rows))
+    spans = chunks(len(rows), BLOCK * max(1, WORK_A_CALL // work_a_block))
 
     def from_span(span: slice) -> Floats:
         later = np.zeros((codes[span.stop - 1] - codes[span.start] + 1, len(rows) - span.stop))
@@ -56,19 +60,20 @@ def silhouettes(points: Floats, codes: Codes, formula: Formula, progress: Progre
 
     for group in chunks(len(spans), _SPANS_AT_ONCE):
         alive = still(progress, 1 - (1 - group.start / len(spans)) ** 2)
-        for span, later in zip(
-            spans[group], in_parallel(from_span, spans[group], alive), strict=True
-        ):
+        found = in_parallel(from_span, spans[group], alive)
+        for span, later in zip(spans[group], found, strict=True):
             sums[codes[span.start] :, span.stop :][: len(later)] += later
     widths = np.empty(len(rows))
     widths[order] = _widths(sums, codes)
     return widths
 
 
-def silhouettes_in(distances: Floats, codes: Codes) -> Floats:
+def silhouettes_in(distances: Floats, groupings: Sequence[Codes]) -> list[Floats]:
     """From a table of all the distances, which pays where few rows are grouped in many ways."""
-    members = np.arange(codes.max() + 1)[:, None] == codes
-    return _widths(members.astype(float) @ distances, codes)
+    members = [np.arange(codes.max() + 1)[:, None] == codes for codes in groupings]
+    starts = np.cumsum([len(each) for each in members])[:-1]
+    sums = np.split(np.vstack(members).astype(float) @ distances, starts)
+    return list(map(_widths, sums, groupings))
 
 
 def _widths(sums: Floats, codes: Codes) -> Floats:

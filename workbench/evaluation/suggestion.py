@@ -63,10 +63,12 @@ class ByBic:
 
     def clear(self) -> dict[int, str]:
         better = [k for k, bic in self.values.items() if bic < self.values[1]]
-        best, *others = sorted(better, key=self.values.__getitem__) or [0]
+        if not better:
+            return {}
+        best, *others = sorted(better, key=self.values.__getitem__)
         above = {k: figure(self.values[k] - self.values[best]) for k in others}
         reasons = {k: f"its BIC is {above[k]} above the lowest" for k in others}
-        return {best: "it has the lowest BIC", **reasons} if better else {}
+        return {best: "it has the lowest BIC", **reasons}
 
 
 Judgment = AgainstNoise | ByBic

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.arrays import in_rows
 from workbench.data.columns import Column, Role, Type
 from workbench.data.table import Table
-from workbench.exploring.facts import moments
+from workbench.evaluation.descriptive import moments, without_blanks
 
 
 def affected(after: Table) -> tuple[list[Column], list[Column]]:
@@ -21,13 +21,12 @@ def affected(after: Table) -> tuple[list[Column], list[Column]]:
     left = after.named(name for each in operations for name in each.writes)
     if [each.name for each in reads] != [each.name for each in left]:
         return reads, left
-    changed = sorted(range(len(left)), key=lambda place: reads[place] is left[place])
-    return [reads[place] for place in changed], [left[place] for place in changed]
+    changed_first = sorted(zip(reads, left, strict=True), key=lambda pair: pair[0] is pair[1])
+    return [old for old, _ in changed_first], [new for _, new in changed_first]
 
 
 def skew_in(column: Column, table: Table) -> float:
     if column.seen.type is not Type.NUMERIC:
         return np.nan
-    numbers = in_rows(column.seen.array, table.kept)
-    numbers = numbers[~blank] if (blank := np.isnan(numbers)).any() else numbers
-    return moments(numbers)[2] if len(numbers) else np.nan
+    numbers = without_blanks(in_rows(column.seen.array, table.kept))
+    return moments(numbers).skew if len(numbers) else np.nan

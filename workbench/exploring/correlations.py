@@ -4,25 +4,28 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Mask, Rows
 from workbench.core.kernels import kernel
 from workbench.core.parallel import chunks, in_parallel
 from workbench.core.progress import Progress, part
+from workbench.evaluation.descriptive import without_blanks
 
 _CELLS_A_CHUNK = 200_000
 _MOST_TO_ARRANGE = 300
+_ROUNDING = 1e-13  # of a sum of squares: a spread below it is none
 
 
 def pearson(columns: Sequence[Floats], progress: Progress) -> Floats:
     """NaN for a pair with no variation in the rows that they share."""
 
     def constants(numbers: Floats) -> tuple[float, float, bool]:
-        blank = np.isnan(numbers)
-        present = numbers[~blank] if blank.any() else numbers
+        """A size and a middle that keep the sums exact, and whether it has blanks."""
+        present = without_blanks(numbers)
         size = max(present.max(initial=0), -present.min(initial=0)) or 1
         middle = np.median(present[:: 1 + len(present) // 1000]) if len(present) else 0
-        return size, middle, bool(blank.any())
+        return size, middle, len(present) < len(numbers)
 
     sizes, middles, gappy = np.array(in_parallel(constants, columns)).T
     gappy, width = np.flatnonzero(gappy), len(columns)
@@ -40,13 +43,14 @@ def pearson(columns: Sequence[Floats], progress: Progress) -> Floats:
         blanks = (~present[gappy]).astype(float).T
         for place, powers in enumerate((present, block, block * block)):
             totals[place] += powers.sum(axis=1)
-            lacking[place] += powers @ blanks if len(gappy) else 0
+            if len(gappy):
+                lacking[place] += powers @ blanks
     shared = np.repeat(totals[:, :, None], width, axis=2)
     shared[:, :, gappy] -= lacking
     rows, sums, squares = shared
     with np.errstate(all="ignore"):
         spreads = squares - sums**2 / rows
-        spreads[~(spreads > 1e-13 * totals[2][:, None]) | (rows < 2)] = np.nan
+        spreads[~(spreads > _ROUNDING * totals[2][:, None]) | (rows < 2)] = np.nan
         found = (products - sums * sums.T / rows) / np.sqrt(spreads) / np.sqrt(spreads.T)
     np.fill_diagonal(found, np.sign(found.diagonal()))
     return np.asarray(np.clip((found + found.T) / 2, -1, 1))
@@ -61,16 +65,13 @@ def spearman(columns: Sequence[Floats], progress: Progress) -> Floats:
         _rank(order, ordered, np.ones(len(numbers), bool), ranks)
         return order, ordered, ranks
 
-    orders, ordereds, ranks = zip(
-        *in_parallel(arranged, columns, part(progress, 0, 0.5)), strict=True
-    )
+    arrangements = in_parallel(arranged, columns, part(progress, 0, 0.5))
+    orders, ordereds, ranks = zip(*arrangements, strict=True)
     found = pearson(ranks, part(progress, 0.5, 0.6))
     present = [~np.isnan(numbers) for numbers in columns]
-    kinds: dict[bytes, int] = {}
-    kind = [kinds.setdefault(np.packbits(mask).tobytes(), len(kinds)) for mask in present]
-    pairs = [
-        pair for pair in combinations(range(len(columns)), 2) if kind[pair[0]] != kind[pair[1]]
-    ]
+    patterns = [np.packbits(mask).tobytes() for mask in present]
+    pattern = pd.factorize(np.array(patterns, object))[0].tolist()
+    pairs = [(a, b) for a, b in combinations(range(len(columns)), 2) if pattern[a] != pattern[b]]
 
     def again(pair: tuple[int, int]) -> float:
         own = np.zeros((2, len(columns[0])))

@@ -8,13 +8,17 @@ import numpy as np
 
 from workbench.core.arrays import Array, Codes, Floats, Mask, Rows, in_rows
 from workbench.core.kernels import kernel
-from workbench.core.words import shorten
+from workbench.core.words import count, shorten
 from workbench.data.columns import Column, Role, Type, Values
 from workbench.data.dates import MICROSECONDS_A_DAY
 from workbench.data.powers import Power
+from workbench.evaluation.descriptive import code_counts, without_blanks
 
 MOST_GROUPS = 12
 _BARS, _MOST_NAMED, _MOST_OUTLIERS = 30, 8, 60
+_JUDGED_ROWS = 20_000
+_TAIL_OF_ALL, _TAIL_OF_FOCUS = 0.005, 0.05
+_WHISKER = 1.5  # interquartile ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +38,8 @@ class Grouping:
     def by(cls, values: Values, rows: Rows, column: str) -> "Grouping":
         """By a category's commonest values."""
         codes, names, others = commonest_levels(values, rows, MOST_GROUPS)
-        blank = bool((codes == -1).any())
-        rest = " or ".join(["other"] * bool(others) + ["blank"] * blank).capitalize()
+        rests = {"other": others > 0, "blank": (codes == -1).any()}
+        rest = " or ".join(word for word, occurs in rests.items() if occurs).capitalize()
         if all(len(name) < 4 or name.lower() in ("true", "false") for name in names):
             names = tuple(f"{shorten(column, 16)} {name}" for name in names)
         return cls(rows, np.where(codes == len(names), np.int32(-1), codes), names, rest)
@@ -43,7 +47,7 @@ class Grouping:
     @classmethod
     def of_clusters(cls, numbers: Floats, names: Sequence[str], rows: Rows) -> "Grouping":
         codes = np.maximum(np.nan_to_num(in_rows(numbers, rows)).astype(np.int32) - 1, -1)
-        return cls(rows, codes, tuple(names), "In none" * bool((codes < 0).any()))
+        return cls(rows, codes, tuple(names), "In none" if (codes < 0).any() else "")
 
     @property
     def is_whole(self) -> bool:
@@ -53,7 +57,7 @@ class Grouping:
     def key(self) -> list[tuple[int, str]]:
         """Each group's code and name, for a legend."""
         named = [] if self.is_whole else list(enumerate(self.names))
-        return named + [(-1, self.rest)] * bool(self.rest)
+        return [*named, (-1, self.rest)] if self.rest else named
 
     @cached_property
     def members(self) -> list[Rows]:
@@ -104,28 +108,16 @@ class Distribution:
         values, title = (column.natural, column.name) if original else (column.seen, column.label)
         power = column.change.power if original and column.change else None
         if values.levels is not None:
-            codes, names, others = commonest_levels(
-                values,
-                grouping.rows,
-                _MOST_NAMED + 1 if values.summary.few == _MOST_NAMED + 1 else _MOST_NAMED,
-            )
-            names += (f"{others:,} others",) * bool(others)
-            bars = codes.astype(np.int8)
-            return cls(
-                column.label,
-                grouping,
-                bars,
-                _counted(bars, grouping, len(names)),
-                np.zeros(0),
-                names,
-            )
+            return cls._of_category(title, values, grouping)
         is_dates = values.type is Type.DATE
         numbers = np.floor(values.sort_key() / MICROSECONDS_A_DAY) if is_dates else values.array
-        numbers = power.of(numbers) if power else numbers
+        if power:
+            numbers = power.of(numbers)
         own = np.require(in_rows(numbers, grouping.rows), requirements="C").view()
         limits = None if focus is None else _without_far_ends(own, grouping, focus)
-        own = np.clip(own, *limits) if limits else own
-        own.flags.writeable = False
+        if limits:
+            own = np.clip(own, *limits)
+        own.flags.writeable = False  # as a column's own numbers are, so that one kernel serves
         edges, is_whole = _edges(own)
         bars = np.empty(len(own), np.int8)
         _place(own, edges, bars)
@@ -136,9 +128,8 @@ class Distribution:
             bars,
             counts,
             edges,
-            (),
-            is_dates,
-            is_whole,
+            is_dates=is_dates,
+            is_whole=is_whole,
             power=power,
             is_cut=bool(limits),
         )
@@ -146,6 +137,16 @@ class Distribution:
             return made
         found = (_box(code, numbers[rows]) for code, rows in enumerate(grouping.members, -1))
         return replace(made, boxes=tuple(sorted(filter(None, found), key=lambda box: box.code < 0)))
+
+    @classmethod
+    def _of_category(cls, title: str, values: Values, grouping: Grouping) -> "Distribution":
+        # A bar for just one other value might as well have its name.
+        most = _MOST_NAMED + 1 if values.summary.few == _MOST_NAMED + 1 else _MOST_NAMED
+        codes, names, others = commonest_levels(values, grouping.rows, most)
+        if others:
+            names += (count(others, "other"),)
+        bars = codes.astype(np.int8)
+        return cls(title, grouping, bars, _counted(bars, grouping, len(names)), np.zeros(0), names)
 
     @property
     def blanks(self) -> int:
@@ -160,17 +161,12 @@ class Distribution:
 
 def can_group(column: Column) -> bool:
     """A category, or numbers with so few values that they can serve as one."""
-    few = (
-        column.type is Type.NUMERIC
-        and not column.change
-        and column.values.summary.few <= MOST_GROUPS
-    )
-    has_values = column.values.summary.few > 1
-    return (
-        has_values
-        and column.role is not Role.IDENT
-        and (few or column.seen.type is Type.CATEGORICAL)
-    )
+    distinct = column.values.summary.few
+    if distinct < 2 or column.role is Role.IDENT:
+        return False
+    if column.type is Type.NUMERIC and not column.change:
+        return distinct <= MOST_GROUPS
+    return column.seen.type is Type.CATEGORICAL
 
 
 def commonest_levels(values: Values, rows: Rows, most: int) -> tuple[Codes, tuple[str, ...], int]:
@@ -180,7 +176,7 @@ def commonest_levels(values: Values, rows: Rows, most: int) -> tuple[Codes, tupl
     """
     assert values.levels is not None
     codes = in_rows(values.array, rows)
-    counts = np.bincount(codes + 1, minlength=len(values.levels) + 1)[1:]
+    counts = code_counts(codes, len(values.levels))
     used = np.flatnonzero(counts)
     if len(used) > most:
         top = used[np.argpartition(-counts[used] * len(counts) + used, most)[:most]]
@@ -196,19 +192,18 @@ def _without_far_ends(
     numbers: Floats, grouping: Grouping, focus: int
 ) -> tuple[float, float] | None:
     """The range of nearly all the rows and of most of one group, if a few others would dwarf it."""
-    step = 1 + len(numbers) // 20_000
-    parts = ((numbers[::step], 0.005), (numbers[grouping.codes == focus][:20_000], 0.05))
+    parts = (
+        (numbers[:: 1 + len(numbers) // _JUDGED_ROWS], _TAIL_OF_ALL),
+        (numbers[grouping.codes == focus][:_JUDGED_ROWS], _TAIL_OF_FOCUS),
+    )
     ends = [
         np.nanquantile(each, [tail, 1 - tail]) for each, tail in parts if not np.isnan(each).all()
     ]
     if not ends:
         return None
     low, high = float(np.min(ends)), float(np.max(ends))
-    return (
-        (low, high)
-        if 0 < 2 * (high - low) < np.fmax.reduce(numbers) - np.fmin.reduce(numbers)
-        else None
-    )
+    whole_range = np.fmax.reduce(numbers) - np.fmin.reduce(numbers)
+    return (low, high) if 0 < 2 * (high - low) < whole_range else None
 
 
 def _edges(numbers: Floats) -> tuple[Floats, bool]:
@@ -216,17 +211,17 @@ def _edges(numbers: Floats) -> tuple[Floats, bool]:
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
     if np.isnan(low):
         return np.array([0.0, 1.0]), False
-    some = numbers[:: 1 + len(numbers) // 2000]
-    if (
-        max(high, -low) < 1e15
-        and high - low < 50 * _BARS
-        and not (np.append(some, [low, high]) % 1 > 0).any()
-    ):
-        width = -(-(high - low + 1) // _BARS)
+    some = np.append(numbers[:: 1 + len(numbers) // 2000], [low, high])
+    are_few_steps = max(high, -low) < 1e15 and high - low < 50 * _BARS
+    if are_few_steps and not (some % 1 > 0).any():
+        width = np.ceil((high - low + 1) / _BARS)
         return low - 0.5 + width * np.arange((high - low) // width + 2), True
-    low = 0 if 0 < low < high / _BARS else low
-    edges = np.unique(np.linspace(low / 2, high / 2, _BARS + 1) * 2)
-    return edges if len(edges) > 1 else low + np.array([-0.1, 0.1]) * abs(low), False
+    if 0 < low < high / _BARS:
+        low = 0
+    edges = np.unique(np.linspace(low / 2, high / 2, _BARS + 1) * 2)  # halves can't overflow
+    if len(edges) < 2:
+        edges = low + np.array([-0.1, 0.1]) * abs(low)
+    return edges, False
 
 
 def _counted(bars: Array, grouping: Grouping, width: int) -> Rows:
@@ -236,16 +231,18 @@ def _counted(bars: Array, grouping: Grouping, width: int) -> Rows:
 
 
 def _box(code: int, numbers: Floats) -> Box | None:
-    if not len(numbers := numbers[~np.isnan(numbers)]):
+    """It reorders the numbers."""
+    numbers = without_blanks(numbers)
+    if not len(numbers):
         return None
     lower, median, upper = np.quantile(numbers, [0.25, 0.5, 0.75], overwrite_input=True)
-    far = (numbers < lower - 1.5 * (upper - lower)) | (numbers > upper + 1.5 * (upper - lower))
+    reach = _WHISKER * (upper - lower)
+    far = (numbers < lower - reach) | (numbers > upper + reach)
     near, outliers = numbers[~far], np.sort(numbers[far])
     if len(outliers) > _MOST_OUTLIERS:
         spaced = np.linspace(outliers[0], outliers[-1], _MOST_OUTLIERS)
-        outliers = np.unique(
-            outliers[np.minimum(np.searchsorted(outliers, spaced), len(outliers) - 1)]
-        )
+        places = np.minimum(np.searchsorted(outliers, spaced), len(outliers) - 1)
+        outliers = np.unique(outliers[places])
     marks = [near.min(initial=lower), lower, median, upper, near.max(initial=upper)]
     return Box(code, len(numbers), np.array(marks), outliers)
 

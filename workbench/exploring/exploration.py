@@ -1,6 +1,7 @@
 """`explore`: a table's columns as the methods see them, summed up."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, on_one_thread
 from workbench.core.progress import Progress, part, silent
+from workbench.core.words import agree
 from workbench.data.columns import Column, Role, computed_column
 from workbench.data.loading import as_table
 from workbench.data.sheet import Sheet
@@ -18,8 +20,14 @@ from workbench.data.table import Table
 from workbench.exploring.correlations import by_similarity, pearson, spearman
 from workbench.exploring.facts import FACTS, facts_of
 from workbench.exploring.gaps import Gaps
-from workbench.exploring.harms import blank_notes, duplicate_notes, rare_notes, shape_notes
-from workbench.steps.reducing import Analysis
+from workbench.exploring.harms import (
+    FEWEST_ROWS,
+    blank_notes,
+    duplicate_notes,
+    rare_notes,
+    shape_notes,
+)
+from workbench.steps.reducing import Analysis, names_behind
 
 MOST_CORRELATED = 1000
 _CORRELATIONS = {"pearson": pearson, "spearman": spearman}
@@ -46,14 +54,12 @@ class Exploration:
     @property
     def measured(self) -> list[Column]:
         """The numeric inputs, or for principal components the columns that they came from."""
-        inputs = self.table.having(Role.INPUT)
-        names = (name for each in inputs for name in each.stands_for or [each.name])
-        columns = self.chosen or self.table.named(dict.fromkeys(names))
+        columns = self.chosen or self.table.named(names_behind(self.table.having(Role.INPUT)))
         return [each for each in columns if each.seen.is_measured]
 
     def summary(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each column."""
-        with on_one_thread(len(self.table) < 10_000):
+        with self._threads():
             facts = in_parallel(
                 lambda each: facts_of(each, self.table.kept), self.columns, progress
             )
@@ -64,9 +70,8 @@ class Exploration:
     def summary_sheet(self, progress: Progress = silent) -> Sheet:
         labels = {name: label for name, (label, _) in FACTS.items()}
         frame = self.summary(progress).rename(columns=labels)
-        return self.sheet(
-            frame.set_axis(pd.Index([each.label for each in self.columns], name="Column"))
-        ).made_by("summary", self)
+        frame.index = pd.Index([each.label for each in self.columns], name="Column")
+        return self.sheet(frame).made_by("summary", self)
 
     def missing(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each pattern of blanks, indexed by the number of rows that have it."""
@@ -81,10 +86,11 @@ class Exploration:
             raise SettingError(
                 f"There is no correlation {method!r}. Choose from: pearson, spearman."
             )
-        if not 2 <= len(columns := self.measured) <= MOST_CORRELATED:
+        columns = self.measured
+        if not 2 <= len(columns) <= MOST_CORRELATED:
             raise WorkbenchError(
                 f"Correlations are found for 2 to {MOST_CORRELATED:,} numeric columns, and there "
-                f"{'is' if len(columns) == 1 else 'are'} {len(columns):,}. Choose others."
+                f"{agree(len(columns), 'is', 'are')} {len(columns):,}. Choose others."
             )
         found = self._correlated(columns, method, progress)
         order = by_similarity(found.to_numpy())
@@ -96,7 +102,7 @@ class Exploration:
     def notes(self, progress: Progress = silent) -> list[Note]:
         """On what in the inputs will harm a clustering."""
         table, inputs = self.table, self.table.having(Role.INPUT)
-        with on_one_thread(len(table) < 10_000):
+        with self._threads():
             notes = [
                 *shape_notes(table, inputs, part(progress, 0, 0.5)),
                 *blank_notes(table, inputs),
@@ -107,7 +113,7 @@ class Exploration:
                     f"Only the first {MOST_CORRELATED:,} inputs were checked for near duplicates."
                 )
                 notes.append(Note("limit", text))
-            if len(measured) > 1 and len(table.kept) >= 10:
+            if len(measured) > 1 and len(table.kept) >= FEWEST_ROWS:
                 correlated = self._correlated(
                     measured[:MOST_CORRELATED], "pearson", part(progress, 0.5, 1)
                 )
@@ -120,9 +126,12 @@ class Exploration:
         columns = [computed_column(str(name), np.asarray(values)) for name, values in named]
         return Sheet(columns, source=self.table.source).summarized()
 
+    def _threads(self) -> AbstractContextManager[None]:
+        return on_one_thread(len(self.table) < 10_000)
+
     def _correlated(self, columns: list[Column], method: str, progress: Progress) -> pd.DataFrame:
         numbers = [in_rows(each.seen.numbers, self.table.kept) for each in columns]
-        with on_one_thread(len(self.table) < 10_000):
+        with self._threads():
             found = _CORRELATIONS[method](numbers, progress)
         names = [each.name for each in columns]
         return pd.DataFrame(found, names, names)

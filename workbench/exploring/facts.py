@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.arrays import Floats, Rows, in_rows, runs_of, sorted_present
 from workbench.core.words import figure, shorten
 from workbench.data.columns import Column, Type, Values
-from workbench.steps.shaping import quantiles_of
+from workbench.evaluation.descriptive import code_counts, moments, quantiles_of
 
 FACTS = {
     "type": ("Type", "How the methods see the column."),
@@ -32,21 +32,23 @@ _COMMONEST = 3
 
 def facts_of(column: Column, rows: Rows) -> dict[str, Any]:
     """An ordered category has the figures of its ranks."""
-    values, facts = column.seen, dict[str, Any]()
+    values, facts, told = column.seen, dict[str, Any](), []
     if values.levels is None or values.order:
         ordered = sorted_present(in_rows(values.numbers, rows))
-        facts = _figures(ordered) if values.is_measured and len(ordered) else {}
+        if values.is_measured and len(ordered):
+            facts = _figures(ordered)
+        elif len(ordered):
+            told.append(f"from {_written(ordered[0], values)} to {_written(ordered[-1], values)}")
     if values.levels is None:
         levels, counts = runs_of(ordered)
         top = _commonest(counts)
         names = [_written(each, values) for each in levels[top]]
     else:
-        top = _commonest(counts := np.bincount(in_rows(values.array, rows) + 1, minlength=1)[1:])
+        counts = code_counts(in_rows(values.array, rows), len(values.levels))
+        top = _commonest(counts)
         names = values.levels.take(top).to_pylist()
     present, pairs = int(counts.sum()), zip(names, counts[top].tolist(), strict=True)
-    told = [f"{shorten(name, 24)} ({times:,})" for name, times in pairs]
-    if values.type is Type.DATE and present:
-        told.insert(0, f"from {_written(ordered[0], values)} to {_written(ordered[-1], values)}")
+    told += [f"{shorten(name, 24)} ({times:,})" for name, times in pairs]
     return facts | {
         "type": "ordered" if values.order else values.type.value,
         "count": present,
@@ -56,24 +58,6 @@ def facts_of(column: Column, rows: Rows) -> dict[str, Any]:
     }
 
 
-def moments(numbers: Floats, with_skew: bool = True) -> tuple[float, float, float]:
-    """The mean, the sample standard deviation, and the skewness as spreadsheets give it (G1)."""
-    rows, low, high = len(numbers), numbers.min(), numbers.max()
-    if low == high:
-        return float(low), 0.0 if rows > 1 else np.nan, np.nan
-    size = max(high, -low)
-    apart = numbers / size
-    apart -= (mean := apart.mean())
-    squares = np.einsum("i,i", apart, apart)
-    deviation = (squares / (rows - 1)) ** 0.5
-    cubes = np.einsum("i,i,i", apart, apart, apart) / deviation**3 if with_skew else np.nan
-    return (
-        float(mean * size),
-        float(deviation * size),
-        float(cubes * rows / (rows - 1) / (rows - 2)) if rows > 2 else np.nan,
-    )
-
-
 def _figures(ordered: Floats) -> dict[str, float]:
     quartiles = quantiles_of(ordered, np.linspace(0, 1, 5)).tolist()
     names = ("mean", "std", "skewness", "min", "q1", "median", "q3", "max")
@@ -81,6 +65,7 @@ def _figures(ordered: Floats) -> dict[str, float]:
 
 
 def _commonest(counts: Rows) -> Rows:
+    """The places of the few largest counts above 1, without sorting what may be millions."""
     repeated = np.flatnonzero(counts > 1)
     left, top = counts[repeated], []
     for _ in range(min(_COMMONEST, len(left))):

@@ -10,7 +10,7 @@ from workbench.core.arrays import Mask, Rows, first_rows, in_rows
 from workbench.core.progress import Progress
 from workbench.data.columns import Column
 
-_COLUMNS_A_CODE = 32
+_COLUMNS_A_CODE = 32  # each adds a bit to a row's code, which is then renumbered to make room
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Gaps:
         for start in range(0, len(names), _COLUMNS_A_CODE):
             progress(start / len(names))
             for name in names[start : start + _COLUMNS_A_CODE]:
-                codes += codes
+                codes <<= 1
                 codes += masks[name]
             codes = pd.factorize(codes)[0]
         counts = np.bincount(codes)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Rows, in_rows, spread_rows
+from workbench.core.arrays import Rows, in_rows, sorted_present, spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, silent
@@ -15,11 +15,12 @@ from workbench.core.words import agree, count, listed, percent
 from workbench.data.columns import Column, Role, Type
 from workbench.data.staging import Step, adding
 from workbench.data.table import Table
-from workbench.exploring.facts import moments
+from workbench.evaluation.descriptive import code_counts, moments, quantiles_of
 from workbench.exploring.gaps import blank_in
 from workbench.steps.filling import Fill
 from workbench.steps.recoding import MergeRare
-from workbench.steps.shaping import Log, MostNormal, log_for, most_normal, quantiles_of
+from workbench.steps.reducing import names_behind
+from workbench.steps.shaping import Log, MostNormal, log_for, most_normal
 from workbench.steps.tails import Winsorize
 
 _STRONG_SKEW, _SKEW_WITHOUT_ENDS = 2, 1
@@ -27,7 +28,9 @@ _STRONG_SKEW, _SKEW_WITHOUT_ENDS = 2, 1
 _FAR, _BEYOND = 6, 2
 _NEAR_DUPLICATE = 0.95
 _MOSTLY_BLANK, _MANY_INCOMPLETE = 0.5, 0.01
-_FEWEST_ROWS, _JUDGED_ROWS = 10, 20_000
+FEWEST_ROWS, _JUDGED_ROWS = 10, 20_000
+_ROWS_IN_AN_END, _WIDEST_END = 2, 10  # at the least; and at the most, in percent
+_SKEW_AFTER_A_LOG = 0.9  # of the skew before, for the log to count as a help
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,21 @@ class _Shape:
 
 
 def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> Iterator[Note]:
-    behind = {name: None for each in columns for name in each.stands_for or [each.name]}
-    columns, reducing = table.named(behind), _reducing_step(table, columns)
+    reducing, columns = _reducing_step(table, columns), table.named(names_behind(columns))
     sample = table.kept[spread_rows(len(table.kept), _JUDGED_ROWS)]
-    shapes = list(
-        filter(None, in_parallel(lambda each: _shape(each, table, sample), columns, progress))
-    )
+    found = in_parallel(lambda each: _shape(each, table, sample), columns, progress)
+    shapes = [each for each in found if each]
     if skewed := [each for each in shapes if each.step is not Winsorize]:
         names = tuple(each.name for each in skewed)
-        logs = all(each.step is Log for each in skewed)
+        if all(each.step is Log for each in skewed):
+            remedy = adding("Take logs", Log(names), reducing)
+        else:
+            remedy = adding("Make most normal", MostNormal(names), reducing)
         yield Note(
             "skew",
             f"{listed(names)} {agree(len(names), 'is', 'are')} strongly skewed, so a few "
             "large values will decide the clusters.",
-            adding("Take logs", Log(names), reducing)
-            if logs
-            else adding("Make most normal", MostNormal(names), reducing),
+            remedy,
         )
     if far := [each for each in shapes if each.step is Winsorize]:
         names, tail = tuple(each.name for each in far), max(each.tail for each in far)
@@ -96,11 +98,13 @@ def duplicate_notes(correlations: pd.DataFrame) -> Iterator[Note]:
 def rare_notes(table: Table, columns: Sequence[Column]) -> Iterator[Note]:
     rare: dict[str, int] = {}
     for column in columns:
-        if column.seen.type is Type.CATEGORICAL and not column.seen.order:
-            counts = np.bincount(in_rows(column.seen.array, table.training) + 1)[1:]
+        values = column.seen
+        if values.type is Type.CATEGORICAL and values.levels is not None and not values.order:
+            counts = code_counts(in_rows(values.array, table.training), len(values.levels))
             counts = counts[counts > 0]
             number = int(np.count_nonzero(counts < MergeRare.below * counts.sum()))
-            rare |= {column.name: number} if 1 < number < len(counts) else {}
+            if 1 < number < len(counts):
+                rare[column.name] = number
     if rare:
         told = listed(f"{number:,} in {name}" for name, number in rare.items())
         text = (
@@ -132,11 +136,9 @@ def blank_notes(table: Table, columns: Sequence[Column]) -> Iterator[Note]:
             f"{count(incomplete, 'row')} ({percent(incomplete / len(table.kept))}) with a blank "
             f"would get no cluster from a method that uses those columns: {told}."
         )
-        sources = (source for name in names for source in table.by_name[name].stands_for or [name])
-        fill = Fill(tuple(dict.fromkeys(sources)))
-        yield Note(
-            "blanks", text, adding("Fill them", fill, _reducing_step(table, table.named(names)))
-        )
+        gappy = table.named(names)
+        remedy = adding("Fill them", Fill(names_behind(gappy)), _reducing_step(table, gappy))
+        yield Note("blanks", text, remedy)
 
 
 def _reducing_step(table: Table, columns: Sequence[Column]) -> Step | None:
@@ -149,20 +151,16 @@ def _shape(column: Column, table: Table, sample: Rows) -> _Shape | None:
     """Judged on a sample, together with the column's own extremes."""
     if column.seen.type is not Type.NUMERIC:
         return None
-    numbers = column.seen.array[sample]
-    ordered = np.sort(numbers[~np.isnan(numbers)])
-    if len(ordered) < _FEWEST_ROWS or np.count_nonzero(np.diff(ordered)) < 2:
+    ordered = sorted_present(column.seen.array[sample])
+    if len(ordered) < FEWEST_ROWS or np.count_nonzero(np.diff(ordered)) < 2:
         return None
-    tail = min(math.ceil(200 / len(ordered)), 10)
+    tail = min(math.ceil(100 * _ROWS_IN_AN_END / len(ordered)), _WIDEST_END)
     low, median, high = quantiles_of(ordered, [tail / 100, 0.5, 1 - tail / 100])
     _, deviation, inner_skew = moments(np.clip(ordered, low, high))
-    skew = moments(ordered)[2]
-    if (
-        abs(skew) > _STRONG_SKEW
-        and inner_skew * np.sign(skew) > _SKEW_WITHOUT_ENDS
-        and column.label == column.name
-    ):
-        if abs(moments(log_for(ordered).of(ordered))[2]) < 0.9 * skew:
+    skew = moments(ordered).skew
+    is_skewed = abs(skew) > _STRONG_SKEW and inner_skew * np.sign(skew) > _SKEW_WITHOUT_ENDS
+    if is_skewed and column.label == column.name:
+        if abs(moments(log_for(ordered).of(ordered)).skew) < _SKEW_AFTER_A_LOG * skew:
             return _Shape(column.name, Log, tail)
         if most_normal(ordered).power != 1:
             return _Shape(column.name, MostNormal, tail)

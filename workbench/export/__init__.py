@@ -1,1 +1,1 @@
-"""Models in other languages: SQL and PMML."""
+"""Results in other languages: SQL, PMML, a Python script and a command line."""

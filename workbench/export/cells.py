@@ -1,9 +1,9 @@
 """A row's values as terms: how each kind is read from a column, and counts as another."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 
 import pyarrow as pa
 
@@ -11,9 +11,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.data.columns import Type
 from workbench.data.habits import Habits
 from workbench.data.spellings import places_among
-from workbench.export.terms import Program, Term, call, case, constant, only_if
+from workbench.export.terms import Program, Term, call, case, only_if
 
-_EPOCH = date(1970, 1, 1)
+_LARGEST = 1.7e308  # not every engine has an infinity to compare with
 
 
 class Inexpressible(WorkbenchError):
@@ -42,11 +42,9 @@ class Cell:
 
 def places(text: Term, levels: Sequence[str], first: int, otherwise: float | None = None) -> Term:
     found = [(call("=", text, level), float(place)) for place, level in enumerate(levels, first)]
-    return case([*found, *[(call("filled", text), otherwise)] * (otherwise is not None)])
-
-
-def day_number(day: str) -> float:
-    return float((date.fromisoformat(day) - _EPOCH).days)
+    if otherwise is not None:
+        found.append((call("filled", text), otherwise))
+    return case(found)
 
 
 def read(
@@ -69,26 +67,28 @@ def read(
 
 def spellings(text: str) -> list[str]:
     """An engine may write a whole number as 1.0, and true as 1."""
-    others = {"true": "1", "false": "0"}.get(text) or text.lstrip("-").isdecimal() * f"{text}.0"
-    return [text, others] if others else [text]
+    if text in ("true", "false"):
+        return [text, "1" if text == "true" else "0"]
+    return [text, f"{text}.0"] if text.lstrip("-").isdecimal() else [text]
 
 
 def respelled(program: Program, text: Term, known: Sequence[str]) -> Term:
     """In the known spelling, where it differs in case or spacing, or as 1.0 does from 1."""
     if not known:
         return text
-    guesses = {
-        guess: None
-        for level in known
-        for plain in [level.lower().replace(" ", "").removesuffix(".")]
-        for guess in (plain, f"{plain}.", f"{plain}.0", plain.removesuffix(".0"))
-    } | dict.fromkeys(["true", "false", "1", "0"])
+    plains = (level.lower().replace(" ", "").removesuffix(".") for level in known)
+    variants = (
+        variant
+        for plain in plains
+        for variant in (plain, f"{plain}.", f"{plain}.0", plain.removesuffix(".0"))
+    )
+    guesses = list(dict.fromkeys([*variants, "true", "false", "1", "0"]))
     alike: dict[str, list[str]] = {}
-    for guess, place in zip(guesses, places_among(pa.array(list(guesses)), known), strict=True):
+    for guess, place in zip(guesses, places_among(pa.array(guesses), known), strict=True):
         if place.is_valid:
             alike.setdefault(known[place.as_py()], []).append(guess)
     key = program.let(call("unspaced", call("lower", text)), "read")
-    branches = [(call("in", key, *guesses), level) for level, guesses in alike.items()]
+    branches = [(call("in", key, *own), level) for level, own in alike.items()]
     return program.let(case([(call("in", text, *known), text), *branches], text), "read")
 
 
@@ -98,11 +98,7 @@ def flag(condition: Term) -> Term:
 
 def finite(program: Program, term: Term) -> Term:
     named = program.let(term)
-    return only_if(call("abs", named) < 1.7e308, named)
-
-
-def blank() -> Term:
-    return constant(None)
+    return only_if(call("abs", named) < _LARGEST, named)
 
 
 def _as_numbers(habits: Habits) -> list[float]:
@@ -110,4 +106,4 @@ def _as_numbers(habits: Habits) -> list[float]:
     for code in habits.missing_codes:
         with suppress(ValueError):
             numbers.append(float(code.replace(habits.decimal, ".")))
-    return [number for number in numbers if abs(number) < float("inf")]
+    return [number for number in numbers if math.isfinite(number)]

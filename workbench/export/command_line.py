@@ -17,20 +17,13 @@ from workbench.results.steps_file import step_document
 
 def command_line(result: Scorer) -> str:
     """For a POSIX shell."""
-    if (table := result.fitted_table) is None:
+    table = result.fitted_table
+    if table is None:
         raise WorkbenchError("A model from a file is used with: workbench score MODEL FILE")
     first = table.history[0]
     place = first.source.address.shown if first.source.address else first.source.path
     if isinstance(result, Clustering):
-        if result.refitted:
-            raise WorkbenchError("Save the old model, and then run: workbench refit MODEL FILE")
-        if getattr(result.fitter, "start", None) is not None:
-            raise WorkbenchError("Save the tree's model, and give it to cluster as --start MODEL.")
-        pairs = enumerate(zip(result.naming, result.suggested_names, strict=True), 1)
-        command, values = "cluster", {"method": result.method.lower()}
-        values |= cast(Settings, result.fitter).changed("clusters")
-        own: dict[str, Any] = {"name": {n: name for n, (name, usual) in pairs if name != usual}}
-        own = values | own | {"out": "scored.csv"}
+        command, own = "cluster", _cluster_options(result) | {"out": "scored.csv"}
     else:
         command, own = "associate", Associate.differing(result.settings) | {"out": "rules.csv"}
     if place is None:
@@ -50,6 +43,19 @@ def command_line(result: Scorer) -> str:
         steps = [step_document(step, None, brief=True) for step in table.steps]
         keywords["steps"] = json.dumps(steps, ensure_ascii=False)
     return shlex.join(["workbench", command, str(place), *_words(keywords | own)])
+
+
+def _cluster_options(result: Clustering) -> dict[str, Any]:
+    if result.refitted:
+        raise WorkbenchError("Save the old model, and then run: workbench refit MODEL FILE")
+    if getattr(result.fitter, "start", None) is not None:
+        raise WorkbenchError("Save the tree's model, and give it to cluster as --start MODEL.")
+    pairs = enumerate(zip(result.naming, result.suggested_names, strict=True), 1)
+    return {
+        "method": result.method.lower(),
+        **cast(Settings, result.fitter).changed("clusters"),
+        "name": {number: name for number, (name, usual) in pairs if name != usual},
+    }
 
 
 def _words(values: Mapping[str, Any]) -> Iterator[str]:

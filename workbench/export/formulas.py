@@ -3,24 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from unicodedata import normalize
 
 from workbench.data.columns import Type
-from workbench.export.cells import (
-    Cell,
-    Inexpressible,
-    blank,
-    day_number,
-    finite,
-    flag,
-    places,
-    spellings,
-)
+from workbench.export.cells import Cell, Inexpressible, finite, flag, places, spellings
 from workbench.export.terms import Program, Term, call, case, chained, constant, only_if, total
-from workbench.steps.language import Token
+from workbench.steps.days import day_number
+from workbench.steps.functions import NUDGE, ROUNDING
+from workbench.steps.language import COMPARISONS, Token
+from workbench.steps.operands import TRUTH_WORDS
 
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
-_TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_LOWEST_EXPONENT, _HIGHEST_EXPONENT = -700.0, 709.78  # beyond them, some engines stop with an error
 
 
 def formula_cell(program: Program, tokens: Sequence[Token], row: Mapping[str, Cell]) -> Cell:
@@ -31,10 +23,10 @@ def formula_cell(program: Program, tokens: Sequence[Token], row: Mapping[str, Ce
         elif token.kind == "number":
             stack.append(Cell(Type.NUMERIC, constant(float(token.text))))
         elif token.kind == "text":
-            text = normalize("NFC", token.text.strip())
+            text = token.as_cell
             stack.append(Cell(Type.TEXT, constant(text or None), literal=text))
         else:
-            operands = [stack.pop() for _ in range(token.arguments)][::-1]
+            operands = token.popped_from(stack)
             stack.append(replace(_Calls(program).of(token.text, operands), is_worked_out=True))
     return stack[0]
 
@@ -61,18 +53,18 @@ class _Calls:
         if not cell.is_text:
             return cell.term
         if cell.literal == "":
-            return blank()
+            return constant(None)
         if cell.order and not all(map(_is_a_number, cell.order)):
             return self.let(cell.ranks)
         word = self.let(call("lower", cell.term))
-        words = [(call("=", word, each), number) for each, number in _TRUTH_WORDS.items()]
+        words = [(call("=", word, each), number) for each, number in TRUTH_WORDS.items()]
         return self.let(case(words, self.let(call("parsed", word))))
 
     def _as_number(self, name: str, cells: list[Cell]) -> Term:
-        first = cells[0] if cells else None
-        if first is None:
+        if name in ("true", "false"):
             return constant(float(name == "true"))
-        if name in _COMPARISONS:
+        first = cells[0]
+        if name in COMPARISONS:
             return flag(self._comparison(name, *cells))
         if name == "in":
             return flag(chained("or", [self._comparison("=", first, each) for each in cells[1:]]))
@@ -112,7 +104,9 @@ class _Calls:
             "sqrt": lambda: call("sqrt", only_if(x >= 0.0, x)),
             "log": lambda: call("ln", only_if(x > 0.0, x)),
             "log10": lambda: call("log10", only_if(x > 0.0, x)),
-            "exp": lambda: call("exp", case([(x < -700.0, -700.0), (x < 709.78, x)])),
+            "exp": lambda: call(
+                "exp", case([(x < _LOWEST_EXPONENT, _LOWEST_EXPONENT), (x < _HIGHEST_EXPONENT, x)])
+            ),
             "round": partial(self._round, x, y),
         }
         if name not in ways:
@@ -125,7 +119,7 @@ class _Calls:
         else:
             whole = case([(digits < 0.0, call("ceil", digits))], call("floor", digits))
             scale = self.let(call("power", 10.0, whole))
-        size = call("floor", call("abs", number) * scale * (1 + 2**-52) + 0.5)
+        size = call("floor", call("abs", number) * scale * NUDGE + 0.5)
         return size / scale * case([(number < 0.0, -1.0)], 1.0)
 
     def _comparison(self, mark: str, left: Cell, right: Cell) -> Term:
@@ -135,7 +129,8 @@ class _Calls:
             return call("blank" if mark == "=" else "filled", self.let(other.term))
         if Type.DATE in (left.type, right.type):
             sides = [self._days(each) for each in cells]
-            sides = [call("floor", e) for e in sides] if left.is_text or right.is_text else sides
+            if left.is_text or right.is_text:
+                sides = [call("floor", each) for each in sides]
         elif not (left.is_text and right.is_text):
             sides = [self.number(each) for each in cells]
         elif is_equality and (word := left.literal or right.literal):
@@ -150,12 +145,12 @@ class _Calls:
             sides = [self.number(each) for each in cells]
         first, second = map(self.let, sides)
         if left.is_worked_out or right.is_worked_out:
-            is_rounding = call("abs", first / 2.0 - second / 2.0) <= call("abs", second) * 5e-16
+            is_rounding = call("abs", first / 2.0 - second / 2.0) <= call("abs", second) * ROUNDING
             first = self.let(case([(is_rounding, second)], first))
         return call(mark, first, second)
 
     def _choice(self, name: str, cells: list[Cell]) -> Cell:
-        choices = cells[name == "if" :]
+        choices = cells[1:] if name == "if" else cells
         filled = [each for each in choices if each.literal != ""]
         if any(each.type is Type.DATE for each in filled):
             kind, values = Type.DATE, [self._days(each) for each in choices]
@@ -184,16 +179,19 @@ class _Calls:
         def whole(term: Term) -> Term:
             return self.let(call("floor", term))
 
-        day = whole(days := self.let(days))
+        days = self.let(days)
+        day = whole(days)
         if name == "hour":
             return call("floor", (days - day) * 24.0 + 1e-7)
         if name == "weekday":
             return day + 4.0 - call("floor", (day + 3.0) / 7.0) * 7.0
+        # An era is 400 years of 146,097 days, and the first began 719,468 days before 1970.
         era = whole((day + 719_468.0) / 146_097.0)
         in_era = self.let(day + 719_468.0 - era * 146_097.0)
         leaps = whole(in_era / 1460.0) - whole(in_era / 36_524.0) + whole(in_era / 146_096.0)
         year = whole((in_era - leaps) / 365.0)
         in_year = self.let(in_era - (year * 365.0 + whole(year / 4.0) - whole(year / 100.0)))
+        # From March, every five months have 153 days.
         month = whole((in_year * 5.0 + 2.0) / 153.0)
         late = flag(month >= 10.0)
         return {
@@ -204,4 +202,4 @@ class _Calls:
 
 
 def _is_a_number(text: str) -> bool:
-    return text.lower() in _TRUTH_WORDS or text.lstrip("-").replace(".", "", 1).isdecimal()
+    return text.lower() in TRUTH_WORDS or text.lstrip("-").replace(".", "", 1).isdecimal()

@@ -24,8 +24,5 @@ def load_keywords(first: Table, made: Iterable[Column] = ()) -> dict[str, Any]:
     names["order"] = {name: each.order for name, each in marks.items() if each.order}
     names["weights"] = {name: each.weight for name, each in marks.items() if each.weight != 1}
     partition = first.partition.changed() if first.partition.partition else {}
-    return (
-        first.source.reading.changed()
-        | {key: each for key, each in names.items() if each}
-        | partition
-    )
+    given = {key: each for key, each in names.items() if each}
+    return first.source.reading.changed() | given | partition

@@ -54,7 +54,10 @@ def to_pmml(model: Scorer) -> str:
 def write_pmml(model: Scorer, path: PathLike) -> list[Note]:
     model.protect_inputs(path)
     write_whole(path, to_pmml(model).encode())
-    return caveats(model) if isinstance(model, Model) else _rule_caveats(model)  # type: ignore[arg-type]
+    if isinstance(model, Model):
+        return caveats(model)
+    assert isinstance(model, Rules)
+    return _rule_caveats(model)
 
 
 def _add(parent: Element, tag: str, text: object = None, **attributes: object) -> Element:
@@ -64,7 +67,8 @@ def _add(parent: Element, tag: str, text: object = None, **attributes: object) -
 
 
 def _checked(value: object) -> str:
-    if _NOT_XML.search(text := str(value)):
+    text = str(value)
+    if _NOT_XML.search(text):
         raise Inexpressible(f"The control character in {quoted(text)}")
     return text
 
@@ -127,21 +131,27 @@ def _typed(kind: str) -> dict[str, str]:
     return {"optype": "categorical" if kind == "string" else "continuous", "dataType": kind}
 
 
+def _add_constant(parent: Element, value: float | str | None) -> None:
+    if value is None:
+        _add(parent, "Constant", missing="true")
+    elif isinstance(value, str) and re.search(r"[]&<>\r\n\t]", value):
+        # pypmml cuts an element's text at these marks, but reads an attribute whole.
+        _add_constant(_add(parent, "Apply", function="trimBlanks", mapMissingTo=value), None)
+    else:
+        _add(parent, "Constant", value, dataType="string" if is_text(value) else "double")
+
+
 def _add_term(parent: Element, part: Part) -> None:
-    def apply(function: str, *parts: Part) -> Element:
+    def apply(function: str, *parts: Part) -> None:
         made = _add(parent, "Apply", function=function)
         for each in parts:
             _add_term(made, each)
-        return made
 
-    if part is None:
-        _add(parent, "Constant", missing="true")
-    elif isinstance(part, str) and re.search(r"[]&<>\r\n\t]", part):
-        # pypmml cuts an element's text at these marks, but reads an attribute whole.
-        apply("trimBlanks", None).set("mapMissingTo", _checked(part))
-    elif not isinstance(part, Term):
-        _add(parent, "Constant", part, dataType="string" if is_text(part) else "double")
-    elif (op := part.op) == "constant":
+    if not isinstance(part, Term):
+        _add_constant(parent, part)
+        return
+    op = part.op
+    if op == "constant":
         _add_term(parent, part.parts[0])
     elif op in ("named", "named text", "number"):
         _add(parent, "FieldRef", field=part.parts[0])
@@ -187,10 +197,10 @@ def _holds(test: Part, negated: bool = False) -> Term:
         op = {"and": "or", "or": "and"}[test.op] if negated else test.op
         return call(op, *(_holds(each, negated) for each in test.parts))
     plain = call("not", test) if negated else test
+    if test.op in ("blank", "filled"):
+        return plain
     known = [call("filled", each) for each in test.parts if isinstance(each, Term)]
-    return (
-        plain if test.op in ("blank", "filled") else call("guarded", chained("and", known), plain)
-    )
+    return call("guarded", chained("and", known), plain)
 
 
 def _add_rules(root: Element, rules: Rules) -> None:
@@ -221,14 +231,7 @@ def _add_rules(root: Element, rules: Rules) -> None:
         ("recommend_1", "consequent", "string"),
         ("recommend_1_confidence", "confidence", "double"),
     ):
-        _add(
-            output,
-            "OutputField",
-            name=name,
-            feature=feature,
-            **how,
-            **_typed(kind),
-        )
+        _add(output, "OutputField", name=name, feature=feature, **how, **_typed(kind))
     ids = {name: number for number, name in enumerate(rules.sets.names.to_pylist(), 1)}
     for name, number in ids.items():
         # Or a reader would take what stands before the = for the name of a field.

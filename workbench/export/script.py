@@ -32,7 +32,9 @@ from workbench.results.sweep import Sweep
 from workbench.steps.joining import Join
 from workbench.steps.keeping import Keep
 
-_WIDTH = 92
+_WIDTH = 80  # of what stands in brackets, which leaves room for a variable's name
+_SHORT_ITEM = 24  # a list of items shorter than this has several on a line
+_POSITIONAL = ("columns", "name", "formula", "by")
 _IMPORTS = {"StringIO(": "from io import StringIO\n", "pd.DataFrame(": "import pandas as pd\n"}
 
 
@@ -63,7 +65,7 @@ class Log:
         writer.add(writer.code(call) if isinstance(call, Call) else f"# {call} {_text(str(path))}")
         # What was read from that file before is no longer what it holds.
         pairs = zip(writer.log.lines, writer.log.variables, strict=True)
-        kept = (name * (_text(str(path)) not in line) for line, name in pairs)
+        kept = ("" if _text(str(path)) in line else name for line, name in pairs)
         return replace(writer.log, variables=tuple(kept))
 
 
@@ -88,9 +90,10 @@ class _Writer:
             return self._step(value)
         if isinstance(value, Exploration):
             names = [each.name for each in value.chosen]
-            original = {"original": True} if value.prepared else {}
+            original = {} if value.prepared is None else {"original": True}
             table = value.table if value.prepared is None else value.prepared
-            return self._call("wb.explore", table, *[names] * bool(names), **original)
+            arguments = [table, names] if names else [table]
+            return self._call("wb.explore", *arguments, **original)
         if isinstance(value, Mapping):
             items = (f"{self.code(key)}: {self.code(each)}" for key, each in value.items())
             return _bracketed("{", list(items), "}")
@@ -137,11 +140,8 @@ class _Writer:
         if result.refitted:
             return self._call("wb.refit", *result.refitted)
         for sweep in self.sweeps:
-            if (
-                (own := sweep.models.get(result.k))
-                and own.codes is result.codes
-                and own.data is result.data
-            ):
+            own = sweep.models.get(result.k)
+            if own and own.codes is result.codes and own.data is result.data:
                 return f"{self.code(sweep)}.model({result.k})"
         method = result.growth.method if isinstance(result, Hierarchy) else result.fitter
         fit = f"{self._method(method)}.fit({self.code(result.data)})"
@@ -150,21 +150,21 @@ class _Writer:
         return fit
 
     def _method(self, method: object) -> str:
-        start = getattr(method, "start", None)
-        values = cast(Settings, method).changed("clusters", *["seed"] * (start is None))
-        return self._call(
-            f"wb.{type(method).__name__}", **values, **({"start": start} if start else {})
-        )
+        settings, start = cast(Settings, method), getattr(method, "start", None)
+        if start is None:
+            values = settings.changed("clusters", "seed")
+        else:
+            values = settings.changed("clusters") | {"start": start}
+        return self._call(f"wb.{type(method).__name__}", **values)
 
     def _table(self, table: Table) -> str:
         if table.stage is None:
             return self._load(table)
         history = table.history
-        marked = [
-            0,
-            *(place for place, each in enumerate(history[:-1]) if place and Entry.of(each).marks),
-        ]
-        code = self._call(f"{self.code(history[marked[-1]])}.transform", *table.steps[marked[-1] :])
+        # One call takes all the steps since a role or a type was last set.
+        marked = (place for place, each in enumerate(history[1:-1], 1) if Entry.of(each).marks)
+        start = max(marked, default=0)
+        code = self._call(f"{self.code(history[start])}.transform", *table.steps[start:])
         for edit, changes in edits_for(Entry.of(table).marks).items():
             code += self._call(f".{edit}", changes)
         return code
@@ -185,15 +185,17 @@ class _Writer:
     def _step(self, step: Step) -> str:
         if isinstance(step, Keep):
             return self._call("wb.Keep.numbered", np.flatnonzero(step.rows), among=step.among)
-        values, first = step.changed(), list[object]()
+        function, values, first = f"wb.{type(step).__name__}", step.changed(), []
         if isinstance(step, Join | ClustersOf):
-            first = [step.other if isinstance(step, Join) else step.model]
-        for name in () if first else step.options():
-            if name not in values or name not in ("columns", "name", "formula", "by"):
+            return self._call(
+                function, step.other if isinstance(step, Join) else step.model, **values
+            )
+        for name in step.options():
+            if name not in values or name not in _POSITIONAL:
                 break
             value = values.pop(name)
             first.append(value[0] if isinstance(value, tuple) and len(value) == 1 else value)
-        return self._call(f"wb.{type(step).__name__}", *first, **values)
+        return self._call(function, *first, **values)
 
 
 @dataclass(frozen=True)
@@ -222,14 +224,14 @@ def _text(text: str) -> str:
 
 def _bracketed(opening: str, items: list[str], closing: str) -> str:
     line = f"{opening}{', '.join(items)}{closing}"
-    if len(items) < 2 or (
-        len(line.rpartition("\n")[2]) <= _WIDTH - 12 and "\n" not in "".join(items)
-    ):
+    fits = len(line.rpartition("\n")[2]) <= _WIDTH and "\n" not in "".join(items)
+    if fits or len(items) < 2:
         return line
-    if max(map(len, items)) < 24 and not opening.endswith("("):
+    if max(map(len, items)) < _SHORT_ITEM and not opening.endswith("("):
         lines = [""]
         for item in items:
-            lines += [""] * (len(lines[-1]) + len(item) > _WIDTH - 12)
+            if len(lines[-1]) + len(item) > _WIDTH:
+                lines.append("")
             lines[-1] += f"{item}, "
         items = [each.removesuffix(", ") for each in lines]
     inside = "".join(f"\n{item}," for item in items).replace("\n", "\n    ")

@@ -77,19 +77,15 @@ def to_sql(
         named = program.needed_for(number)
         if len(named) > _MOST_VALUES:
             raise Inexpressible(f"A model that needs over {_MOST_VALUES:,} values a row")
-        query = _Query(target, target.column or _unused_name(model)).of(
-            named, program.depths, number
-        )
+        score_column = target.column or _unused_name(model)
+        query = _Query(target, score_column).of(named, program.depths, number)
         text = query.sql(target.dialect, copy=False, pretty=True, max_text_width=200)
     except RecursionError:
         raise WorkbenchError("A formula is nested too deeply for SQL. Split it in two.") from None
     except Inexpressible as error:
         raise WorkbenchError(f"{error} can't be written as SQL. Use the model's file.") from None
-    # A line break in a name must not end the comment.
     remarks = [f"{model.title}, from Mining Workbench", *model.captions, *map(str, caveats(model))]
-    return (
-        "".join(f"-- {' '.join(each.split()).rstrip(chr(92))}\n" for each in remarks) + text + "\n"
-    )
+    return "\n".join([*map(_comment, remarks), text, ""])
 
 
 def write_sql(
@@ -102,6 +98,11 @@ def write_sql(
     model.protect_inputs(path)
     write_whole(path, to_sql(model, dialect, table, column).encode())
     return caveats(model) if isinstance(model, Model) else []
+
+
+def _comment(text: str) -> str:
+    """A line break in a name must not end it, nor a backslash carry it on to the next line."""
+    return "-- " + " ".join(text.split()).rstrip("\\")
 
 
 def _unused_name(model: Model) -> str:
@@ -131,7 +132,8 @@ class _Query:
             if apart:
                 # Or the planner would paste each value's formula wherever that is used.
                 layer = layer.offset(0, copy=False)
-                layer = layer.limit(-1, copy=False) if self.dialect == "sqlite" else layer
+                if self.dialect == "sqlite":  # which takes no offset without a limit
+                    layer = layer.limit(-1, copy=False)
             scoring = scoring.with_(f"step_{depth}", layer, copy=False)
             before = exp.table_(f"step_{depth}", alias=None if apart else "t")
         score = exp.cast(self._written(number), "INT", copy=False)
@@ -158,22 +160,28 @@ class _Query:
             left, right = parts
             chains = type(left) is _BINARY[op] and op in ("+", "and", "or")
             made = _BINARY[op](this=left if chains else _closed(left), expression=_closed(right))
-            made.set("typed", True) if op == "/" else None
+            if op == "/":  # or sqlglot would add a cast to every division
+                made.set("typed", True)
             return made
         if op == "case":
-            ifs = [exp.If(this=a, true=b) for a, b in zip(parts[:-1:2], parts[1::2], strict=True)]
-            made_case = exp.Case(ifs=ifs, default=None if part.parts[-1] is None else parts[-1])
-            is_constant = any(isinstance(each, float) for each in part.parts) and not any(
-                isinstance(each, Term) for each in (*part.parts[1::2], part.parts[-1])
-            )
-            # PostgreSQL would go on in decimals.
-            is_decimal = is_constant and self.dialect == "postgres"
-            return exp.cast(made_case, "DOUBLE", copy=False) if is_decimal else made_case
+            return self._case(part, parts)
         if op == "in":
             return exp.In(this=_closed(parts[0]), expressions=parts[1:])
         if kind := {"coalesce": exp.Coalesce, "min": exp.Least, "max": exp.Greatest}.get(op):
             return kind(this=parts[0], expressions=parts[1:])
-        return self._form(op, *(map(_closed, parts) if op in ("not", "blank", "filled") else parts))
+        if op in ("not", "blank", "filled"):
+            return self._form(op, _closed(parts[0]))
+        return self._form(op, *parts)
+
+    def _case(self, term: Term, parts: list[exp.Expr]) -> exp.Expr:
+        ifs = [exp.If(this=a, true=b) for a, b in zip(parts[:-1:2], parts[1::2], strict=True)]
+        made = exp.Case(ifs=ifs, default=None if term.parts[-1] is None else parts[-1])
+        values = [each for each in (*term.parts[1::2], term.parts[-1]) if each is not None]
+        are_numbers = values and all(isinstance(each, int | float) for each in values)
+        # PostgreSQL would go on in decimals.
+        if are_numbers and self.dialect == "postgres":
+            return exp.cast(made, "DOUBLE", copy=False)
+        return made
 
     def _form(self, op: str, *parts: exp.Expr) -> exp.Expr:
         form, given = _parsed(self.dialect, op).copy(), dict(zip("ab", parts, strict=False))
@@ -184,12 +192,9 @@ class _Query:
 
 @cache
 def _parsed(dialect: str, op: str) -> exp.Expr:
-    own = _OWN_FORMS.get((dialect, op))
-    text = own or _FORMS[op]
-    return sqlglot.parse_one(
-        text if own else text.replace(":a", "$a").replace(":b", "$b"),
-        dialect=dialect if own else "duckdb",
-    )
+    if own := _OWN_FORMS.get((dialect, op)):
+        return sqlglot.parse_one(own, dialect=dialect)
+    return sqlglot.parse_one(_FORMS[op].replace(":a", "$a").replace(":b", "$b"), dialect="duckdb")
 
 
 def _closed(written: exp.Expr) -> exp.Expr:
@@ -198,8 +203,10 @@ def _closed(written: exp.Expr) -> exp.Expr:
 
 
 def _literal(value: float | str | None) -> exp.Expr:
-    if value is None or isinstance(value, str):
-        return exp.Null() if value is None else exp.Literal.string(value)
+    if value is None:
+        return exp.Null()
+    if isinstance(value, str):
+        return exp.Literal.string(value)
     # With an exponent, a number is a double and not a decimal.
     digits = repr(abs(float(value))).removesuffix(".0")
     number = exp.Literal(this=digits if "e" in digits else f"{digits}e0", is_string=False)

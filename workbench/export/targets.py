@@ -25,7 +25,6 @@ class Target(Settings):
         parse=filled_in,
         legal="Name the table to score.",
     )
-
     column: str | None = option(
         None,
         "Column",

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
+from workbench.core.arrays import Floats
+
 _CHAIN = 40  # engines limit how deep an expression nests
 
 
@@ -78,6 +80,11 @@ def chained(op: str, terms: Sequence[Term]) -> Term:
 
 def total(terms: Iterable[Term]) -> Term:
     return chained("+", list(terms))
+
+
+def weighted(terms: Sequence[Term], weights: Floats) -> Term:
+    # A term with a weight of 0 stays, since a blank in it makes the sum blank.
+    return total(term * weight for term, weight in zip(terms, weights.tolist(), strict=True))
 
 
 def is_text(part: Part) -> bool:

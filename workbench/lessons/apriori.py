@@ -60,11 +60,11 @@ class Shop:
     def of(cls, text: str, support: float, confidence: float) -> "Shop":
         """One basket a line, with commas between its items."""
         spelled: dict[str, str] = {}
-        contents = [
-            tuple(dict.fromkeys(spelled.setdefault(item.casefold(), item) for item in items))
-            for line in text.splitlines()
-            if (items := list(filter(None, map(str.strip, line.split(",")))))
-        ]
+        contents = []
+        for line in text.splitlines():
+            typed = filter(None, map(str.strip, line.split(",")))
+            if items := dict.fromkeys(spelled.setdefault(each.casefold(), each) for each in typed):
+                contents.append(items)
         if not 0 < len(contents) <= MOST_BASKETS or len(spelled) > MOST_ITEMS:
             raise WorkbenchError(
                 f"Write 1 to {MOST_BASKETS} baskets, one a line, with up to {MOST_ITEMS} different "
@@ -72,8 +72,14 @@ class Shop:
             )
         rows = [(number, item) for number, items in enumerate(contents) for item in items]
         table = load(pd.DataFrame(rows, columns=["basket", "item"]), categorical="item")
-        how = {"baskets": "long", "basket": ("basket",), "item": "item", "quantity": ""}
-        rules = Associate(support=support, confidence=confidence, **how).fit(table)  # type: ignore[arg-type]
+        rules = Associate(
+            support=support,
+            confidence=confidence,
+            baskets="long",
+            basket=("basket",),
+            item="item",
+            quantity="",
+        ).fit(table)
         assert rules.read
         held = rules.read.baskets
         return cls(
@@ -85,9 +91,8 @@ class Shop:
         return sorted(self.baskets.codes, key=str.casefold)
 
     def holding(self, items: Items) -> Mask:
-        return np.asarray(
-            self.baskets.holding([self.baskets.codes[e] for e in items]) == len(items)
-        )
+        codes = [self.baskets.codes[item] for item in items]
+        return np.asarray(self.baskets.holding(codes) == len(items))
 
     def sides(self, rule: int) -> tuple[Items, Items]:
         left, right = (
@@ -101,17 +106,12 @@ class Shop:
     @property
     def first_rule(self) -> int:
         """The longest of the most confident, since it shows the most."""
-        confidence = self.rules.measure("confidence")
-        return max(
-            range(len(self.rules)),
-            default=-1,
-            key=lambda rule: (
-                confidence[rule],
-                len(self.sides(rule)[0]),
-                self.rules.measure("lift")[rule],
-                self.caption(rule),
-            ),
-        )
+        confidences, lifts = self.rules.measure("confidence"), self.rules.measure("lift")
+
+        def merit(rule: int) -> tuple[float, int, float, str]:
+            return confidences[rule], len(self.sides(rule)[0]), lifts[rule], self.caption(rule)
+
+        return max(range(len(self.rules)), key=merit, default=-1)
 
     def frames(self, rule: int) -> list[Frame]:
         frames = list(self._levels())
@@ -128,7 +128,8 @@ class Shop:
         frames.append(Frame("Rules", text, lines))
         weak = max(np.flatnonzero(lifts < 1).tolist(), key=confidences.__getitem__, default=-1)
         for each in dict.fromkeys([rule, weak]):
-            frames += self._measures(each) if 0 <= each < len(self.rules) else ()
+            if 0 <= each < len(self.rules):
+                frames += self._measures(each)
         return frames
 
     def _levels(self) -> Iterator[Frame]:
@@ -144,27 +145,7 @@ class Shop:
             size = len(candidates[0])
             counts = {each: int(self.holding(each).sum()) for each in candidates}
             kept = [each for each in candidates if counts[each] >= least]
-            lines = [
-                Line(
-                    ", ".join(each),
-                    f"{counts[each]}/{total}",
-                    "frequent" if each in kept else "too rare",
-                    each in kept,
-                )
-                for each in candidates
-            ]
-            found = f"{len(kept) or 'None'} {agree(len(kept) or 1, 'is', 'are')}"
-            text = (
-                f"The baskets are counted for {count(len(candidates), 'candidate')}. {found} in at "
-                f"least {least}, and so frequent."
-            )
-            yield Frame(
-                f"Level {size}: count",
-                f"{text} No larger set that holds a rare one can be frequent."
-                if len(kept) < len(candidates)
-                else text,
-                lines,
-            )
+            yield _counting(counts, kept, total, least)
             joined = [(*a, b[-1]) for a, b in combinations(kept, 2) if a[:-1] == b[:-1]]
             rare = {
                 each: [part for part in combinations(each, size) if part not in kept]
@@ -176,18 +157,14 @@ class Shop:
 
     def _measures(self, rule: int) -> Iterator[Frame]:
         left, right = self.sides(rule)
-        counts, name, everyone = (
-            self.rules.counts,
-            self.caption(rule),
-            np.ones(len(self.contents), bool),
-        )
+        counts, everyone = self.rules.counts, np.ones(len(self.contents), bool)
         both, lefts, rights = (int(each[rule]) for each in (counts.both, counts.left, counts.right))
         support, confidence, lift = (
             self.rules.measure(each)[rule] for each in ("support", "confidence", "lift")
         )
         total, with_both = counts.baskets, self.holding(left + right)
         lines = [
-            Line(name),
+            Line(self.caption(rule)),
             Line("Support", f"{both}/{total}", f"= {percent(support)}"),
             Line("Confidence", f"{both}/{lefts}", f"= {percent(confidence)}"),
             Line("Lift", f"{both}/{lefts} ÷ {rights}/{total}", f"= {figure(lift, 2)}"),
@@ -202,14 +179,7 @@ class Shop:
             f"{agree(both, 'holds', 'hold')} {right[0]}, so the confidence is {both}/{lefts}."
         )
         yield Frame("Confidence", text, lines[:3], left + right, with_both, self.holding(left))
-        verdict = (
-            f"Below 1, {right[0]} is rarer with the left side than without it, however "
-            "confident the rule looks."
-            if lift < 1
-            else f"The left side makes {right[0]} {figure(lift, 2)} times as likely."
-            if lift > 1
-            else "At 1, the left side makes no difference."
-        )
+        verdict = _lift_in_words(lift, right[0])
         text = (
             f"{rights}/{total} of all the baskets hold {right[0]}. The lift is the confidence "
             f"over that: {figure(lift, 2)}. {verdict}"
@@ -217,16 +187,37 @@ class Shop:
         yield Frame("Lift", text, lines, right, self.holding(right), everyone)
 
 
-def _candidates(size: int, rare: dict[Items, list[Items]]) -> Frame:
-    lines = [
-        Line(
-            ", ".join(each),
-            "",
-            f"pruned: {', '.join(parts[0])} is rare" if parts else "to count",
-            not parts,
+def _lift_in_words(lift: float, item: str) -> str:
+    if lift < 1:
+        return (
+            f"Below 1, {item} is rarer with the left side than without it, however confident the "
+            "rule looks."
         )
-        for each, parts in rare.items()
-    ]
+    if lift > 1:
+        return f"The left side makes {item} {figure(lift, 2)} times as likely."
+    return "At 1, the left side makes no difference."
+
+
+def _counting(counts: dict[Items, int], kept: list[Items], total: int, least: int) -> Frame:
+    lines = []
+    for items, number in counts.items():
+        remark = "frequent" if items in kept else "too rare"
+        lines.append(Line(", ".join(items), f"{number}/{total}", remark, stays=items in kept))
+    found = f"{len(kept)} {agree(len(kept), 'is', 'are')}" if kept else "None is"
+    text = (
+        f"The baskets are counted for {count(len(counts), 'candidate')}. {found} in at least "
+        f"{least}, and so frequent."
+    )
+    if len(kept) < len(counts):
+        text += " No larger set that holds a rare one can be frequent."
+    return Frame(f"Level {len(next(iter(counts)))}: count", text, lines)
+
+
+def _candidates(size: int, rare: dict[Items, list[Items]]) -> Frame:
+    lines = []
+    for items, parts in rare.items():
+        remark = f"pruned: {', '.join(parts[0])} is rare" if parts else "to count"
+        lines.append(Line(", ".join(items), remark=remark, stays=not parts))
     joined = "items" if size == 2 else "sets that differ only in their last item"
     text = f"The frequent {joined} are joined into {count(len(rare), 'candidate')}."
     if pruned := sum(map(bool, rare.values())):
@@ -242,7 +233,8 @@ def baskets_from(table: Table, how: Basketing, progress: Progress) -> tuple[str,
     has = np.column_stack(
         [held.holding([item]) > 0 for item in items] or [np.zeros(len(held), bool)]
     )
-    least = 2 if np.count_nonzero(has.sum(axis=1) > 1) >= _SAMPLED_BASKETS < len(held) else 1
+    with_several = np.count_nonzero(has.sum(axis=1) > 1)
+    least = 2 if with_several >= _SAMPLED_BASKETS and len(held) > _SAMPLED_BASKETS else 1
     rows = np.random.default_rng(42).permutation(np.flatnonzero(has.sum(axis=1) >= least))
     names = np.array([name.replace(",", ";") for name in held.names.take(items).to_pylist()])
     lines = [
@@ -251,7 +243,6 @@ def baskets_from(table: Table, how: Basketing, progress: Progress) -> tuple[str,
     ]
     about = (
         f"{len(lines)} of the {count(len(held), 'basket')} of {table.source.name}, cut down "
-        "to those of the "
-        f"{count(len(items), 'commonest item')} that they hold"
+        f"to those of the {count(len(items), 'commonest item')} that they hold"
     )
     return "\n".join(lines), about + (" (two or more each)." if least > 1 else ".")

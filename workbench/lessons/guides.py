@@ -23,17 +23,15 @@ GUIDES = {
     "Wholesale Segments, Unscaled": Guide(
         "wholesale",
         "Six clusters on the raw spending, as in the well-known Rattle tutorial. A few big "
-        "buyers get "
-        "clusters of their own, while most customers crowd into two. Then try the next "
+        "buyers get clusters of their own, while most customers crowd into two. Then try the next "
         "example, with logs.",
         {"method": "kmeans", "clusters": 6, "rescale": "none"},
     ),
     "Wholesale Segments, With Logs": Guide(
         "wholesale",
         "With logs, twice as much is the same step for a small shop as for a giant. The "
-        "clusters are "
-        "now nearer in size, and differ in what they buy. Read who they are on Evaluate, "
-        "under Profile.",
+        "clusters are now nearer in size, and differ in what they buy. Read who they are on "
+        "Evaluate, under Profile.",
         {"method": "kmeans", "clusters": 6},
         takes_logs=True,
     ),
@@ -43,23 +41,22 @@ GUIDES = {
         "of the US. Then untick Re-Scale and press Execute: Sales, with its large numbers, "
         "decides alone.",
         {"method": "kmeans", "clusters": 6},
-        "Scatter",
-        ("Labels",),
+        view="Scatter",
+        ticks=("Labels",),
     ),
     "Penguins Against Their Species": Guide(
         "penguins",
         "Three clusters from four measurements, found without the species. The Gentoo stand apart, "
         "while some Adelie and Chinstrap are mixed up. Click a cell to select those birds.",
         {"method": "kmeans", "clusters": 3},
-        "Compare",
+        view="Compare",
     ),
     "A Dendrogram of Shoppers": Guide(
         "shoppers",
         "These 200 shoppers are generated, in five plain groups. Long branches mean clusters "
-        "far apart: "
-        "drag the cut up and down, and see that five hold over a wide range of heights.",
+        "far apart: drag the cut up and down, and see that five hold over a wide range of heights.",
         {"method": "hierarchical", "clusters": 5},
-        "Dendrogram",
+        view="Dendrogram",
     ),
     "Faceplate Rules": Guide(
         "faceplate",
@@ -70,8 +67,7 @@ GUIDES = {
     "The Book Club": Guide(
         "charles_book_club",
         "Which of eleven kinds of book do 4,000 members buy together? Many rules say the "
-        "same thing in "
-        "other words: fold them into families, and compare the lifts.",
+        "same thing in other words: fold them into families, and compare the lifts.",
         {"baskets": "wide", "support": 0.05, "confidence": 0.5},
         roles={"ident": ["Seq#", "ID#"], "inputs": _BOOKS},
     ),

@@ -32,23 +32,18 @@ class Frame:
 
 
 def scales_of(points: Points, rescales: bool) -> Floats:
-    varies = rescales and len(points) > 1
-    return np.array(
-        [
-            offset_and_scale(each, "standard")[1] if varies and np.ptp(each) else 1
-            for each in points.xy.T
-        ],
-        float,
-    )
+    """What each axis is divided by: with Re-Scale, its standard deviation."""
+    scales = np.ones(2)
+    for axis, values in enumerate(points.xy.T):
+        if rescales and len(values) > 1 and np.ptp(values):
+            scales[axis] = offset_and_scale(values, "standard")[1]
+    return scales
 
 
 def start_for(points: Points, k: int, spreads: bool, rescales: bool, seed: int) -> Floats:
     """Points drawn at random or, if it `spreads`, by k-means++."""
-    random, scales, different = (
-        np.random.default_rng(seed),
-        scales_of(points, rescales),
-        np.unique(points.xy, axis=0),
-    )
+    random, scales = np.random.default_rng(seed), scales_of(points, rescales)
+    different = np.unique(points.xy, axis=0)
     if not spreads or len(different) <= k:
         return random.permutation(different)[:k]
     return greedy_start(points.xy / scales, np.ones(len(points)), k, random, silent) * scales
@@ -90,10 +85,8 @@ def _steps(points: Points, frame: Frame, scales: Floats) -> Iterator[Frame]:
         after = float((((points.xy - centers[labels]) / scales) ** 2).sum())
         text = f"Each center moves to the mean of its points{_places(centers, 'to')}."
         if numbers := (np.flatnonzero(empty) + 1).tolist():
-            subject = agree(len(numbers), "Center {} has", "Centers {} have").format(
-                listed(numbers)
-            )
-            text += f" {subject} no points to move to."
+            subject = agree(len(numbers), "Center {} has", "Centers {} have")
+            text += f" {subject.format(listed(numbers))} no points to move to."
         change = "falls to" if number(after) != number(error) else "stays at"
         text += f" The within SS {change} {number(after)}."
         frame = Frame(

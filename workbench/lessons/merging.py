@@ -51,48 +51,57 @@ def frames_of(
         return [
             Frame("Start", "A tree needs points in two places or more. Click to add some.", groups)
         ]
-    scaled, frames = points.xy / scales_of(points, rescales), []
+    scales = scales_of(points, rescales)
+    scaled = points.xy / scales
 
     def under(node: int) -> Rows:
         return np.flatnonzero(tree.points_under(node))
 
-    def name(members: Rows) -> str:
-        if points.is_lettered:
-            return points.named(members.tolist())
-        return f"a cluster of {len(members)}" if members[1:].size else "a point"
-
-    for merges in range(tree.leaves):
-        nodes = tree.branches(tree.leaves - merges).tolist()
-        groups = dict(sorted(((node, under(node)) for node in nodes), key=lambda pair: pair[1][0]))
-        table = None
-        if points.is_lettered and len(points) <= MOST_IN_A_TABLE and len(groups) > 1:
-            names = list(map(name, groups.values()))
-            table = pd.DataFrame(np.nan, names, names)
-            for first, second in combinations(groups.values(), 2):
-                table.loc[name(second), name(first)] = _apart(scaled, first, second, linkage)[0]
+    def frame_after(merges: int) -> Frame:
+        members = {node: under(node) for node in tree.branches(tree.leaves - merges).tolist()}
+        groups = dict(sorted(members.items(), key=lambda pair: pair[1][0]))
+        table = _distances(points, scaled, list(groups.values()), linkage)
         if not merges:
             text = (
                 f"Each of the {count(len(points), 'point')} is a cluster of its own. The two "
                 "nearest will merge."
             )
-            frames.append(Frame("Start", text, groups, table=table))
-            continue
+            return Frame("Start", text, groups, table=table)
         first, second = sorted(map(under, tree.children[merges - 1].tolist()), key=min)
-        pair = f"{name(first)} and {name(second)}".replace("a point and a point", "two points")
         how = f": {LINKAGES[linkage]}" if len(first) + len(second) > 2 else ""
         left = (
             f"That leaves {len(groups)} clusters."
             if len(groups) > 1
             else "All are now in one cluster, and the tree is whole."
         )
-        text = (
-            f"{pair} are the nearest, and merge at {number(tree.heights[merges - 1])}{how}. {left}"
-        )
-        links = _apart(scaled, first, second, linkage)[1] * scales_of(points, rescales)
-        frames.append(
-            Frame(f"Merge {merges}", text[0].upper() + text[1:], groups, merges, links, table)
-        )
-    return frames
+        pair, height = _pair_in_words(points, first, second), number(tree.heights[merges - 1])
+        text = f"{pair} are the nearest, and merge at {height}{how}. {left}"
+        links = _apart(scaled, first, second, linkage)[1] * scales
+        return Frame(f"Merge {merges}", text, groups, merges, links, table)
+
+    return list(map(frame_after, range(tree.leaves)))
+
+
+def _pair_in_words(points: Points, *pair: Rows) -> str:
+    if points.is_lettered:
+        return " and ".join(points.named(each.tolist()) for each in pair)
+    if all(len(each) == 1 for each in pair):
+        return "Two points"
+    names = (f"a cluster of {len(each)}" if len(each) > 1 else "a point" for each in pair)
+    return " and ".join(names).capitalize()
+
+
+def _distances(
+    points: Points, scaled: Floats, groups: list[Rows], linkage: str
+) -> pd.DataFrame | None:
+    """Between the clusters, where they are few enough to read."""
+    if not points.is_lettered or len(points) > MOST_IN_A_TABLE or len(groups) < 2:
+        return None
+    table = np.full((len(groups), len(groups)), np.nan)
+    for first, second in combinations(range(len(groups)), 2):
+        table[second, first] = _apart(scaled, groups[first], groups[second], linkage)[0]
+    names = [points.named(each.tolist()) for each in groups]
+    return pd.DataFrame(table, names, names)
 
 
 def _apart(points: Floats, first: Rows, second: Rows, linkage: str) -> tuple[float, Floats]:

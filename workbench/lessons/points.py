@@ -12,6 +12,8 @@ from workbench.core.words import count, listed
 from workbench.data.preparation import refuse_huge
 from workbench.data.table import Table
 
+_MOST_LETTERED = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -26,7 +28,7 @@ class Points:
         cls, xy: object, about: str, centers: object = None, titles: tuple[str, str] = ("x", "y")
     ) -> "Points":
         points = np.array(xy, float).reshape(-1, 2)
-        letters = tuple(ascii_uppercase[: len(points)]) if len(points) <= 12 else ()
+        letters = tuple(ascii_uppercase[: len(points)]) if len(points) <= _MOST_LETTERED else ()
         return cls(
             points, titles, about, None if centers is None else np.array(centers, float), letters
         )
@@ -36,7 +38,8 @@ class Points:
         columns = [each.prepared for each in table.named([across, up])]
         refuse_huge(columns)
         xy = np.column_stack([each.seen.numbers[table.kept] for each in columns])
-        if not len(xy := xy[~np.isnan(xy).any(axis=1)]):
+        xy = xy[~np.isnan(xy).any(axis=1)]
+        if not len(xy):
             raise WorkbenchError(f"No row has both {listed([across, up])}. Choose other columns.")
         about = (
             f"These are the {count(len(xy), 'row')} of {table.source.name} that have both columns."

@@ -29,23 +29,41 @@ from workbench.steps.shaping import (
 from workbench.steps.tails import Clipped, Trim, Trimmed, Winsorize
 
 STEPS: tuple[type[Step], ...] = (
-    *(Log, SquareRoot, MostNormal, Rank, Rescale, Winsorize, Trim, Fill),
-    *(
-        Bin,
-        Indicators,
-        MergeRare,
-        DaysSince,
-        Formula,
-        Filter,
-        PrincipalComponents,
-        Group,
-        Customers,
-    ),
+    Log,
+    SquareRoot,
+    MostNormal,
+    Rank,
+    Rescale,
+    Winsorize,
+    Trim,
+    Fill,
+    Bin,
+    Indicators,
+    MergeRare,
+    DaysSince,
+    Formula,
+    Filter,
+    PrincipalComponents,
+    Group,
+    Customers,
 )
 OPERATIONS: dict[str, type[Operation]] = {
     each.__name__.lower(): each
     for each in (
-        *(Raised, Ranked, Scaled, Clipped, Trimmed, Filled, Binned, Indicated, Merged, Aged),
-        *(Computed, Filtered, Projected, Grouped, Summed),
+        Raised,
+        Ranked,
+        Scaled,
+        Clipped,
+        Trimmed,
+        Filled,
+        Binned,
+        Indicated,
+        Merged,
+        Aged,
+        Computed,
+        Filtered,
+        Projected,
+        Grouped,
+        Summed,
     )
 }

@@ -18,6 +18,7 @@ from workbench.data.columns import Change, Column, Role, Type, Values, unused_na
 from workbench.data.powers import Power
 from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import code_counts
 
 
 @dataclass(frozen=True)
@@ -83,16 +84,17 @@ class Columnwise(Step):
             raise WorkbenchError(f"No input suits {self.title}, which takes {self.takes} columns.")
         columns = list(dict.fromkeys(table.named(dict.fromkeys(self.columns))))
         if wrong := [each for each in columns if not self.accepts(each)]:
-            codes = {each.name: Type.NUMERIC for each in wrong if each.looks_like_code}
-            raise WorkbenchError(
-                f"{self.title} takes {self.takes} columns, and "
-                f"{listed(each.name for each in wrong)} "
-                f"{agree(len(wrong), 'is', 'are')} not. Choose others, or change the type on Data.",
-                Remedy("Read as numbers", "types", codes)
-                if codes and "numeric" in self.takes
-                else None,
-            )
+            raise self._refusal(wrong)
         return columns
+
+    def _refusal(self, wrong: Sequence[Column]) -> WorkbenchError:
+        codes = {each.name: Type.NUMERIC for each in wrong if each.looks_like_code}
+        can_mend = codes and "numeric" in self.takes
+        return WorkbenchError(
+            f"{self.title} takes {self.takes} columns, and {listed(each.name for each in wrong)} "
+            f"{agree(len(wrong), 'is', 'are')} not. Choose others, or change the type on Data.",
+            Remedy("Read as numbers", "types", codes) if can_mend else None,
+        )
 
     def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
         found = in_parallel(lambda each: self.learn_one(each, table), self.chosen(table), progress)
@@ -102,30 +104,32 @@ class Columnwise(Step):
         return super().summary(operations) or "nothing to do"
 
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
-        idle = (table.by_name[name] for each in operations for name in each.reads)
-        if names := [each.name for each in idle if each.stands_aside and each.role is Role.INPUT]:
+        read = (table.by_name[name] for each in operations for name in each.reads)
+        if names := [each.name for each in read if each.stands_aside and each.role is Role.INPUT]:
             yield Note(
                 "stands-aside",
                 f"An earlier step has replaced {listed(names)} as an input, so this one does "
-                "nothing "
-                "for the methods. Move it up.",
+                "nothing for the methods. Move it up.",
             )
 
 
 def learned_from(column: Column, table: Table) -> Floats:
     """A copy of the numbers that the training rows have."""
     numbers = in_rows(column.seen.numbers, table.training)
-    if not len(numbers := numbers[~np.isnan(numbers)]):
-        raise WorkbenchError(f"{column.name} has no values in the rows to fit on.")
+    numbers = numbers[~np.isnan(numbers)]
+    if not len(numbers):
+        raise nothing_to_learn(column)
     return numbers
+
+
+def nothing_to_learn(column: Column) -> WorkbenchError:
+    return WorkbenchError(f"{column.name} has no values in the rows to fit on.")
 
 
 def level_counts(values: Values, table: Table) -> dict[str, int]:
     """The training rows that have each of a category's values, in the values' order."""
     assert values.levels is not None
-    counts = np.bincount(
-        in_rows(values.array, table.training) + 1, minlength=len(values.levels) + 1
-    )[1:]
+    counts = code_counts(in_rows(values.array, table.training), len(values.levels))
     order = values.level_order()
     order = order[counts[order] > 0]
     return dict(zip(values.levels.take(order).to_pylist(), counts[order].tolist(), strict=True))
@@ -136,17 +140,17 @@ def labels(codes: Codes, levels: Sequence[str], order: tuple[str, ...] = ()) -> 
 
 
 def reshaped(column: Column, seen: Values, word: str, power: Power | None = None) -> Column:
-    old = column.change or Change(column.values, column.values, ())
+    """Taken out of the units that it has."""
+    old = _change_so_far(column)
     change = Change(seen, old.natural, (*old.words, word), old.power if old.words else power)
     return replace(column, change=change, scale="")
 
 
 def mended(column: Column, seen: Values) -> Column:
     """Changed within the units that it has."""
-    old = column.change or Change(column.values, column.values, ())
-    return replace(
-        column, change=replace(old, seen=seen, natural=old.natural if old.words else seen)
-    )
+    old = _change_so_far(column)
+    natural = old.natural if old.words else seen
+    return replace(column, change=replace(old, seen=seen, natural=natural))
 
 
 def new_names(wanted: Iterable[str], table: Table) -> tuple[str, ...]:
@@ -157,6 +161,9 @@ def new_names(wanted: Iterable[str], table: Table) -> tuple[str, ...]:
     return tuple(names)
 
 
+def _change_so_far(column: Column) -> Change:
+    return column.change or Change(column.values, column.values, ())
+
+
 def _has_values(column: Column, table: Table) -> bool:
-    missing = column.seen.missing()
-    return not (missing[table.training[:100]].all() and missing[table.training].all())
+    return not in_rows(column.seen.missing(), table.training).all()

@@ -8,6 +8,7 @@ from workbench.steps.functions import FUNCTIONS
 from workbench.steps.language import WORDS, as_typed
 
 _STARTS = re.compile(r"(?<![\w.\[`])[\w\[`]")
+_ENDS_IN_A_NAME = re.compile(r"[\w\]]$")
 _LONGEST_NAME, _MOST_OFFERED = 80, 200
 
 
@@ -19,9 +20,11 @@ def completions(before: str, columns: Sequence[str]) -> tuple[str, dict[str, str
     names += [(name, f"{each.form}   {each.help}", f"{name}(") for name, each in FUNCTIONS.items()]
     for start in _STARTS.finditer(before, max(len(before) - _LONGEST_NAME, 0)):
         typed = before[start.start() :]
-        if (begun := typed.lstrip("[`").lower()) in WORDS and begun == typed.lower():
+        if typed.lower() in WORDS:
             return typed, {}
+        begun = typed.lstrip("[`").lower()
         if found := [(line, text) for name, line, text in names if name.startswith(begun)]:
             return typed, dict(found[:_MOST_OFFERED])
-    is_in_a_word = bool(re.search(r"[\w\]]$", before))
-    return "", {} if is_in_a_word else {line: text for _, line, text in names}
+    if _ENDS_IN_A_NAME.search(before):
+        return "", {}
+    return "", {line: text for _, line, text in names}

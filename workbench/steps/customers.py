@@ -16,8 +16,8 @@ from workbench.data.basket_guessing import BASKET, QUANTITY, SHOPPER
 from workbench.data.columns import Type, Values
 from workbench.data.staging import Operation, Step
 from workbench.data.table import Table
+from workbench.steps.aggregating import Aggregation, Lines, Measure, last_day_of, names_of
 from workbench.steps.days import as_of_option
-from workbench.steps.grouping import Grouping, Lines, Measure, blank_notes, last_day_of, names_of
 
 _TOTAL = re.compile(
     r"((line|net|gross|order|total|sales?)[ _]?){0,2}(amount|total|revenue|sales|value|spend|money)"
@@ -27,17 +27,19 @@ _TOTAL = re.compile(
 _EACH = re.compile(r"unit[ _]?(price|cost|amount)|.*(price|cost)[ _]?(each|per.*)", re.IGNORECASE)
 _PRICE = re.compile(r"(?!.*(total|line|ext)).*price.*", re.IGNORECASE)
 _DATE = re.compile(r".*(invoice|order|transaction|purchase|sale).*", re.IGNORECASE)
+_ANY_NAME = re.compile(".*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Summed(Grouping):
+class Summed(Aggregation):
     order: str | None
     amount: str
     quantity: str | None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        (_,) = self.dates
+        if len(self.dates) != 1:
+            raise ValueError(self)
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -56,24 +58,26 @@ class Summed(Grouping):
         orders = columns[self.order].seen if self.order else days
         frequency = bought.distinct(orders)
         progress(0.5)
-        notes = blank_notes(lines, self.reads[len(self.by) :])
+        notes = lines.blank_notes(self.reads[len(self.by) :])
         if returns := int(np.count_nonzero(returned & (lines.groups >= 0))):
-            text = (
-                f"{count(returns, 'line')} below zero "
-                f"{agree(returns, 'is a return', 'are returns')}: "
-                "they lower Money, but count as no order."
-            )
-            if only := int(np.count_nonzero(bought.sums() == 0)):
-                verb = agree(only, "has", "have")
-                text += f" {count(only, 'customer')} with nothing else {verb} no Recency."
-            notes.append(Note("returns", text))
+            notes.append(_returns_note(returns, int(np.count_nonzero(bought.sizes == 0))))
         # Rounded, or a sum of prices would end in digits that are only the error of adding.
         spent = np.round(lines.sums(money), 8) + 0.0
-        return [
-            ("Recency", bought.days_since(dates)),
-            ("Frequency", frequency),
-            ("Money", spent),
-        ], notes
+        measures = {"Recency": bought.days_since(dates), "Frequency": frequency, "Money": spent}
+        return list(measures.items()), notes
+
+
+def _returns_note(returns: int, without_orders: int) -> Note:
+    meaning = agree(
+        returns,
+        "is a return: it lowers Money, but counts",
+        "are returns: they lower Money, but count",
+    )
+    text = f"{count(returns, 'row')} below zero {meaning} as no order."
+    if without_orders:
+        verb = agree(without_orders, "has", "have")
+        text += f" {count(without_orders, 'customer')} with nothing else {verb} no Recency."
+    return Note("returns", text)
 
 
 def _column_option(label: str, help: str, none: str = "") -> str | None:
@@ -116,19 +120,17 @@ class Customers(Step):
             return next(found, None)
 
         amount = self.amount or first(Type.NUMERIC, _TOTAL, _EACH, _PRICE)
-        found = {
+        is_price = amount and (_EACH.fullmatch(amount) or _PRICE.fullmatch(amount))
+        guesses = {
             "customer": first(None, SHOPPER),
             "order": first(None, BASKET),
-            "date": first(Type.DATE, _DATE, re.compile(".*", re.DOTALL)),
+            "date": first(Type.DATE, _DATE, _ANY_NAME),
             "amount": amount,
-            "quantity": first(None, QUANTITY)
-            if amount and (_EACH.fullmatch(amount) or _PRICE.fullmatch(amount))
-            else None,
+            "quantity": first(None, QUANTITY) if is_price else None,
         }
-        return {
-            name: guess if getattr(self, name) is None else getattr(self, name) or None
-            for name, guess in found.items()
-        }
+        given = {name: getattr(self, name) for name in guesses}
+        # An empty name asks for no column, where None asks for a guess.
+        return guesses | {name: each or None for name, each in given.items() if each is not None}
 
     def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
         found = self.guessed(table)
@@ -144,17 +146,16 @@ class Customers(Step):
             if name
         }
         by, dates = (named["customer"],), (named["date"],)
-        return [
-            Summed(
-                by,
-                dates,
-                self.as_of,
-                last_day_of(table, by, dates),
-                named.get("order"),
-                named["amount"],
-                named.get("quantity"),
-            )
-        ]
+        summed = Summed(
+            by=by,
+            dates=dates,
+            as_of=self.as_of,
+            last_day=last_day_of(table, by, dates),
+            order=named.get("order"),
+            amount=named["amount"],
+            quantity=named.get("quantity"),
+        )
+        return [summed]
 
     def summary(self, operations: Sequence[Operation]) -> str:
         (made,) = operations

@@ -29,7 +29,8 @@ def as_of_option() -> str | None:
 
 def last_day(columns: Iterable[Column], rows: Rows) -> str:
     lasts = {each.name: np.fmax.reduce(in_rows(each.seen.array, rows)) for each in columns}
-    if np.isnat(last := np.fmax.reduce(list(lasts.values()))):
+    last = np.fmax.reduce(list(lasts.values()))
+    if np.isnat(last):
         raise WorkbenchError(f"There is no date in {listed(lasts)} to count the days to.")
     return str(last.astype("datetime64[D]"))
 
@@ -37,3 +38,8 @@ def last_day(columns: Iterable[Column], rows: Rows) -> str:
 def days_before(dates: Array, as_of: str) -> Floats:
     apart = np.datetime64(as_of, "D") - dates.astype("datetime64[D]")
     return np.where(np.isnat(apart), np.nan, apart.astype(np.int64))
+
+
+def day_number(day: str) -> float:
+    """The days from 1970 to a date that is written as year-month-day."""
+    return float((date.fromisoformat(day) - date(1970, 1, 1)).days)

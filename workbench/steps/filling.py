@@ -15,6 +15,7 @@ from workbench.data.columns import Column, Type, Values
 from workbench.data.numbers import parse_numbers
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import median_in_place
 from workbench.steps.columnwise import (
     Columnwise,
     OnColumn,
@@ -22,6 +23,7 @@ from workbench.steps.columnwise import (
     learned_from,
     level_counts,
     mended,
+    nothing_to_learn,
 )
 
 _METHODS = {
@@ -82,7 +84,7 @@ class Fill(Columnwise):
     )
 
     def __post_init__(self) -> None:
-        if not isinstance(self.method, str):
+        if not isinstance(self.method, str):  # as in Fill("Milk", 0)
             object.__setattr__(self, "value", self.method)
         if self.value is not None and self.method not in ("mean", "mode"):
             object.__setattr__(self, "method", "constant")
@@ -94,16 +96,16 @@ class Fill(Columnwise):
 
     @classmethod
     def relevant(cls, values: Mapping[str, Any]) -> list[str]:
-        return ["columns", "method"] + ["value"] * (values["method"] == "constant")
+        return [name for name in cls.options() if name != "value" or values["method"] == "constant"]
 
     def accepts(self, column: Column) -> bool:
         return column.seen.type is not Type.DATE
 
     def suits(self, column: Column) -> bool:
-        kinds = [Type.NUMERIC, Type.CATEGORICAL]
-        if self.value is not None:
-            kinds = kinds[1:] if np.isnan(_as_number(self.value, ".")) else kinds[:1]
-        return column.seen.type in kinds
+        if self.value is None:
+            return column.seen.type in (Type.NUMERIC, Type.CATEGORICAL)
+        is_word = np.isnan(_as_number(self.value, "."))
+        return column.seen.type is (Type.CATEGORICAL if is_word else Type.NUMERIC)
 
     def learn_one(self, column: Column, table: Table) -> Operation:
         fill = self._number if column.seen.levels is None else self._level
@@ -114,14 +116,13 @@ class Fill(Columnwise):
         if len(fills) > 1 and self.value is None:
             return f"{self.method}: {super().summary(operations)}"
         value = fills[0].value if self.value is None else self.value
-        return (
-            f"{shorten(value) if isinstance(value, str) else figure(value)} in "
-            f"{super().summary(operations)}"
-        )
+        shown = shorten(value) if isinstance(value, str) else figure(value)
+        return f"{shown} in {super().summary(operations)}"
 
     def _number(self, column: Column, table: Table) -> float:
         if self.value is not None:
-            if np.isnan(number := _as_number(self.value, table.source.spelling.decimal)):
+            number = _as_number(self.value, table.source.spelling.decimal)
+            if np.isnan(number):
                 raise WorkbenchError(f"{column.name} is numeric, so its constant must be a number.")
             # It is in original units, so it goes through what has since been done to the column.
             stages = (each for each in table.stages if each.before.source is table.source)
@@ -133,9 +134,7 @@ class Fill(Columnwise):
         if self.method == "mode":
             levels, counts = np.unique(numbers, return_counts=True)
             return float(levels[counts.argmax()])
-        return float(
-            numbers.mean() if self.method == "mean" else np.median(numbers, overwrite_input=True)
-        )
+        return float(numbers.mean()) if self.method == "mean" else median_in_place(numbers)
 
     def _level(self, column: Column, table: Table) -> str:
         order = column.seen.order
@@ -148,8 +147,9 @@ class Fill(Columnwise):
             return word
         if order:
             return order[round(self._number(column, table)) - 1]
-        if not (counts := level_counts(column.seen, table)):
-            raise WorkbenchError(f"{column.name} has no values in the rows to fit on.")
+        counts = level_counts(column.seen, table)
+        if not counts:
+            raise nothing_to_learn(column)
         return max(counts, key=counts.__getitem__)
 
 

@@ -1,7 +1,7 @@
 """A new column from a formula, and a filter of rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 from unicodedata import normalize
 
@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import filled_in, option
@@ -18,80 +17,14 @@ from workbench.core.words import count, listed, quoted, shorten
 from workbench.data.columns import Column, Type, Values
 from workbench.data.staging import Effect, Operation, Step, adding
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import code_counts
 from workbench.steps.columnwise import Reshaping
-from workbench.steps.functions import FUNCTIONS, OPERATORS, as_dates
-from workbench.steps.language import Token, as_typed, in_full, program_of
+from workbench.steps.evaluating import evaluated
+from workbench.steps.functions import FUNCTIONS, as_dates
+from workbench.steps.language import Token, columns_in, in_full, program_of
 from workbench.steps.operands import Kind, Operand
 
-_ROWS_TO_CHECK = 1
-
-
-def evaluated(
-    program: Sequence[Token], table: Table, progress: Progress, checks: bool = False
-) -> tuple[Operand, dict[str, Mask]]:
-    """The result, and by their reason the rows in which a part of it had no answer."""
-    stack: list[Operand] = []
-    faults: dict[str, Mask] = {}
-    signals: list[object] = []  # from the processor, that some row had no answer
-    for place, token in enumerate(program):
-        progress(place / len(program))
-        if token.kind != "call":
-            stack.append(_operand(token, table, checks))
-            continue
-        function = OPERATORS.get(token.text) or FUNCTIONS[token.text]
-        if not function.least <= token.arguments <= function.most:
-            token.fail(f"write it as {function.form}.")
-        operands = [stack.pop() for _ in range(token.arguments)][::-1]
-        if checks:
-            _refuse_quoted_names(token, operands, table)
-        signals.clear()
-        with np.errstate(all="call", under="ignore", call=lambda *signal: signals.append(signal)):
-            result = function.work(token, operands)
-        if signals and result.kind is Kind.NUMBER:
-            lost = ~np.isfinite(result.array)
-            result = replace(result, array=np.where(lost, np.nan, result.array))
-            for each in operands:
-                lost = lost & ~each.blank()
-            why = (
-                "a division by zero"
-                if token.text in ("/", "mod")
-                else f"no answer for {token.text}"
-            )
-            faults[why] = faults.get(why, False) | lost
-        stack.append(result)
-    (result,) = stack
-    if not checks:
-        result = replace(
-            result, array=np.ascontiguousarray(np.broadcast_to(result.array, len(table)))
-        )
-    return result, {why: rows & result.blank() for why, rows in faults.items()}
-
-
-def _refuse_quoted_names(call: Token, operands: Sequence[Operand], table: Table) -> None:
-    if call.text in ("if", "coalesce") or any(
-        each.levels is not None and not each.is_literal for each in operands
-    ):
-        return
-    for each in operands:
-        if each.is_literal and table.has([each.token.text]):
-            each.token.fail(
-                f"in quotes this is text. For the column, write {as_typed(each.token.text)}."
-            )
-
-
-def _operand(token: Token, table: Table, checks: bool) -> Operand:
-    if token.kind == "column":
-        values = table.by_name[token.text].seen
-        # Kinds and levels are all that a check needs.
-        values = replace(values, array=values.array[:_ROWS_TO_CHECK]) if checks else values
-        operand = Operand.of(values, token, table.source.spelling.decimal, checks)
-        return replace(operand, is_binned=table.by_name[token.text].is_binned)
-    if token.kind == "text":
-        text = normalize("NFC", token.text.strip())
-        return Operand(Kind.TEXT, np.array([0 if text else -1], np.int32), token, pa.array([text]))
-    if not np.isfinite(number := float(token.text)):
-        token.fail("this number is too large.")
-    return Operand(Kind.NUMBER, np.array([number]), token)
+_LONGEST_SUMMARY = 200
 
 
 @dataclass(frozen=True)
@@ -120,13 +53,11 @@ class Computed(_Calculation):
 
     def run(self, table: Table, progress: Progress) -> Effect:
         result, faults = evaluated(self.program(), table, progress)
-        notes = [
-            Note(
-                "no-answer", f"{listed([self.name])} is blank in {count(number, 'row')} with {why}."
-            )
-            for why, rows in faults.items()
-            if (number := int(np.count_nonzero(rows[table.kept])))
-        ]
+        notes = []
+        for why, rows in faults.items():
+            if number := int(np.count_nonzero(rows[table.kept])):
+                text = f"{listed([self.name])} is blank in {count(number, 'row')} with {why}."
+                notes.append(Note("no-answer", text))
         return Effect([Column.of(self.name, _values(result))], notes=notes)
 
 
@@ -140,7 +71,7 @@ class Filtered(_Calculation):
         out, blank = int(np.count_nonzero(among != 1)), int(np.count_nonzero(np.isnan(among)))
         text = f"The filter leaves out {out:,} of {count(len(among), 'row')}"
         text += f", {blank:,} of them since it comes to a blank." if blank else "."
-        return Effect(filtered=truths != 1, notes=[Note("filtered", text)] * bool(out))
+        return Effect(filtered=truths != 1, notes=[Note("filtered", text)] if out else [])
 
 
 @dataclass(frozen=True)
@@ -150,8 +81,7 @@ class _Written(Step):
     ) -> tuple[str, tuple[str, ...], Operand]:
         program = program_of(formula, table.by_name, FUNCTIONS)
         result = evaluated(program, table, progress, checks=True)[0]
-        columns = tuple(dict.fromkeys(each.text for each in program if each.kind == "column"))
-        return in_full(formula, program), columns, result
+        return in_full(formula, program), columns_in(program), result
 
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
         assert isinstance(operations[0], _Calculation)
@@ -200,7 +130,7 @@ class Formula(_Written):
         return [Computed(formula, columns, normalize("NFC", self.name))]
 
     def summary(self, operations: Sequence[Operation]) -> str:
-        return shorten(f"{self.name} = {self.formula}", 200)
+        return shorten(f"{self.name} = {self.formula}", _LONGEST_SUMMARY)
 
 
 @dataclass(frozen=True)
@@ -213,16 +143,15 @@ class Filter(_Written):
     def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
         formula, columns, result = self.compiled(self.formula, table, progress)
         if result.kind is not Kind.TRUTH:
-            result.truths()
-            if (
-                result.token.kind != "column"
-                or table.by_name[result.token.text].seen.summary.few > 2
-            ):
-                result.token.fail("a filter needs a comparison, such as x > 0.")
+            result.truths()  # refuses what can't be a condition at all, in its own words
+            token = result.token
+            is_flag = token.kind == "column" and table.by_name[token.text].seen.summary.few <= 2
+            if not is_flag:
+                token.fail("a filter needs a comparison, such as x > 0.")
         return [Filtered(formula, columns)]
 
     def summary(self, operations: Sequence[Operation]) -> str:
-        return shorten(self.formula, 200)
+        return shorten(self.formula, _LONGEST_SUMMARY)
 
 
 def _unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note]:
@@ -236,21 +165,15 @@ def _unit_notes(step: Step, table: Table, names: Iterable[str]) -> Iterable[Note
             isinstance(each, Reshaping) and each.column in reshaped for each in stage.operations
         )
         if reshapes and stage.before.source is table.source:
-            text = (
-                f"{step.title} reads {listed(each.label for each in changed)}, and not the "
-                "original units."
-            )
-            return [
-                Note(
-                    "changed-units",
-                    text,
-                    adding(f"Move it before {stage.step.title}", step, stage.step),
-                )
-            ]
+            labels = listed(each.label for each in changed)
+            text = f"{step.title} reads {labels}, and not the original units."
+            remedy = adding(f"Move it before {stage.step.title}", step, stage.step)
+            return [Note("changed-units", text, remedy)]
     return []
 
 
 def _absent_word_notes(program: Sequence[Token], table: Table) -> Iterable[Note]:
+    """For a comparison of a column with words that none of its rows has."""
     name, words = "", list[str]()
     for token in program:
         if token.kind == "column":
@@ -274,6 +197,6 @@ def _values(result: Operand) -> Values:
         return Values(Type.DATE, as_dates(result.array))
     if result.levels is None:
         return Values(Type.NUMERIC, result.array + 0.0)
-    used = np.bincount(result.array + 1, minlength=len(result.levels) + 1)[1:] > 0
+    used = code_counts(result.array, len(result.levels)) > 0
     codes = np.append(used.cumsum() - 1, -1).astype(np.int32)[result.array]
     return Values(Type.CATEGORICAL, codes, result.levels.filter(used), order=result.order)

@@ -24,6 +24,8 @@ from workbench.data.staging import Effect, Operation, Step
 from workbench.data.table import Table
 from workbench.steps.columnwise import new_names
 
+_BLANKS = {Type.NUMERIC: np.nan, Type.DATE: "NaT"}
+
 
 @dataclass(frozen=True)
 class Added(Operation):
@@ -84,39 +86,45 @@ class Join(Step):
             raise WorkbenchError(f"{other.source.title} has no column beside the key.")
         places = _places(keys, table, theirs, other)
         progress(0.5)
-        by = listed(key.name for key in keys)
-        unmatched = table.kept[in_rows(places, table.kept) < 0]
-        if len(unmatched) == len(table.kept):
-            raise WorkbenchError(
-                f"No {by} has a match in {other.source.title}: this table has such values as "
-                f"{_key(keys, int(unmatched[0]))}, and that one {_key(theirs, 0)}."
-            )
-        names = new_names((each.name for each in wanted), table)
         notes = [
             replace(note, remedy=None, text=f"{other.source.title}: {note}")
             for note in other.source.notes
         ]
-        if number := len(unmatched):
-            examples = dict.fromkeys(_key(keys, row) for row in unmatched[:20].tolist())
-            text = (
-                f"{number:,} of {count(len(table.kept), 'row')} "
-                f"{agree(number, 'has', 'have')} no match by {by} in "
-                f"{other.source.title}, and {agree(number, 'is', 'are')} blank in the new columns: "
-                f"such as {listed(list(examples)[:3])}."
-            )
-            notes.append(Note("no-match", text))
+        notes += self._unmatched_notes(table, keys, theirs, places)
+        names = new_names((each.name for each in wanted), table)
         if renamed := [name for name, each in zip(names, wanted, strict=True) if name != each.name]:
             notes.append(Note("renamed", f"Names that were taken became {listed(renamed)}."))
         columns = (
             _looked_up(each.prepared, name, places, other, table)
             for each, name in zip(wanted, names, strict=True)
         )
-        return [
-            Added((other, names, crc32(places.astype(np.int32).data)), tuple(columns), tuple(notes))
-        ]
+        origin = (other, names, crc32(places.astype(np.int32).data))
+        return [Added(origin, tuple(columns), tuple(notes))]
 
     def summary(self, operations: Sequence[Operation]) -> str:
         return f"{listed(operations[0].writes, 3)} from {self.other.source.title}"
+
+    def _unmatched_notes(
+        self, table: Table, keys: list[Column], theirs: list[Column], places: Rows
+    ) -> list[Note]:
+        """It is an error if no row has a match."""
+        by, title = listed(key.name for key in keys), self.other.source.title
+        unmatched = table.kept[in_rows(places, table.kept) < 0]
+        number = len(unmatched)
+        if number == len(table.kept):
+            raise WorkbenchError(
+                f"No {by} has a match in {title}: this table has such values as "
+                f"{_key(keys, int(unmatched[0]))}, and that one {_key(theirs, 0)}."
+            )
+        if not number:
+            return []
+        examples = list(dict.fromkeys(_key(keys, row) for row in unmatched[:20].tolist()))
+        text = (
+            f"{number:,} of {count(len(table.kept), 'row')} {agree(number, 'has', 'have')} "
+            f"no match by {by} in {title}, and {agree(number, 'is', 'are')} blank in the new "
+            f"columns: such as {listed(examples[:3])}."
+        )
+        return [Note("no-match", text)]
 
     def _shared_key(self, table: Table) -> list[Column]:
         other: Table = self.other
@@ -142,13 +150,14 @@ def _places(keys: list[Column], table: Table, theirs: list[Column], other: Table
         their = np.where((their < 0) | (next_their < 0), -1, their * width + next_their)
         own, their = _among(own, their, their < 0)
     usable = other.kept[their[other.kept] >= 0]
+    # A spare place at the end, with no rows, is where -1 looks.
     repeats = np.bincount(their[usable], minlength=int(their.max()) + 2)
-    if repeats.max() > 1 and len(many := table.kept[repeats[own[table.kept]] > 1]):
+    many = table.kept[in_rows((repeats > 1)[own], table.kept)]
+    if len(many):
         raise WorkbenchError(
             f"That key would multiply rows: {other.source.title} has "
-            f"{count(int(repeats[own[many[0]]]), 'row')} for "
-            f"{_key(keys, int(many[0]))}. Choose a key with one row for each value, or group "
-            "that file first."
+            f"{count(int(repeats[own[many[0]]]), 'row')} for {_key(keys, int(many[0]))}. "
+            "Choose a key with one row for each value, or group that file first."
         )
     rows = np.full(len(repeats), -1)
     rows[their[usable]] = usable
@@ -164,10 +173,12 @@ def _coded(key: Column, table: Table, their_key: Column, other: Table) -> tuple[
         own, their = numbers_of(key, table).array, numbers_of(their_key, other).array
     else:
         words, their_words = labels_of(key, table), labels_of(their_key, other)
-        places = pc.index_in(words.levels, their_words.levels).fill_null(-1).to_numpy()
-        return np.append(places, -1).astype(np.int64)[words.array], their_words.array.astype(
-            np.int64
-        )
+        assert their_words.levels is not None
+        their_codes = their_words.array.astype(np.int64)
+        # A grouped table keeps the levels of rows that it left out, past the last one in use.
+        known = their_words.levels[: int(their_codes.max()) + 1]
+        places = pc.index_in(words.levels, known).fill_null(-1).to_numpy()
+        return np.append(places, -1).astype(np.int64)[words.array], their_codes
     return _among(own, their, np.isnan(their))
 
 
@@ -182,10 +193,7 @@ def _key(keys: list[Column], row: int) -> str:
 
 def _looked_up(column: Column, name: str, places: Rows, other: Table, table: Table) -> Column:
     values = column.values
-    blank = np.array(
-        [-1 if values.levels is not None else "NaT" if values.type is Type.DATE else np.nan],
-        values.array.dtype,
-    )
+    blank = np.array([_BLANKS.get(values.type, -1)], values.array.dtype)
     strays = np.flatnonzero(np.isin(places, values.strays))
     found = replace(values, array=np.append(values.array, blank).take(places), strays=strays)
     # Cells in another style would be misread beside this file's own.

@@ -44,9 +44,9 @@ class Keep(Step):
 
     def __init__(self, rows: Any) -> None:
         is_series = isinstance(rows, pd.Series)
-        mask = np.asarray(
-            rows.fillna(False).astype(bool) if is_series and rows.dtype == "boolean" else rows
-        )
+        if is_series and rows.dtype == "boolean":
+            rows = rows.fillna(False).astype(bool)
+        mask = np.asarray(rows)
         if mask.dtype != bool or mask.ndim != 1:
             raise SettingError("Give Keep a True or False for each row.")
         is_labeled = (

@@ -1,15 +1,18 @@
 """Reading a formula into a list of instructions. Nothing in one is ever run as code."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Literal, NoReturn
+from typing import Literal, NoReturn, TypeVar
+from unicodedata import normalize
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import quoted, shorten
 
-LONGEST, _DEEPEST = 50_000, 40
+T = TypeVar("T")
+
+_LONGEST, _DEEPEST = 50_000, 40
 WORDS = ("and", "or", "not", "in", "true", "false")
 _TOKEN = re.compile(
     r"""(?P<date>[0-9]{4}-[01][0-9]-[0-3][0-9](?![\w.]))
@@ -33,7 +36,8 @@ _OTHER_NAMES = {
 _OTHER_NAMES |= dict.fromkeys(("isblank", "is.na", "isna", "isnull", "missing"), "blank")
 _HINTS = {"between": " Write between(x, low, high).", "like": ' Write contains(x, "text").'}
 _HINTS |= dict.fromkeys(("is", "null", "na", "blank"), " To ask for a blank, write blank(x).")
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+_INSIDE_A_WORD = re.compile(r"\w[\w.]")
 _OPERATOR = re.compile(r"[-+*/^<>=,]")
 
 
@@ -55,6 +59,15 @@ class Token:
     end: int
     arguments: int = 0
 
+    @property
+    def as_cell(self) -> str:
+        """Its text, trimmed and composed as a file's cells are."""
+        return normalize("NFC", self.text.strip())
+
+    def popped_from(self, stack: list[T]) -> list[T]:
+        """A call's arguments, in the order in which they were written."""
+        return [stack.pop() for _ in range(self.arguments)][::-1]
+
     def fail(self, problem: str) -> NoReturn:
         raise FormulaError(problem, self.start, self.end)
 
@@ -66,36 +79,29 @@ def written(name: str) -> str:
 
 def as_typed(name: str) -> str:
     """In brackets only if it needs them."""
-    is_plain = re.fullmatch(r"[^\W\d]\w*( \w+)*", name) and not set(name.lower().split()) & set(
-        WORDS
-    )
-    return name if is_plain else written(name)
+    is_plain = re.fullmatch(r"[^\W\d]\w*( \w+)*", name)
+    return name if is_plain and set(WORDS).isdisjoint(name.lower().split()) else written(name)
 
 
 def program_of(formula: str, columns: Collection[str], functions: Collection[str]) -> list[Token]:
-    if len(formula) > LONGEST:
-        raise WorkbenchError(f"A formula can have up to {LONGEST:,} characters.")
+    if len(formula) > _LONGEST:
+        raise WorkbenchError(f"A formula can have up to {_LONGEST:,} characters.")
     parser = _Parser(list(_Scanner(formula, columns, functions).tokens()))
     parser.take("=")  # as a spreadsheet's formula begins
     parser.either()
-    if (left := parser.tokens[parser.place]).kind != "end":
-        hint = _HINTS.get(left.text, "")
-        left.fail(
-            "this bracket closes nothing."
-            if left.text == ")"
-            else 'decimals are written with a point, and "," only parts the values of a function.'
-            if left.text == ","
-            else f"an operator such as + is missing before {quoted(left.text)}.{hint}"
-        )
+    parser.finish()
     return parser.program
+
+
+def columns_in(program: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.text for each in program if each.kind == "column"))
 
 
 def in_full(formula: str, program: list[Token]) -> str:
     """With every column in brackets, so that it means the same beside any other columns."""
     pieces, end = [], 0
-    for start, stop, name in sorted(
-        {(each.start, each.end, each.text) for each in program if each.kind == "column"}
-    ):
+    columns = {(each.start, each.end, each.text) for each in program if each.kind == "column"}
+    for start, stop, name in sorted(columns):
         pieces += [formula[end:start], written(name)]
         end = stop
     return "".join([*pieces, formula[end:]])
@@ -104,16 +110,17 @@ def in_full(formula: str, program: list[Token]) -> str:
 class _Scanner:
     def __init__(self, formula: str, columns: Collection[str], functions: Collection[str]) -> None:
         self.formula, self.columns, self.functions = formula, columns, functions
-        self.folded: dict[str, str | None] = {}
+        self.folded: dict[str, str | None] = {}  # None where two names differ only in case
         for name in columns:
             self.folded[name.lower()] = None if name.lower() in self.folded else name
         self.lengths = sorted({len(name) for name in columns}, reverse=True)
 
     def tokens(self) -> Iterator[Token]:
-        place = 0
-        while (place := self._past_spaces(place)) < len(self.formula):
-            yield (token := self._token_at(place))
-            place = token.end
+        place = self._past_spaces(0)
+        while place < len(self.formula):
+            token = self._token_at(place)
+            yield token
+            place = self._past_spaces(token.end)
         yield Token("end", "", len(self.formula), len(self.formula))
 
     def _past_spaces(self, place: int) -> int:
@@ -127,9 +134,11 @@ class _Scanner:
     def _token_at(self, start: int) -> Token:
         found, bare = _TOKEN.match(self.formula, start), self._bare_column_at(start)
         if found is None:
+            if bare:
+                return bare
             mark = self.formula[start]
             problem = "is never closed" if mark in "\"'“[`" else "has no meaning here"
-            return bare or Token("mark", mark, start, start + 1).fail(f"{shorten(mark)} {problem}.")
+            raise FormulaError(f"{shorten(mark)} {problem}.", start, start + 1)
         kind, text, end = found.lastgroup, found.group(), found.end()
         word, after = text.lower(), self._past_spaces(end)
         is_call = kind == "word" and self.formula[after : after + 1] == "("
@@ -143,50 +152,51 @@ class _Scanner:
             return Token("text", text, start, end)
         if kind == "number":
             if len(text) > 3 and text in self.columns:
-                Token("number", text, start, end).fail(
-                    f"a column has this name too. Write [{text}] for it, or {text}e0 for the "
-                    "number."
-                )
+                ways = f"Write [{text}] for it, or {text}e0 for the number."
+                raise FormulaError(f"a column has this name too. {ways}", start, end)
             return Token("number", text, start, end)
         if kind == "column" and (name := self._column(text) or self._column(text.strip())):
             return Token("column", name, start, end)
-        token = Token("mark", _SAME_AS.get(word, word), start, end)
         if kind == "column" or not is_own:
-            noun, known = ("function", self.functions) if is_call else ("column", self.folded)
-            close = get_close_matches(text.lower(), list(known), 1) or [
-                each for each in known if each.startswith(text.lower())
-            ]
-            hint = (
-                f" Did you mean {shorten(self.folded.get(close[0]) or close[0])}?" if close else ""
-            )
-            quotes = " Text goes in quotes." * (not close and not is_call)
-            token.fail(f"there is no {noun} {quoted(text)}.{_HINTS.get(word) or hint + quotes}")
-        return Token("word", word, start, end) if kind == "word" and word not in WORDS else token
+            noun, hint = "function" if is_call else "column", self._hint(text, is_call)
+            problem = f"there is no {noun} {quoted(text)}.{_HINTS.get(word, hint)}"
+            raise FormulaError(problem, start, end)
+        if kind == "word" and word not in WORDS:
+            return Token("word", word, start, end)
+        return Token("mark", _SAME_AS.get(word, word), start, end)
+
+    def _hint(self, unknown: str, is_call: bool) -> str:
+        known, typed = list(self.functions if is_call else self.folded), unknown.lower()
+        begun = [each for each in known if each.startswith(typed)]
+        if close := get_close_matches(typed, known, 1) or begun:
+            return f" Did you mean {shorten(self.folded.get(close[0]) or close[0])}?"
+        return "" if is_call else " Text goes in quotes."
 
     def _bare_column_at(self, start: int) -> Token | None:
         """The longest name that stands here whole, spaces and all."""
         if self.formula[start] in "\"'[`(-":
             return None
-        found = [
-            Token("column", name, start, start + length)
-            for length in self.lengths
-            if len(text := self.formula[start : start + length]) == length
-            and (name := self._column(text))
-            and not re.fullmatch(
-                r"\w\w|\w\.", self.formula[start + length - 1 : start + length + 1]
-            )
+        for length in self.lengths:
+            end = start + length
+            name = self._column(self.formula[start:end]) if end <= len(self.formula) else None
+            if name and not _INSIDE_A_WORD.fullmatch(self.formula[end - 1 : end + 1]):
+                token = Token("column", name, start, end)
+                self._refuse_if_also_a_calculation(token)
+                return token
+        return None
+
+    def _refuse_if_also_a_calculation(self, column: Token) -> None:
+        """As a column called a-b is, beside columns a and b."""
+        sides = [
+            each.strip() for each in _OPERATOR.split(self.formula[column.start : column.end], 1)
         ]
-        if found and (cut := _OPERATOR.search(text := self.formula[start : found[0].end])):
-            left, right = text[: cut.start()].strip(), text[cut.end() :].strip()
-            if all(
-                self._column(side) or side.replace(".", "", 1).isdecimal() for side in (left, right)
-            ):
-                found[0].fail(
-                    f"this may be a column or a calculation. Write {written(found[0].text)}, "
-                    "or put "
-                    "its two sides in brackets."
-                )
-        return found[0] if found else None
+        if len(sides) == 2 and all(
+            self._column(side) or side.replace(".", "", 1).isdecimal() for side in sides
+        ):
+            column.fail(
+                f"this may be a column or a calculation. Write {written(column.text)}, "
+                "or put its two sides in brackets."
+            )
 
 
 class _Parser:
@@ -234,15 +244,16 @@ class _Parser:
         denied = self.take("not")
         if token := self.take("in"):
             self.call(token, 1 + self.values())
-            return self.call(denied, 1) if denied else None
+            if denied:
+                self.call(denied, 1)
+            return
         if denied:
             denied.fail('"not" goes before a condition, or before "in".')
-        if token := self.take(*_COMPARISONS):
+        if token := self.take(*COMPARISONS):
             self.sum()
             self.call(token, 2)
-        if token := self.take(*_COMPARISONS):
+        if token := self.take(*COMPARISONS):
             token.fail('join two comparisons with "and", as in 1 < x and x < 5.')
-        return None
 
     def sum(self) -> None:
         self.chain(("+", "-"), lambda: self.chain(("*", "/"), self.signed))
@@ -269,10 +280,16 @@ class _Parser:
             token.fail(f"a column or a value is missing {where}.")
         else:
             self.place += 1
-            self.call(token, self.values()) if token.kind == "word" else self.program.append(token)
+            if token.kind == "word":
+                self.call(token, self.values())
+            else:
+                self.program.append(token)
 
     def values(self) -> int:
-        opening = self.take("(") or self.tokens[self.place].fail("a list in brackets is missing.")
+        """Reads a list in brackets, and returns its length."""
+        opening = self.tokens[self.place]
+        if not self.take("("):
+            opening.fail("a list in brackets is missing.")
         self.inside(self.either)
         number = 1
         while self.take(","):
@@ -287,3 +304,16 @@ class _Parser:
             if token.kind == "end":
                 opening.fail("this bracket is never closed.")
             token.fail(f"an operator or a closing bracket is missing before {quoted(token.text)}.")
+
+    def finish(self) -> None:
+        token = self.tokens[self.place]
+        if token.kind == "end":
+            return
+        if token.text == ")":
+            token.fail("this bracket closes nothing.")
+        if token.text == ",":
+            token.fail(
+                'decimals are written with a point, and "," only parts the values of a function.'
+            )
+        hint = _HINTS.get(token.text, "")
+        token.fail(f"an operator such as + is missing before {quoted(token.text)}.{hint}")

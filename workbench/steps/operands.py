@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from enum import StrEnum
 
 import numpy as np
@@ -15,7 +14,11 @@ from workbench.data.columns import Type, Values
 from workbench.data.dates import MICROSECONDS_A_DAY
 from workbench.data.reading import Spelling
 from workbench.data.values import read_values
+from workbench.steps.days import day_number
 from workbench.steps.language import Token
+
+_EXACT_DIGITS = 15
+TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 class Kind(StrEnum):
@@ -58,6 +61,11 @@ class Operand:
     def name(self) -> str:
         return shorten(self.token.text) if self.token.kind == "column" else "this"
 
+    @property
+    def is_long_number(self) -> bool:
+        """Such as an account's, which a float would not hold exactly."""
+        return self.token.kind == "number" and len(self.token.text) > _EXACT_DIGITS
+
     def blank(self) -> Array:
         return np.asarray(np.isnan(self.array) if self.levels is None else self.array < 0)
 
@@ -75,8 +83,7 @@ class Operand:
         if self.is_binned:
             self.token.fail(
                 f"an earlier step has binned {self.name}. Put this step before it to read the "
-                "numbers, "
-                f"or write rank({self.name}) for the bin's place."
+                f"numbers, or write rank({self.name}) for the bin's place."
             )
         if self.order and np.isnan(self._read(pa.array(self.order))).any():
             return self.ranks(self.order)
@@ -106,10 +113,10 @@ class Operand:
         if self.is_empty:
             return np.array([np.nan])
         try:
-            day = date.fromisoformat(self.token.text if self.is_literal else "")
+            day = day_number(self.token.text if self.is_literal else "")
         except ValueError:
             self.token.fail(f'{self.name} is not a date. Write one as "2024-12-31", in quotes.')
-        return np.array([float((day - date(1970, 1, 1)).days)])
+        return np.array([day])
 
     def lowered(self) -> pa.Array:
         if self.levels is None:
@@ -118,8 +125,8 @@ class Operand:
 
     def _read(self, levels: pa.Array) -> Floats:
         words = pc.utf8_lower(levels)
-        for spellings, digit in (("^(true|yes)$", "1"), ("^(false|no)$", "0")):
-            words = pc.replace_substring_regex(words, spellings, digit)
+        for word, number in TRUTH_WORDS.items():
+            words = pc.if_else(pc.equal(words, word), f"{number:g}", words)
         return read_values(pa.chunked_array([words]), Type.NUMERIC, Spelling(self.decimal)).array
 
 

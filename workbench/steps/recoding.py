@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.arrays import in_rows
+from workbench.core.arrays import Codes, in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import filled_in, number_between, option
@@ -48,9 +49,8 @@ class Binned(OnColumn):
 
     def run(self, table: Table, progress: Progress) -> Effect:
         column, names = table.by_name[self.column], self.bins.names
-        return Effect(
-            [reshaped(column, labels(self.bins.codes(column.seen.numbers), names, names), "binned")]
-        )
+        binned = labels(self.bins.codes(column.seen.numbers), names, order=names)
+        return Effect([reshaped(column, binned, "binned")])
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,7 @@ class Merged(OnColumn):
     def run(self, table: Table, progress: Progress) -> Effect:
         column = table.by_name[self.column]
         names = list(dict.fromkeys([*self.common, self.other]))
-        places = pc.index_in(column.seen.levels, pa.array(self.common, pa.string()))
-        codes = np.append(places.fill_null(len(self.common)).to_numpy(), np.int32(-1)).take(
-            column.seen.array
-        )
+        codes = np.append(_places(column, self.common), np.int32(-1)).take(column.seen.array)
         rare = codes == len(self.common)
         if self.other in self.common:
             codes[rare] = names.index(self.other)
@@ -111,8 +108,7 @@ class Indicated(Replacing):
 
     def run(self, table: Table, progress: Progress) -> Effect:
         column, known = table.by_name[self.column], len(self.levels)
-        places = pc.index_in(column.seen.levels, pa.array(self.levels, pa.string()))
-        places = places.fill_null(known).to_numpy()
+        places = _places(column, self.levels)
         made = (
             Values(Type.NUMERIC, np.append(places == place, np.nan)[column.seen.array])
             for place in range(known - len(self.names), known)
@@ -129,7 +125,7 @@ class Aged(Replacing):
     last_of: tuple[str, ...]  # the columns whose last date that is, unless it was given
 
     def __post_init__(self) -> None:
-        np.datetime64(self.as_of, "D")
+        np.datetime64(self.as_of, "D")  # raises for a damaged file's date
 
     def renewed(self, table: Table) -> Operation:
         dates = [
@@ -137,12 +133,9 @@ class Aged(Replacing):
             for each in table.columns
             if each.name in self.last_of and each.seen.type is Type.DATE
         ]
-        with suppress(WorkbenchError):
-            return (
-                replace(self, as_of=max(self.as_of, last_day(dates, table.training)))
-                if dates
-                else self
-            )
+        if dates:
+            with suppress(WorkbenchError):  # these rows may have no date
+                return replace(self, as_of=max(self.as_of, last_day(dates, table.training)))
         return self
 
     def run(self, table: Table, progress: Progress) -> Effect:
@@ -206,13 +199,18 @@ class Indicators(_OnCategories):
         levels = tuple(level_counts(column.seen, table))
         if not 0 < len(levels) <= _MOST_INDICATORS:
             raise WorkbenchError(
-                f"{column.name} has {count(len(levels), 'value')}, and indicators are made "
-                "for 1 to "
-                f"{_MOST_INDICATORS}. Merge its rare values first, or choose other columns.",
+                f"{column.name} has {count(len(levels), 'value')}, and indicators are made for 1 "
+                f"to {_MOST_INDICATORS}. Merge its rare values first, or choose other columns.",
                 adding("Merge rare values", MergeRare((column.name,))) if levels else None,
             )
-        wanted = (f"{column.name}={level}" for level in levels[len(levels) == 2 :])
-        return Indicated(column.name, new_names(wanted, table), levels)
+        named = levels[1:] if len(levels) == 2 else levels
+        return Indicated(column.name, tuple(f"{column.name}={each}" for each in named), levels)
+
+    def learn(self, table: Table, progress: Progress) -> Sequence[Operation]:
+        """The names are settled together, since two columns may ask for the same one."""
+        found = [each for each in super().learn(table, progress) if isinstance(each, Indicated)]
+        names = iter(new_names((name for each in found for name in each.names), table))
+        return [replace(each, names=tuple(islice(names, len(each.names)))) for each in found]
 
 
 @dataclass(frozen=True)
@@ -263,14 +261,19 @@ class DaysSince(Columnwise):
         columns = self.chosen(table)
         as_of = self.as_of or last_day(columns, table.training)
         last_of = () if self.as_of else tuple(each.name for each in columns)
-        return [
-            Aged(each.name, new_names([f"Days since {each.name}"], table), as_of, last_of)
-            for each in columns
-        ]
+        names = new_names((f"Days since {each.name}" for each in columns), table)
+        pairs = zip(columns, names, strict=True)
+        return [Aged(column.name, (name,), as_of, last_of) for column, name in pairs]
 
     def summary(self, operations: Sequence[Operation]) -> str:
         assert isinstance(operations[0], Aged)
         return f"{super().summary(operations)}, as of {operations[0].as_of}"
+
+
+def _places(column: Column, known: Sequence[str]) -> Codes:
+    """Of each of a category's levels among those `known`, with any other just past them."""
+    places = pc.index_in(column.seen.levels, pa.array(known, pa.string()))
+    return np.asarray(places.fill_null(len(known)))
 
 
 def _in_original_units(column: Column, table: Table) -> Shown:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from workbench.core.arrays import Floats, Rows
+from workbench.core.arrays import Floats, Mask, Rows, in_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.options import number_between, option
@@ -24,6 +24,8 @@ from workbench.steps.filling import Fill
 
 MOST_COLUMNS = 3000
 _CELLS_A_CHUNK = 60_000
+_ROUNDING = 1e-12  # a share of the variance that only rounding errors make
+_SMALLEST_SPREAD = 1e-100  # the square of a smaller one vanishes
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,21 +49,17 @@ class Analysis:
             )
         refuse_huge([each.prepared for each in columns if each.seen.type is Type.NUMERIC])
         columns, constant = _varying(columns, rows)
-        gaps = {each.name: np.isnan(each.seen.numbers) for each in columns}
-        complete = rows[~np.logical_or.reduce([*gaps.values()])[rows]] if gaps else rows
-        notes, fill = (
-            [],
-            adding("Fill with the median", Fill(tuple(name for name in gaps if gaps[name].any()))),
-        )
-        if len(complete) < len(rows):
+        incomplete, gappy = _blanks(columns, rows)
+        complete, notes = rows[~incomplete], []
+        if gappy:
+            fill = adding("Fill with the median", Fill(gappy))
             if len(complete) < 2:
                 raise WorkbenchError(
                     "Components need complete rows, and nearly all have a blank.", fill
                 )
-            text = (
-                f"{len(rows) - len(complete):,} of {count(len(rows), 'row')} have a blank, and "
-                "get no components."
-            )
+            lost = len(rows) - len(complete)
+            verbs = agree(lost, "has a blank, and gets", "have a blank, and get")
+            text = f"{lost:,} of {count(len(rows), 'row')} {verbs} no components."
             notes.append(Note("incomplete", text, fill))
             columns, more = _varying(columns, complete)
             constant += more
@@ -75,16 +73,16 @@ class Analysis:
         def scale(index: int) -> tuple[float, float]:
             column, numbers = columns[index], points[index]
             np.take(column.seen.numbers, complete, out=numbers, mode="clip")
-            numbers -= (offset := numbers.mean())
-            spread = np.sqrt(np.einsum("i,i", numbers, numbers) / (len(numbers) - 1))
-            numbers /= (
-                divisor := (spread if standardize and not column.scale else 1) / column.weight**0.5
-            )
+            offset, spread = numbers.mean(), 1
+            numbers -= offset
+            if standardize and not column.scale:
+                spread = np.sqrt(np.einsum("i,i", numbers, numbers) / (len(numbers) - 1))
+            divisor = spread / column.weight**0.5
+            numbers /= divisor
             return offset, divisor
 
-        offsets, scales = np.array(
-            in_parallel(scale, range(len(columns)), part(progress, 0, 0.5))
-        ).T
+        constants = in_parallel(scale, range(len(columns)), part(progress, 0, 0.5))
+        offsets, scales = np.array(constants).T
         components = principal_components(points.T, len(columns), part(progress, 0.5, 1))
         return cls(list(columns), complete, offsets, scales, components, notes)
 
@@ -114,17 +112,18 @@ class Analysis:
 
     def enough_for(self, share: float) -> int:
         """The fewest components that have this share of the variance."""
-        return min(int(np.searchsorted(self.shares.cumsum(), share - 1e-12)) + 1, len(self.shares))
+        too_few = int(np.searchsorted(self.shares.cumsum(), share - _ROUNDING))
+        return min(too_few + 1, len(self.shares))
 
     def projection(self, names: tuple[str, ...]) -> "Projected":
         loadings = self.components.loadings[: len(names)]
         return Projected(
-            tuple(each.name for each in self.columns),
-            names,
-            tuple(self.offsets.tolist()),
-            tuple(self.scales.tolist()),
-            tuple(map(tuple, loadings.tolist())),
-            float(self.shares[: len(names)].sum()),
+            columns=tuple(each.name for each in self.columns),
+            names=names,
+            offsets=tuple(self.offsets.tolist()),
+            scales=tuple(self.scales.tolist()),
+            loadings=tuple(map(tuple, loadings.tolist())),
+            share=float(self.shares[: len(names)].sum()),
         )
 
 
@@ -171,11 +170,9 @@ class Projected(Operation):
 
     def run(self, table: Table, progress: Progress) -> Effect:
         sources = [table.by_name[name] for name in self.columns]
-        described = {name: None for each in sources for name in each.stands_for or [each.name]}
+        described = names_behind(sources)
         made = (
-            Column.of(
-                name, Values(Type.NUMERIC, scores), stands_for=tuple(described), scale=self.names[0]
-            )
+            Column.of(name, Values(Type.NUMERIC, scores), stands_for=described, scale=self.names[0])
             for name, scores in zip(self.names, self.scores(table, progress), strict=True)
         )
         return Effect([*(replace(each, stands_aside=True) for each in sources), *made])
@@ -213,8 +210,7 @@ class PrincipalComponents(Columnwise):
         inputs = set(table.having(Role.INPUT))
         columns = [each for each in self.chosen(table) if each in inputs]
         found = Analysis.of(columns, table.training, self.standardize, progress)
-        # A direction in which nothing varies holds only rounding errors.
-        real = int(np.count_nonzero(found.shares > 1e-12))
+        real = int(np.count_nonzero(found.shares > _ROUNDING))
         if self.components > real:
             raise WorkbenchError(
                 f"These columns have only {count(real, 'component')}. Ask for fewer."
@@ -231,26 +227,42 @@ class PrincipalComponents(Columnwise):
         )
 
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
-        used = table.named(operations[0].reads)
-        gaps = {each.name: np.isnan(each.seen.numbers)[table.kept] for each in used}
-        if rows := int(np.count_nonzero(np.logical_or.reduce([*gaps.values()]))):
-            names = tuple(name for name in gaps if gaps[name].any())
+        read = dict.fromkeys(operations[0].reads)
+        incomplete, names = _blanks(table.named(read), table.kept)
+        if rows := int(np.count_nonzero(incomplete)):
             text = (
                 f"{count(rows, 'row')} with a blank in {listed(names)} "
                 f"{agree(rows, 'gets', 'get')} no components."
             )
             yield Note("incomplete", text, adding("Fill with the median", Fill(names), before=self))
-        if idle := [each.name for each in self.chosen(table) if each not in used]:
+        if idle := [each.name for each in self.chosen(table) if each.name not in read]:
             verbs = agree(len(idle), "takes no part, being", "take no part, being")
             yield Note("constant", f"{listed(idle)} {verbs} constant or no input.")
 
 
-def _varying(columns: Sequence[Column], rows: Rows) -> tuple[list[Column], list[str]]:
-    def varies(column: Column) -> bool:
-        return any(
-            np.fmax.reduce(numbers) - np.fmin.reduce(numbers) > 1e-100
-            for numbers in (column.seen.numbers[some] for some in (rows[:100], rows))
-        )
+def names_behind(columns: Iterable[Column]) -> tuple[str, ...]:
+    """The columns' names, and for components those of the columns that they came from."""
+    return tuple(dict.fromkeys(name for each in columns for name in each.stands_for or [each.name]))
 
-    found = {each: varies(each) for each in columns}
+
+def _blanks(columns: Sequence[Column], rows: Rows) -> tuple[Mask, tuple[str, ...]]:
+    """Which of `rows` have a blank, and the columns that those are in."""
+    incomplete, names = np.zeros(len(rows), bool), []
+    for column in columns:
+        blank = in_rows(np.isnan(column.seen.numbers), rows)
+        if blank.any():
+            incomplete |= blank
+            names.append(column.name)
+    return incomplete, tuple(names)
+
+
+def _varying(columns: Sequence[Column], rows: Rows) -> tuple[list[Column], list[str]]:
+    """The columns that vary, and the names of the others."""
+
+    def varies(column: Column, rows: Rows) -> bool:
+        numbers = column.seen.numbers[rows]
+        return bool(np.fmax.reduce(numbers) - np.fmin.reduce(numbers) > _SMALLEST_SPREAD)
+
+    # The first rows nearly always settle it.
+    found = {each: varies(each, rows[:100]) or varies(each, rows) for each in columns}
     return [each for each in found if found[each]], [each.name for each in found if not found[each]]

@@ -18,6 +18,7 @@ from workbench.data.powers import LADDER, Power
 from workbench.data.scaling import SCALINGS, offset_and_scale
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
+from workbench.evaluation.descriptive import quantiles_of
 from workbench.steps.columnwise import Columnwise, Reshaping, learned_from, reshaped
 
 _PERCENTILES = 100
@@ -26,6 +27,7 @@ _BELL = np.array([NormalDist().inv_cdf(share) for share in _SHARES])
 _JUDGED_ROWS = 20_000
 # A stronger power has to correlate this much better with the bell's quantiles.
 _CLEAR_GAIN = 0.002
+_LARGEST_TO_SQUARE = 1e20  # or a fourth power would be too large to measure distances with
 
 
 @dataclass(frozen=True)
@@ -95,14 +97,13 @@ class Log(Columnwise):
     def remarks(self, table: Table, operations: Sequence[Operation]) -> Iterable[Note]:
         yield from super().remarks(table, operations)
         raised = [each for each in operations if isinstance(each, Raised)]
-        if small := [
-            f"{each.column} in {each.power.unit:g}" for each in raised if each.power.unit != 1
-        ]:
+        small = [f"{each.column} in {each.power.unit:g}" for each in raised if each.power.unit != 1]
+        if small:
+            subject = agree(len(small), "one column is", "some are")
             yield Note(
                 "log-unit",
-                "A log would hardly change numbers below 1, so "
-                f"{agree(len(small), 'one column is', 'some are')} "
-                f"counted in a smaller unit: {listed(small)}.",
+                f"A log would hardly change numbers below 1, so {subject} counted in a smaller "
+                f"unit: {listed(small)}.",
             )
 
 
@@ -149,16 +150,15 @@ class Rank(Columnwise):
 
     def learn_one(self, column: Column, table: Table) -> Operation:
         ordered = np.sort(learned_from(column, table))
-        grid = quantiles_of(
-            ordered, np.linspace(0, 1, min(len(ordered) // 2 + 2, _PERCENTILES + 1))
-        )
+        knots = min(len(ordered) // 2 + 2, _PERCENTILES + 1)
+        grid = quantiles_of(ordered, np.linspace(0, 1, knots))
         first, end = (np.searchsorted(ordered, grid, side) for side in ("left", "right"))
         # The ranks leap on both sides of a value that many rows share.
         wide = (end - first > 1) & (end - first > len(ordered) / _PERCENTILES / 4)
         leaps = np.append(first[wide & (first > 0)], end[wide & (end < len(ordered))])
         grid = np.unique(np.append(grid, ordered[leaps - 1] / 2 + ordered[leaps] / 2))
-        places = sum(np.searchsorted(ordered, grid, side) for side in ("left", "right"))
-        shares = (np.asarray(places) - 1) / 2 / max(len(ordered) - 1, 1)
+        first, end = (np.searchsorted(ordered, grid, side) for side in ("left", "right"))
+        shares = (first + end - 1) / 2 / max(len(ordered) - 1, 1)
         return Ranked(column.name, tuple(grid.tolist()), tuple(shares.tolist()))
 
 
@@ -185,13 +185,6 @@ class Rescale(Columnwise):
         return f"{SCALINGS[self.method].lower()}: {super().summary(operations)}"
 
 
-def quantiles_of(ordered: Floats, shares: Floats | Sequence[float]) -> Floats:
-    """As `np.quantile` gives them, for numbers that are already in order."""
-    places = np.round(np.asarray(shares) * (len(ordered) - 1), 6)
-    low, high = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
-    return np.asarray(np.where(low == high, low, low + (high / 2 - low / 2) * (places % 1) * 2))
-
-
 def log_for(numbers: Floats) -> Power:
     if not 0 < max(numbers.max(), -numbers.min()) < 1:
         return Power(0)
@@ -202,13 +195,14 @@ def most_normal(numbers: Floats) -> Power:
     ordered = np.sort(numbers[spread_rows(len(numbers), _JUDGED_ROWS)])
     quantiles, largest = quantiles_of(ordered, _SHARES), max(numbers.max(), -numbers.min())
     best, best_fit = Power(1), -1.0
-    if len(np.unique(quantiles)) < 3:
+    if np.count_nonzero(np.diff(quantiles)) < 2:  # no power changes the shape of two values
         return best
     unit = min(_unit(ordered), 1)
-    for power in (Power(each, unit if each <= 0 else 1) for each in LADDER):
-        with np.errstate(all="ignore"):
-            fit = np.corrcoef(power.of(quantiles), _BELL)[0, 1]
-        if fit > best_fit + _CLEAR_GAIN and (power.power <= 1 or largest < 1e20):
+    powers = [Power(each, unit if each <= 0 else 1) for each in LADDER]
+    with np.errstate(all="ignore"):
+        fits = np.corrcoef(_BELL, [power.of(quantiles) for power in powers])[0, 1:]
+    for power, fit in zip(powers, fits.tolist(), strict=True):
+        if fit > best_fit + _CLEAR_GAIN and (power.power <= 1 or largest < _LARGEST_TO_SQUARE):
             best, best_fit = power, fit
     return best
 

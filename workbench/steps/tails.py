@@ -1,5 +1,6 @@
 """Steps for the far ends of a column."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -14,6 +15,8 @@ from workbench.data.columns import Column
 from workbench.data.staging import Effect, Operation
 from workbench.data.table import Table
 from workbench.steps.columnwise import Columnwise, OnColumn, Reshaping, learned_from
+
+NO_LIMIT = sys.float_info.max  # since a model's file can't hold infinity
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ class Trimmed(OnColumn):
     def run(self, table: Table, progress: Progress) -> Effect:
         numbers = table.by_name[self.column].seen.numbers
         far = (numbers < self.low) | (numbers > self.high)
-        far &= True if table.filtered is None else ~table.filtered
+        if table.filtered is not None:
+            far &= ~table.filtered
         return Effect(trimmed=far, touched=int(np.count_nonzero(far)))
 
 
@@ -90,10 +94,10 @@ class _Tails(Columnwise):
         return super().suits(column) and column.seen.summary.few > 2
 
     def learn_one(self, column: Column, table: Table) -> Operation:
-        numbers, largest = learned_from(column, table), float(np.finfo(float).max)
+        numbers = learned_from(column, table)
         low, high = np.percentile(numbers, [self.lower, self.upper], overwrite_input=True).tolist()
         return self.operation(
-            column.name, low if self.lower else -largest, high if self.upper < 100 else largest
+            column.name, low if self.lower else -NO_LIMIT, high if self.upper < 100 else NO_LIMIT
         )
 
     def summary(self, operations: Sequence[Operation]) -> str:
