@@ -114,7 +114,8 @@ class _Calls:
         return ways[name]()
 
     def _round(self, number: Term, digits: Term) -> Term:
-        if digits.op == "constant" and isinstance(given := digits.parts[0], float):
+        given = digits.parts[0]
+        if digits.op == "constant" and isinstance(given, float):
             scale = constant(10.0 ** int(given))
         else:
             whole = case([(digits < 0.0, call("ceil", digits))], call("floor", digits))
@@ -124,6 +125,7 @@ class _Calls:
 
     def _comparison(self, mark: str, left: Cell, right: Cell) -> Term:
         cells, is_equality = (left, right), mark in ("=", "!=")
+        word = left.literal or right.literal
         if is_equality and "" in (left.literal, right.literal):
             other = right if left.literal == "" else left
             return call("blank" if mark == "=" else "filled", self.let(other.term))
@@ -133,7 +135,7 @@ class _Calls:
                 sides = [call("floor", each) for each in sides]
         elif not (left.is_text and right.is_text):
             sides = [self.number(each) for each in cells]
-        elif is_equality and (word := left.literal or right.literal):
+        elif is_equality and word:
             text = self.let(call("lower", (right if left.literal else left).term))
             among = call("in", text, *spellings(word.lower()))
             return among if mark == "=" else call("not", among)

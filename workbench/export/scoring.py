@@ -38,7 +38,8 @@ class Placing:
 
     @classmethod
     def of(cls, program: Program, model: Model) -> "Placing":
-        if not isinstance(rule := model.rule, NearestCenter):
+        rule = model.rule
+        if not isinstance(rule, NearestCenter):
             raise Inexpressible(f"{model.method}, which labels only the rows of its fit,")
         row, preparation = Row(program, model, _cluster_number), model.preparation
         point = []

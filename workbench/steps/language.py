@@ -155,7 +155,8 @@ class _Scanner:
                 ways = f"Write [{text}] for it, or {text}e0 for the number."
                 raise FormulaError(f"a column has this name too. {ways}", start, end)
             return Token("number", text, start, end)
-        if kind == "column" and (name := self._column(text) or self._column(text.strip())):
+        name = self._column(text) or self._column(text.strip())
+        if kind == "column" and name:
             return Token("column", name, start, end)
         if kind == "column" or not is_own:
             noun, hint = "function" if is_call else "column", self._hint(text, is_call)
