@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
-from support import cells, crescents, kinds
+from support import cells, crescents, kinds, planted
 
 import workbench as wb
 
@@ -68,3 +68,14 @@ def test_lumps_in_one_cloud_are_called_chance():
     ):
         assert kinds(wb.Density().fit(pd.DataFrame(points)).notes) == ["chance"]
     assert wb.Density().fit(crescents()[0]).notes == ()
+
+
+@pytest.mark.parametrize("level", [0, 1e9])
+def test_a_wide_table_gets_the_clusters_of_a_search_tree(level):
+    frame, groups = planted(columns=40)
+    strays = pd.DataFrame(np.random.default_rng(0).normal(0, 9, (12, 40)), columns=frame.columns)
+    frame = pd.concat([frame, strays], ignore_index=True)
+    peer = HDBSCAN(15, 8, algorithm="kd_tree", copy=True).fit(frame).labels_
+    labels = wb.Density(min_size=15, neighbors=8, rescale="none").fit(frame + level).labels
+    assert adjusted_rand_score(peer, labels) == 1
+    assert labels.tolist() == [*groups, *[0] * 12]

@@ -77,3 +77,10 @@ def test_limits_are_noted(write):
     assert "highest-k" in kinds(wb.KMeans(3).iterate(planted()[0]).notes)
     with pytest.raises(wb.WorkbenchError, match="from 2 to 3"):
         few.model(4)
+
+
+@pytest.mark.parametrize(("apart", "expected"), [(0, None), (1, 3)])
+def test_a_wide_table_has_clear_groups_only_where_they_were_planted(apart, expected):
+    random = np.random.default_rng(0)
+    points = random.normal(0, apart, (3, 130)).repeat(80, axis=0) + random.normal(size=(240, 130))
+    assert wb.KMeans(clusters=4).iterate(pd.DataFrame(points)).suggested == expected

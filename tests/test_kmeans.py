@@ -252,3 +252,31 @@ def test_components_agree_with_scikit_learn(shape):
     found = principal_components(points)
     assert pytest.approx(peer.transform(points)) == found.project(points).T
     assert found.variances / found.total_variance == pytest.approx(peer.explained_variance_ratio_)
+
+
+def wide_groups(apart, seed=0):
+    """Six groups of unequal size, with enough rows and inputs for the search to flatten them."""
+    random = np.random.default_rng(seed)
+    groups = random.permutation(np.repeat(np.arange(6), (250, 150, 100, 60, 30, 10)))
+    points = random.normal(0, apart, (6, 300))[groups] + random.normal(size=(len(groups), 300))
+    return pd.DataFrame(points), groups
+
+
+@pytest.mark.parametrize("level", [0, 1e9])
+def test_planted_groups_are_found_in_a_wide_table(level):
+    frame, groups = wide_groups(apart=0.6)
+    model = wb.KMeans(6, rescale="none").fit(frame + level)
+    assert model.labels.tolist() == (groups + 1).tolist()
+
+
+@pytest.mark.parametrize(("apart", "clusters"), [(0, 5), (0.2, 6), (0.6, 3), (0.6, 10)])
+def test_a_wide_table_gets_a_within_ss_as_low_as_scikit_learns(apart, clusters):
+    frame, _ = wide_groups(apart)
+    peer = cluster.KMeans(clusters, n_init=10, random_state=0).fit(frame.to_numpy())
+    assert wb.KMeans(clusters, rescale="none").fit(frame).within_ss <= peer.inertia_ * (1 + 1e-9)
+
+
+def test_a_wide_table_with_as_many_different_rows_as_clusters():
+    different = np.random.default_rng(0).normal(size=(4, 200))
+    model = wb.KMeans(4).fit(pd.DataFrame(different.repeat((200, 100, 2, 1), axis=0)))
+    assert (model.sizes.tolist(), model.within_ss) == ([200, 100, 2, 1], pytest.approx(0))

@@ -1,1 +1,1 @@
-"""The clustering methods: one file each, and one line in `methods`."""
+"""The methods, each in a file with its settings, and the searches and kernels behind them."""

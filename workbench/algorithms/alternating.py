@@ -21,6 +21,7 @@ from workbench.evaluation.metrics import PLAIN, Formula
 _ROUGH = 1e-4
 _FINAL = 1e-13  # for each row: in a long table, the last steps move next to nothing
 _SWAPS_AT_ONCE = 2
+_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 1_500, 75
 
 _objective = attrgetter("objective")
 
@@ -58,14 +59,16 @@ class Alternation:
         """The best on the sample, to the end of its descent there."""
         random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
         importance = self._squared(points, rough_middle(points), still(progress, 0))
-        sample, weights = weighted_sample(points, importance, 1_500 + 75 * clusters, random)
+        size = _SAMPLE_ROWS + _SAMPLE_ROWS_A_CLUSTER * clusters
+        sample, weights = weighted_sample(points, importance, size, random)
 
         def run(index: int) -> Descended:
             alive = still(progress, 0.5 * index / runs)
             return self.run(sample, weights, clusters, randoms[index], alive)
 
         best = min(in_parallel(run, range(runs)), key=_objective)
-        swapping, rounds = part(progress, 0.5, 1), swaps // _SWAPS_AT_ONCE * (clusters > 1)
+        swapping = part(progress, 0.5, 1)
+        rounds = swaps // _SWAPS_AT_ONCE if clusters > 1 else 0
         for done in range(rounds):
             best = self._swapped(sample, weights, best, random, still(swapping, done / rounds))
         return self.descend(sample, weights, best.state, still(progress, 1), _FINAL * len(sample))

@@ -5,9 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.algorithms.method import Method, long_run_option, warn_of_a_long_run
-from workbench.algorithms.scikit import fitted
-from workbench.core.arrays import Codes, Floats, spread_rows
+from workbench.algorithms.hdbscan import hdbscan, hdbscan_seconds
+from workbench.algorithms.method import Method
+from workbench.algorithms.shared_options import long_run_option, warn_of_a_long_run
+from workbench.core.arrays import Floats, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
@@ -22,15 +23,15 @@ from workbench.results.hierarchy import MOST_CLUSTERS
 from workbench.results.own_rows import Regions
 
 _SMALLEST = 5
-_MANY_INPUTS, _ROWS_FOR_A_MATRIX = 30, 5000
 _ROWS_COMPARED, _REFERENCES = 1000, 10
+_LEAD = 0.02  # in the share of rows that are in clusters, over every table with no groups
 
 
 @dataclass(frozen=True)
 class Density(Method):
     """HDBSCAN (Campello, Moulavi and Sander, 2013), by scikit-learn.
 
-    Time is quadratic in the rows, and memory linear.
+    Time is quadratic in the rows. Memory is linear, except on a short and wide table.
     """
 
     when_to_choose: ClassVar[str] = "Groups of any shape among stray rows; it finds their number."
@@ -58,7 +59,8 @@ class Density(Method):
     def _check(self, task: Task, progress: Progress) -> None:
         if not self.long_run:
             job = f"Density on {count(len(task.points), 'row')}"
-            warn_of_a_long_run(_seconds(task.points), job, "Use fewer rows, through a Partition")
+            seconds = hdbscan_seconds(task.points)
+            warn_of_a_long_run(seconds, job, "Use fewer rows, through a Partition")
 
     def _afresh(self, result: Clustering, share: float, seed: int) -> "Density":
         size, neighbors = (result.figures[name] * share for name in ("min_size", "neighbors"))
@@ -73,7 +75,7 @@ class Density(Method):
         size = max(self.min_size or max(_SMALLEST, round(rows**0.5)), 2)
         neighbors = min(self.neighbors or min(size, max(_SMALLEST, round(rows**0.4))), rows)
         points = task.points - task.points.mean(axis=0)
-        labels = _hdbscan(points, size, neighbors, part(progress, 0, 0.85))
+        labels = hdbscan(points, size, neighbors, part(progress, 0, 0.85))
         k, clustered = int(labels.max()) + 1, labels >= 0
         if not k:
             smaller = Remedy(
@@ -89,25 +91,11 @@ class Density(Method):
                 f"That makes {k:,} clusters, over the limit of {MOST_CLUSTERS:,}. Raise Min size."
             )
         rule = Regions(means_of(task.points[clustered], labels[clustered], k))
-        notes = (
-            []
-            if task.is_trial
-            else _chance_notes(points, size, neighbors, part(progress, 0.85, 0.95))
-        )
+        notes = []
+        if not task.is_trial:
+            notes = _chance_notes(points, size, neighbors, part(progress, 0.85, 0.95))
         figures = {"min_size": size, "neighbors": neighbors}
         return self._result(task, rule, labels, part(progress, 0.95, 1), notes, figures)
-
-
-def _hdbscan(points: Floats, size: int, neighbors: int, progress: Progress) -> Codes:
-    keywords: dict[str, object] = {
-        "min_cluster_size": size,
-        "min_samples": neighbors,
-        "copy": False,
-    }
-    if points.shape[1] >= _MANY_INPUTS and len(points) <= _ROWS_FOR_A_MATRIX:
-        keywords["algorithm"] = "brute"  # a search tree is no help in so many dimensions
-    (labels,) = fitted("cluster.HDBSCAN", keywords, points, ["labels_"], progress, _seconds(points))
-    return np.asarray(labels, np.int32)
 
 
 def _chance_notes(points: Floats, size: int, neighbors: int, progress: Progress) -> list[Note]:
@@ -119,17 +107,12 @@ def _chance_notes(points: Floats, size: int, neighbors: int, progress: Progress)
     tables = without_groups(sample, np.random.default_rng(0), still(progress, 0))
 
     def clustered(rows: Floats) -> float:
-        return float((_hdbscan(rows, size, neighbors, still(progress, 0.5)) >= 0).mean())
+        return float((hdbscan(rows, size, neighbors, still(progress, 0.5)) >= 0).mean())
 
     real = clustered(sample)
-    if not real or all(clustered(next(tables)) < real - 0.02 for _ in range(_REFERENCES)):
+    if not real or all(clustered(next(tables)) < real - _LEAD for _ in range(_REFERENCES)):
         return []
     text = (
         "These clusters could be chance: like data with no groups has lumps that hold as many rows."
     )
     return [Note("chance", text)]
-
-
-def _seconds(points: Floats) -> float:
-    rows, inputs = points.shape
-    return float(rows**2 * (inputs + 2) * 7e-10)

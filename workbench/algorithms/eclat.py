@@ -17,14 +17,14 @@ from workbench.core.progress import Progress, still
 from workbench.data.baskets import Baskets, Lists, grouped
 from workbench.results.itemsets import COUNT, ITEM, PARENT, Itemsets
 
-_TASKS = 24
+_MOST_TASKS, _LINES_A_TASK = 24, 2000
 # What a search remembers between calls, and what it remembers for each depth.
 _NEXT_ITEM, _DEPTH, _FOUND, _WORDS, _RELEVANT_WORDS, _CAPPED = range(6)
 _FIRST, _SIZE, _DONE = range(3)
 
 
 class TooMany(Exception):
-    """A search went past its budget. The argument says of what."""
+    """A search went past its budget. Its text is that budget, such as "1,000 rules"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,26 +49,18 @@ def frequent_itemsets(
     """
     counts, holders = baskets.counts, baskets.holders
     owners = holders.owners()
-    within = (
-        counts
-        if relevant is None
-        else np.bincount(owners[relevant[holders.members]], minlength=len(counts))
-    )
+    if relevant is None:
+        relevant, within = np.ones(len(baskets), bool), counts
+    else:
+        within = np.bincount(owners[relevant[holders.members]], minlength=len(counts))
     codes = np.flatnonzero(within >= least)
     codes = codes[np.argsort(counts[codes], kind="stable")]
     ranks = np.full(len(counts), -1, np.int32)
     ranks[codes] = np.arange(len(codes))
     holders = grouped(ranks[owners], holders.members, len(codes))
     contents = holders.turned(len(baskets))
-    search = _Search(
-        contents,
-        holders,
-        np.ones(len(baskets), bool) if relevant is None else relevant,
-        least,
-        longest,
-        budget,
-    )
-    tasks = min(_TASKS, 1 + len(holders.members) // 2000)
+    search = _Search(contents, holders, relevant, least, longest, budget)
+    tasks = min(_MOST_TASKS, 1 + len(holders.members) // _LINES_A_TASK)
     pieces = in_parallel(
         lambda task: search.run(task, tasks, still(progress, task / tasks)), range(tasks)
     )
@@ -98,10 +90,8 @@ class _Search:
 
     def run(self, task: int, tasks: int, progress: Progress) -> tuple[Codes, bool]:
         """Search every `tasks`th item, which shares the rare and the common ones out evenly."""
-        state, frames = (
-            np.zeros(6, np.int64),
-            np.zeros((len(self.bits_shape) + self.longest, 3), np.int64),
-        )
+        state = np.zeros(_CAPPED + 1, np.int64)
+        frames = np.zeros((self.longest + 2, _DONE + 1), np.int64)
         bits, slots = np.empty(self.bits_shape, np.uint64), np.zeros(self.items, np.int32)
         found = np.empty((4 * self.items + 4096, 3), np.int32)
         state[_NEXT_ITEM] = task
@@ -111,8 +101,8 @@ class _Search:
                 found = np.concatenate([found, np.empty_like(found)])
             _search(*self.lists, self.least, self.longest, tasks, state, frames, bits, slots, found)
             self.totals[task] = int(state[_FOUND])
-            if sum(list(self.totals.values())) > self.budget:
-                raise TooMany("itemsets")
+            if sum(self.totals.copy().values()) > self.budget:  # other threads add to it
+                raise TooMany(f"{self.budget:,} itemsets")
         return found[: state[_FOUND]], bool(state[_CAPPED])
 
 
@@ -229,7 +219,7 @@ def _pairs(
     for word in range(size * words):
         bits[word] = 0
     next_inside, next_outside = 0, 64 * relevant_words
-    for basket in holders[: len(holders) * (size > 0)]:
+    for basket in holders if size else holders[:0]:
         bit = next_inside if relevant[basket] else next_outside
         next_inside += relevant[basket]
         next_outside += not relevant[basket]

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.algorithms.alternating import Alternation, Step
-from workbench.algorithms.method import (
-    Method,
+from workbench.algorithms.method import Method
+from workbench.algorithms.shared_options import (
     clusters_option,
     max_iterations_option,
     runs_option,
@@ -29,6 +29,7 @@ from workbench.results.weighted import WeightedCenters, measure_weighted
 # Auto is this share of the squares that a cluster has in a column that tells nothing about it. So
 # it follows the cluster's size: with one lambda, the largest takes rows from all the others.
 _LAMBDA_SHARE = 0.3
+_SWAPS_A_RUN = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class EwKm(Method):
     lambda_: float | None = number_option(
         None,
         "Lambda",
-        "Above 0; the lower it is, the more each cluster's weight goes to its tightest columns.",
+        "Above 0; the lower it is, the more each cluster's weight goes to its tightest inputs.",
         least=1e-100,
         most=1e250,
     )
@@ -70,7 +71,7 @@ class EwKm(Method):
             found = alternation.finish(points, np.hstack([start.centers, start.weights]), alive)
         else:
             found = alternation.best(
-                points, self.clusters, self.runs, 2 * self.runs, self.seed, alive
+                points, self.clusters, self.runs, _SWAPS_A_RUN * self.runs, self.seed, alive
             )
         centers, weights = (half.copy() for half in np.hsplit(found.state, 2))
         rule = WeightedCenters(centers, weights=weights)

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from workbench.algorithms.alternating import Alternation, Step
-from workbench.algorithms.method import (
-    Method,
+from workbench.algorithms.method import Method
+from workbench.algorithms.shared_options import (
     clusters_option,
     max_iterations_option,
     runs_option,
@@ -35,6 +35,7 @@ _LADDER = (2.0, 1.5, 1.25, 1.1)
 # A tally has a row a cluster: the weighted sums of the columns, then these two.
 _MASS, _OBJECTIVE = -2, -1
 _SQUARED = PLAIN.squared()
+_ROWS_FOR_A_MEDIAN = 5000
 
 
 @dataclass(frozen=True)
@@ -65,20 +66,19 @@ class Fuzzy(Method):
         ladder, points = (self.fuzziness,) if self.fuzziness else _LADDER, task.points
         if isinstance(start := task.start, FuzzyCenters):
             ladder = (start.fuzziness,)
-        some = points[spread_rows(len(points), 5000)]
+        some = points[spread_rows(len(points), _ROWS_FOR_A_MEDIAN)]
         for rung, fuzziness in enumerate(ladder):
             searching = part(progress, 0.3 * rung / len(ladder), 0.3 * (rung + 1) / len(ladder))
             alternation = Alternation(partial(step, fuzziness), self.max_iterations)
-            state = (
-                start.centers
-                if start
-                else alternation.search(
-                    points, self.clusters, self.runs, 0, self.seed, searching
-                ).state
-            )
+            if start:
+                state = start.centers
+            else:
+                best = alternation.search(points, self.clusters, self.runs, 0, self.seed, searching)
+                state = best.state
             if fuzziness == ladder[-1] or not _collapsed(state, some).any():
                 found = alternation.finish(points, state, part(progress, 0.3, 0.85))
-                if not (collapsed := _collapsed(found.state, some)).any():
+                collapsed = _collapsed(found.state, some)
+                if not collapsed.any():
                     break
         rule = FuzzyCenters(found.state, fuzziness=fuzziness)
         labels, _ = rule.nearest(points, part(progress, 0.85, 0.9))
@@ -95,12 +95,10 @@ class Fuzzy(Method):
             return result
         # Which of the equal centers wins a row is luck, and so are the clusters' sizes.
         others = [note for note in result.notes if note.kind != "specks"]
-        numbers = (
-            np.sort(result.rule.codes[collapsed[np.isin(np.arange(self.clusters), labels)]]) + 1
-        )
-        return replace(
-            result, notes=(_collapse_note(int(collapsed.sum()), numbers, fuzziness), *others)
-        )
+        has_rows = np.bincount(labels, minlength=self.clusters) > 0
+        numbers = np.sort(result.rule.codes[collapsed[has_rows]]) + 1
+        note = _collapse_note(int(collapsed.sum()), numbers, fuzziness)
+        return replace(result, notes=(note, *others))
 
 
 def _collapsed(centers: Floats, points: Floats) -> Mask:

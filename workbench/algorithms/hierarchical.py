@@ -9,15 +9,14 @@ import pandas as pd
 
 from workbench.algorithms import merging
 from workbench.algorithms.lloyd import Descent
-from workbench.algorithms.method import (
+from workbench.algorithms.method import Method, require_different_rows
+from workbench.algorithms.seeding import rough_middle, weighted_sample
+from workbench.algorithms.shared_options import (
     PATIENCE_SECONDS,
-    Method,
     clusters_option,
     duration,
-    require_different_rows,
     seed_option,
 )
-from workbench.algorithms.seeding import rough_middle, weighted_sample
 from workbench.algorithms.spanning import spanning_merges
 from workbench.core.arrays import Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
@@ -43,7 +42,7 @@ _LINKAGES = {
     "ward": merging.WARD,
     "ward.D": merging.WARD_D,
     "complete": merging.COMPLETE,
-    "single": -1,
+    "single": -1,  # has its own algorithm, in `spanning`
     "average": merging.AVERAGE,
     "mcquitty": merging.MCQUITTY,
     "centroid": merging.CENTROID,
@@ -52,7 +51,9 @@ _LINKAGES = {
 _ON_CENTERS = ("ward", "centroid", "median")
 _OWN_SCALING = {"binary": "none", "gower": "range"}
 _MOST_TURNS = 100
-_GROUPS = 2000
+# The first of two stages: its groups, the sampled rows for each, and its steps of k-means.
+_GROUPS, _ROWS_A_GROUP, _GROUPING_STEPS = 2000, 20, 8
+_MOST_OF_THE_MEMORY = 0.8
 _GOWER = Remedy("Use the Gower distance", "settings", {"distance": "gower"})
 _TWO_STAGES = Remedy("Build a two-stage tree", "settings", {"stages": "two"})
 
@@ -108,15 +109,10 @@ class Hierarchical(Method):
         linkages = [
             name for name in _LINKAGES if distance == "euclidean" or name not in _ON_CENTERS
         ]
-        scalings = (
-            [_OWN_SCALING[distance]]
-            if distance in _OWN_SCALING
-            else list(cls.options()["rescale"].choices or ())
-        )
-        return {
-            "linkage": sorted(linkages, key=lambda name: name != "average"),
-            "rescale": scalings,
-        }
+        linkages.sort(key=lambda name: name != "average")
+        if distance in _OWN_SCALING:
+            return {"linkage": linkages, "rescale": [_OWN_SCALING[distance]]}
+        return {"linkage": linkages, "rescale": list(cls.options()["rescale"].choices or ())}
 
     def fit(self, data: Table | pd.DataFrame, progress: Progress = silent) -> Hierarchy:
         table = as_table(data)
@@ -151,17 +147,11 @@ class Hierarchical(Method):
         prepared, metric, notes = task.prepared, task.metric, list(task.notes)
         placed = metric.placed(prepared.points)
         require_different_rows(placed, max(self.clusters, 2), still(progress, 0.03))
-        leaves, sizes, leaf_of_point, start = (
-            placed,
-            np.ones(len(placed)),
-            np.arange(len(placed)),
-            0.03,
-        )
+        leaves, sizes, leaf_of_point = placed, np.ones(len(placed)), np.arange(len(placed))
+        done = 0.03
         if self.stages == "two" and len(placed) > _GROUPS:
-            leaf_of_point, start = (
-                _small_groups(placed, self.seed, part(progress, 0.03, 0.85)),
-                0.85,
-            )
+            leaf_of_point = _small_groups(placed, self.seed, part(progress, done, 0.85))
+            done = 0.85
             sizes = np.bincount(leaf_of_point).astype(float)
             leaves = metric.as_centers(means_of(placed, leaf_of_point, len(sizes)))
             text = (
@@ -170,7 +160,7 @@ class Hierarchical(Method):
             )
             notes.append(Note("two-stage", text))
         self._check_size(*leaves.shape)
-        merging_progress = part(progress, start, 0.95)
+        merging_progress = part(progress, done, 0.95)
         if self.linkage == "single":
             pairs, heights = spanning_merges(leaves, metric.formula, merging_progress)
         else:
@@ -198,15 +188,15 @@ class Hierarchical(Method):
         categories = {"gower": as_indicators, "binary": as_ticks}.get(self.distance)
         # A constant counts where a distance looks at the values and not just at their differences.
         constants = self.rescale == "none" and not Metric(self.distance).of_differences
-        remedy, plain = None if self.distance == "gower" else _GOWER, self.distance == "euclidean"
+        plain = self.distance == "euclidean"
         prepared, notes = prepare(
             table,
             self.rescale,
             self.blanks,
             progress,
             categories,
-            remedy,
-            constants,
+            remedy=None if self.distance == "gower" else _GOWER,
+            keep_constants=constants,
             weighted=plain,
         )
         origins = prepared.preparation.origins
@@ -220,20 +210,16 @@ class Hierarchical(Method):
 
     def _check_size(self, rows: int, inputs: int) -> None:
         keeps_matrix = self.linkage not in (*_ON_CENTERS, "single")
-        needed, free = 4 * rows**2 * keeps_matrix, free_memory()
-        if needed > 0.8 * free:
+        needed, free = 4 * rows**2, free_memory()  # half a matrix of 8-byte numbers
+        if keeps_matrix and needed > _MOST_OF_THE_MEMORY * free:
             raise WorkbenchError(
-                f"The {self.linkage} linkage on {rows:,} rows needs {figure(needed / 1e9, 1)} "
-                "GB of memory, and "
-                f"{figure(free / 1e9, 1)} GB are free. Build a two-stage tree, or choose "
-                f"ward or single.",
+                f"The {self.linkage} linkage on {rows:,} rows needs {figure(needed / 1e9, 1)} GB "
+                f"of memory, and {figure(free / 1e9, 1)} GB are free. Build a two-stage tree, or "
+                "choose ward or single.",
                 _TWO_STAGES,
             )
-        seconds = (
-            rows**2
-            * (inputs + 4 + 80 * keeps_matrix)
-            * (0.6e-10 if self.linkage == "single" else 1.5e-10)
-        )
+        steps_a_pair = inputs + (84 if keeps_matrix else 4)  # a matrix misses the cache
+        seconds = rows**2 * steps_a_pair * (0.6e-10 if self.linkage == "single" else 1.5e-10)
         if self.stages == "auto" and seconds > PATIENCE_SECONDS:
             raise WorkbenchError(
                 f"An exact tree of {rows:,} rows would take about {duration(seconds)}. "
@@ -246,10 +232,9 @@ def _small_groups(points: Floats, seed: int, progress: Progress) -> Rows:
     """A rough k-means, on a sample that favors far rows so that they get groups of their own."""
     random, alive = np.random.default_rng(seed), still(progress, 0)
     importance = nearest(points, rough_middle(points), alive).squared
-    sample, weights = weighted_sample(points, importance, 20 * _GROUPS, random)
+    sample, weights = weighted_sample(points, importance, _ROWS_A_GROUP * _GROUPS, random)
     different = np.unique(sample, axis=0)
     descent = Descent(sample, weights, random.permutation(different)[:_GROUPS], alive)
-    descent.run(8)
-    return np.asarray(
-        pd.factorize(nearest(points, descent.centers, part(progress, 0.3, 1)).labels)[0]
-    )
+    descent.run(_GROUPING_STEPS)
+    labels = nearest(points, descent.centers, part(progress, 0.3, 1)).labels
+    return np.asarray(pd.factorize(labels)[0])

@@ -6,12 +6,13 @@ import pandas as pd
 
 from workbench.algorithms.method import (
     Method,
-    clusters_option,
     different_rows,
     require_different_rows,
+    rows_to_judge,
     threads_for,
 )
-from workbench.core.arrays import Floats, Mask, spread_rows
+from workbench.algorithms.shared_options import clusters_option
+from workbench.core.arrays import Floats, Mask
 from workbench.core.errors import SettingError
 from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel
@@ -70,7 +71,7 @@ def judged_sample(models: dict[int, Clustering]) -> tuple[Floats, dict[int, Floa
     """
     points = models[min(models)].prepared.points
     is_speck: dict[int, Mask] = {k: specks(model.clusters.sizes) for k, model in models.items()}
-    drawn = spread_rows(len(points), max(1000, 30 * max(models)))
+    drawn = rows_to_judge(len(points), max(models))
     outlying = sum(is_speck[k][model.codes[drawn]] for k, model in models.items())
     starts = {k: model.rule.by_number()[~is_speck[k]] for k, model in models.items()}
     return points[drawn[outlying == 0]], {k: each for k, each in starts.items() if len(each) > 1}

@@ -8,14 +8,14 @@ import pandas as pd
 
 from workbench.algorithms.iterating import Iterating, judged_sample
 from workbench.algorithms.lloyd import Descent
-from workbench.algorithms.method import (
+from workbench.algorithms.method import require_different_rows
+from workbench.algorithms.search import Arena, best_centers
+from workbench.algorithms.shared_options import (
     max_iterations_option,
-    require_different_rows,
     runs_option,
     seed_option,
     unfinished_notes,
 )
-from workbench.algorithms.search import Arena, best_centers
 from workbench.algorithms.starts import Start, start_in_inputs
 from workbench.core.arrays import Floats
 from workbench.core.errors import SettingError
@@ -33,6 +33,7 @@ from workbench.results.sweep import Sweep
 
 # Single-row moves end when a round gains less than this share of the error.
 _NEGLIGIBLE_GAIN = 1e-7
+_ITERATIONS_ON_NOISE = 300
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,14 @@ class KMeans(Iterating):
         points, most = task.points, self.max_iterations
         is_fresh = self.start is None and task.start is None
         if is_fresh:
-            search = part(progress, 0, 0.6)
-            method, start = (
-                self,
-                best_centers(points, self.clusters, self.runs, self.seed, most, search),
-            )
+            method, search = self, part(progress, 0, 0.6)
+            start = best_centers(points, self.clusters, self.runs, self.seed, most, search)
+        elif task.start:
+            start = task.start.centers
+            method = replace(self, clusters=len(start))
         else:
-            start = task.start.centers if task.start else self._scaled_start(task.prepared)
-            method = replace(self, clusters=len(start), runs=self.runs if task.start else 1)
+            start = self._scaled_start(task.prepared)
+            method = replace(self, clusters=len(start), runs=1)
         descent = Descent(points, np.ones(len(points)), start, still(progress, 0.6))
         converged = descent.run(most)
         if converged and is_fresh:
@@ -106,7 +107,7 @@ class KMeans(Iterating):
 
     def _judge(self, task: Task, models: dict[int, Clustering], progress: Progress) -> AgainstNoise:
         sample, starts = judged_sample(models)
-        arena = Arena(sample, np.ones(len(sample)), 300, still(progress, 0))
+        arena = Arena(sample, np.ones(len(sample)), _ITERATIONS_ON_NOISE, still(progress, 0))
         fits = [Fit(each.labels, each.error) for each in map(arena.descend, starts.values())]
 
         def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.algorithms.alternating import Alternation, Descended, Step
 from workbench.algorithms.iterating import Iterating, judged_sample
-from workbench.algorithms.method import (
+from workbench.algorithms.shared_options import (
     max_iterations_option,
     runs_option,
     seed_option,
@@ -33,6 +33,7 @@ from workbench.results.describing import Task
 # In variances of a number. With more, a yes-or-no column splits clusters that the numbers found,
 # and with less, columns of noise outweigh categories that agree.
 _MISMATCH = 1.2
+_SWAPS_A_RUN, _RUNS_ON_NOISE = 3, 6
 # A tally has a row a cluster: these two, then each number's sum and each category's counts.
 _MASS, _COST, _FIRST_SLOT = 0, 1, 2
 
@@ -66,13 +67,14 @@ class KPrototypes(Iterating):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         metric, mismatch = self._metric(task)
-        metric, alive = task.start.metric if task.start else metric, part(progress, 0, 0.85)
-        alternation = self._alternation(task, metric)
+        if task.start:
+            metric = task.start.metric
+        alternation, alive = self._alternation(task, metric), part(progress, 0, 0.85)
         if task.start:
             found = alternation.finish(task.points, task.start.centers, alive)
         else:
             found = alternation.best(
-                task.points, self.clusters, self.runs, 3 * self.runs, self.seed, alive
+                task.points, self.clusters, self.runs, _SWAPS_A_RUN * self.runs, self.seed, alive
             )
         rule = NearestCenter(found.state, metric=metric)
         labels, _ = rule.nearest(task.points, part(progress, 0.85, 0.9))
@@ -90,8 +92,9 @@ class KPrototypes(Iterating):
             f"{_MISMATCH * np.mean(variances):.12g}" if variances else 1
         )
         weights = mismatch * prepared.weights * coded
-        mixed = Metric.of("mixed", prepared.preparation.origins, weights)
-        return mixed if coded.any() else Metric(), mismatch
+        if not coded.any():
+            return Metric(), mismatch
+        return Metric.of("mixed", prepared.preparation.origins, weights), mismatch
 
     def _alternation(self, task: Task, metric: Metric) -> Alternation:
         preparation = task.prepared.preparation
@@ -110,24 +113,17 @@ class KPrototypes(Iterating):
             return Fit(metric.formula.nearest(rows, best.state, silent)[0], best.objective)
 
         def refit(rows: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
+            run = partial(alternation.run, rows, weights, random=random, progress=alive)
             return [
-                best_of(
-                    [alternation.run(rows, weights, len(start), random, alive) for _ in range(6)],
-                    rows,
-                )
+                best_of([run(len(start)) for _ in range(_RUNS_ON_NOISE)], rows)
                 for start in starts.values()
             ]
 
         descend = partial(alternation.descend, sample, weights, progress=still(progress, 0))
         fits = [best_of([descend(start)], sample) for start in starts.values()]
+        categories = task.prepared.preparation.categories
         found = compare_with_noise(
-            sample,
-            fits,
-            refit,
-            self.seed,
-            progress,
-            metric.formula,
-            task.prepared.preparation.categories,
+            sample, fits, refit, self.seed, progress, metric.formula, categories
         )
         return AgainstNoise(dict(zip(starts, found, strict=True)), len(sample))
 
@@ -186,7 +182,9 @@ def _tally_rows(
 def _recenter(levels: Rows, slots: Rows, tally: Floats, centers: Floats) -> None:
     """A tie between values goes to the first, which keeps the descent from going round."""
     for cluster in range(len(centers)):
-        for column in range(len(levels) if tally[cluster, _MASS] else 0):
+        if not tally[cluster, _MASS]:
+            continue
+        for column in range(len(levels)):
             own, mode = tally[cluster, slots[column] :], 0
             for level in range(levels[column]):
                 mode = level if own[level] > own[mode] else mode

@@ -230,9 +230,8 @@ def _move_rows(
             continue
         own = 0.0
         for column in range(columns):
-            own += (points[row, column] - centers[old, column]) * (
-                points[row, column] - centers[old, column]
-            )
+            difference = points[row, column] - centers[old, column]
+            own += difference * difference
         nearest_other = np.sqrt(own) + max(slack[row] - drift[old], 0.0)
         leaving = tally[old, _WEIGHT] / (tally[old, _WEIGHT] - weight)
         if nearest_other * nearest_other * lightest / (lightest + weight) > own * leaving:

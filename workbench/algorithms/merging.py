@@ -17,8 +17,8 @@ from workbench.evaluation.distances import BLOCK
 from workbench.evaluation.metrics import SQUARED, Formula
 
 WARD, CENTROID, MEDIAN, WARD_D, COMPLETE, AVERAGE, MCQUITTY = range(7)
-_MOST_DEAD = 0.1
-_FETCHED = 256
+_MOST_DEAD = 0.1  # of the slots, before the living are packed together
+_FETCHED = 256  # cells of the matrix at a time
 # A slot is a cluster, in the order of their lowest rows. These are the rows of `slots`.
 _ROW, _VERSION, _NEAREST, _SEEN = range(4)
 
@@ -49,12 +49,8 @@ def merge_all(
             # A cluster whose nearest has gone keeps its bound, and will search again.
             slots[_SEEN, ~alive[slots[_NEAREST]]] = -1
             slots[_NEAREST] = np.cumsum(alive)[slots[_NEAREST]] - 1
-            slots, centers, sizes, bounds = (
-                slots.compress(alive, axis=1),
-                centers[alive],
-                sizes[alive],
-                bounds[alive],
-            )
+            slots = slots.compress(alive, axis=1)
+            centers, sizes, bounds = centers[alive], sizes[alive], bounds[alive]
             turned = centers.T.copy()
     return pairs, heights if linkage >= WARD_D else np.sqrt(heights)
 
@@ -108,9 +104,10 @@ def _start(
         else:
             measure_row(formula, turned, centers, slot, slot + 1, rows, row)
             cells, later = matrix[_cell(slot, slot + 1, rows) :], row[slot + 1 : rows]
-            for place in range(len(later) if linkage == WARD_D else 0):
-                other = sizes[slot + 1 + place]
-                later[place] *= 2 * sizes[slot] * other / (sizes[slot] + other)
+            if linkage == WARD_D:
+                for place in range(len(later)):
+                    other = sizes[slot + 1 + place]
+                    later[place] *= 2 * sizes[slot] * other / (sizes[slot] + other)
             for place in range(len(later)):
                 cells[place] = later[place]
         _note_nearest(slots, bounds, slot, row)
@@ -173,6 +170,20 @@ def _update_matrix(
     row[first] = row[second] = np.inf
 
 
+@subkernel
+def _offer_union(
+    slots: Rows, bounds: Floats, floors: Floats, sizes: Floats, union: int, row: Floats
+) -> None:
+    """Make a new union the nearest of each earlier cluster that has none nearer."""
+    for slot in range(union):
+        if row[slot] <= bounds[slot] * TIED and sizes[slot]:
+            known = slots[_SEEN, slot] == slots[_VERSION, slots[_NEAREST, slot]]
+            if row[slot] * TIED < bounds[slot] or (known and union < slots[_NEAREST, slot]):
+                slots[_NEAREST, slot], slots[_SEEN, slot] = union, slots[_VERSION, union]
+                bounds[slot] = row[slot]
+                floors[slot // BLOCK] = min(floors[slot // BLOCK], row[slot])
+
+
 @kernel
 def _merge(
     linkage: int,
@@ -187,14 +198,12 @@ def _merge(
     done: int,
 ) -> int:
     """Merge until one call's work is done or many slots are dead. Returns the merges so far."""
-    rows, row, floors = (
-        len(heights) + 1,
-        np.empty(len(sizes)),
-        np.empty((len(sizes) + BLOCK - 1) // BLOCK),
-    )
-    for block in range((len(sizes) + BLOCK - 1) // BLOCK):
+    rows, blocks = len(heights) + 1, (len(sizes) + BLOCK - 1) // BLOCK
+    row, floors = np.empty(len(sizes)), np.empty(blocks)
+    for block in range(blocks):
         floors[block] = lowest(bounds[block * BLOCK : (block + 1) * BLOCK])
-    for _ in range(1 + WORK_A_CALL // (len(sizes) * (30 if len(matrix) else 4 + centers.shape[1]))):
+    work_a_slot = 30 if len(matrix) else 4 + centers.shape[1]
+    for _ in range(1 + WORK_A_CALL // (len(sizes) * work_a_slot)):
         if done == rows - 1 or rows - done <= (1 - _MOST_DEAD) * len(sizes):
             break
         limit = lowest(floors) * TIED
@@ -203,11 +212,8 @@ def _merge(
         second = slots[_NEAREST, first]
         merges = slots[_SEEN, first] == slots[_VERSION, second]
         if merges:
-            pairs[done, 0], pairs[done, 1], heights[done] = (
-                slots[_ROW, first],
-                slots[_ROW, second],
-                bounds[first],
-            )
+            pairs[done, 0], pairs[done, 1] = slots[_ROW, first], slots[_ROW, second]
+            heights[done] = bounds[first]
             done += 1
             if len(matrix):
                 _update_matrix(linkage, sizes, slots[_ROW], matrix, rows, first, second, row)
@@ -226,13 +232,8 @@ def _merge(
             cells = _cell(slots[_ROW, first], 0, rows)
             for slot in range(first + 1, len(sizes)):
                 row[slot] = matrix[np.uint64(cells + slots[_ROW, slot])] if sizes[slot] else np.inf
-        for slot in range(first if nears else 0):
-            if row[slot] <= bounds[slot] * TIED and sizes[slot]:
-                known = slots[_SEEN, slot] == slots[_VERSION, slots[_NEAREST, slot]]
-                if row[slot] * TIED < bounds[slot] or (known and first < slots[_NEAREST, slot]):
-                    slots[_NEAREST, slot], slots[_SEEN, slot] = first, slots[_VERSION, first]
-                    bounds[slot] = row[slot]
-                    floors[slot // BLOCK] = min(floors[slot // BLOCK], row[slot])
+        if nears:
+            _offer_union(slots, bounds, floors, sizes, first, row)
         _note_nearest(slots, bounds, first, row)
         for block in (first // BLOCK, second // BLOCK):
             floors[block] = lowest(bounds[block * BLOCK : (block + 1) * BLOCK])

@@ -1,4 +1,4 @@
-"""What the clustering methods share."""
+"""What every clustering method does around its own fit."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.core.arrays import Codes, Floats, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
-from workbench.core.options import Settings, option
+from workbench.core.options import Settings
 from workbench.core.parallel import on_one_thread
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, listed
@@ -25,11 +25,10 @@ from workbench.evaluation.reference import Comparison, Fit, compare_with_noise
 from workbench.results.centers import ScoringRule, largest_first, means_of, numbered_as
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task, clustering
-from workbench.results.hierarchy import MOST_CLUSTERS
 from workbench.results.own_rows import OwnRows
 
-PATIENCE_SECONDS = 120
-_MOST_ITERATIONS = 1_000_000
+NOISE_SEED = 42
+_CELLS_FOR_THREADS = 10_000
 _FOR_CATEGORIES = Remedy("Use KPrototypes", "settings", {"method": "kprototypes"})
 
 
@@ -80,34 +79,30 @@ class Method(Settings):
         if isinstance(result.rule, OwnRows):
             # These clusters need not be round, so the method's own test of chance decides.
             return Comparison(np.nan, not any(note.kind == "chance" for note in result.notes))
-        is_speck, drawn = (
-            specks(result.clusters.sizes),
-            spread_rows(len(result.codes), max(1000, 30 * result.k)),
-        )
-        drawn, k = drawn[~is_speck[result.codes[drawn]]], int(np.count_nonzero(~is_speck))
+        is_speck = specks(result.clusters.sizes)
+        k = int(np.count_nonzero(~is_speck))
+        drawn = rows_to_judge(len(result.codes), result.k)
+        drawn = drawn[~is_speck[result.codes[drawn]]]
         if k < 2:
             return Comparison(0, False)
 
-        def measured(found: Clustering | None, points: Floats, codes: Codes) -> Fit:
-            placed = self._judged_space(found or result, points)
-            codes = np.unique(codes, return_inverse=True)[1].astype(np.int32)
-            return Fit(
-                codes, float(((placed - means_of(placed, codes, 0)[codes]) ** 2).sum()), placed
-            )
+        def measured(found: Clustering, points: Floats, codes: Codes) -> Fit:
+            placed = self._judged_space(found, points)
+            used, places = np.unique(codes, return_inverse=True)
+            error = ((placed - means_of(placed, places, len(used))[places]) ** 2).sum()
+            return Fit(places.astype(np.int32), float(error), placed)
 
         def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
-            noise = noise[defined := result.rule.metric.defined(noise)]
-            found = self._trial(
-                result, drawn[defined], noise, int(random.integers(2**31 - 1)), alive, k
-            )
-            return [
-                measured(found, noise, found.codes if found else np.zeros(len(noise), np.int32))
-            ]
+            defined, seed = result.rule.metric.defined(noise), int(random.integers(2**31 - 1))
+            noise = noise[defined]
+            if found := self._trial(result, drawn[defined], noise, seed, alive, k):
+                return [measured(found, noise, found.codes)]
+            return [measured(result, noise, np.zeros(len(noise), np.int32))]
 
         sample = result.prepared.points[drawn]
         fits = [measured(result, sample, result.codes[drawn])]
         formula, categories = result.rule.metric.formula, result.preparation.categories
-        return compare_with_noise(sample, fits, refit, 42, progress, formula, categories)[0]
+        return compare_with_noise(sample, fits, refit, NOISE_SEED, progress, formula, categories)[0]
 
     def _judged_space(self, result: Clustering, points: Floats) -> Floats:
         return result.rule.placed(points)
@@ -141,14 +136,14 @@ class Method(Settings):
             return None
 
     def _task(self, table: Table, progress: Progress, categories: Categories | None = None) -> Task:
-        values, remedy = self.values(), None if categories else _FOR_CATEGORIES
+        values = self.values()
         prepared, notes = prepare(
             table,
             values["rescale"],
             values["blanks"],
             progress,
             categories,
-            remedy,
+            remedy=None if categories else _FOR_CATEGORIES,
             weighted=self.weighs_by_scale,
         )
         return Task(table, prepared, tuple(notes))
@@ -178,51 +173,25 @@ class Method(Settings):
                 f"{agree(empty, 'was', 'were')} left out."
             )
             notes.append(Note("empty", text))
-        codes = rule.codes if len(rule.codes) else largest_first(members, len(used))
-        codes = codes if task.earlier is None else numbered_as(task.earlier, labels, len(used))
+        if task.earlier is not None:
+            codes = numbered_as(task.earlier, labels, len(used))
+        elif len(rule.codes):
+            codes = rule.codes
+        else:
+            codes = largest_first(members, len(used))
         rule = replace(rule.only(used), codes=codes[used])
-        return clustering(
-            self,
-            replace(task, notes=tuple(notes)),
-            rule,
-            np.append(codes, np.int32(-1))[labels],
-            progress,
-            figures,
-        )
+        of_points = np.append(codes, np.int32(-1))[labels]
+        task = replace(task, notes=tuple(notes))
+        return clustering(self, task, rule, of_points, progress, figures)
 
 
 def threads_for(table: Table) -> AbstractContextManager[None]:
-    return on_one_thread(len(table) * len(table.columns) < 10_000)
+    return on_one_thread(len(table) * len(table.columns) < _CELLS_FOR_THREADS)
 
 
-def clusters_option(help: str = "How many groups to split the rows into.") -> int:
-    return option(10, "Clusters", help, range=(1, MOST_CLUSTERS))
-
-
-def seed_option(advanced: bool = False) -> int:
-    help = "The same seed gives the same clusters."
-    return option(42, "Seed", help, range=(0, 2**31 - 1), drawable=True, advanced=advanced)
-
-
-def runs_option() -> int:
-    help = "How many random starts compete before the best is improved."
-    return option(10, "Runs", help, range=(1, 1000))
-
-
-def max_iterations_option() -> int:
-    help = "The most steps that a run may take before it is cut off."
-    return option(5000, "Max iterations", help, range=(1, _MOST_ITERATIONS), advanced=True)
-
-
-def long_run_option() -> bool:
-    help = "Starts a run that will take minutes without asking first."
-    return option(False, "Allow a long run", help, advanced=True)
-
-
-def unfinished_notes(converged: bool, most: int) -> list[Note]:
-    more = {"max_iterations": min(max(10 * most, 100), _MOST_ITERATIONS)}
-    text = f"The fit was cut off after {count(most, 'iteration')}, with rows still moving."
-    return [] if converged else [Note("unfinished", text, Remedy("Allow more", "settings", more))]
+def rows_to_judge(rows: int, clusters: int) -> Rows:
+    """The sample that is compared with noise."""
+    return spread_rows(rows, max(1000, 30 * clusters))
 
 
 def unweighted_notes(task: Task, method: str) -> list[Note]:
@@ -231,39 +200,23 @@ def unweighted_notes(task: Task, method: str) -> list[Note]:
     return [Note("unweighted", text)] if names else []
 
 
-def warn_of_a_long_run(seconds: float, job: str, way_out: str) -> None:
-    if seconds > PATIENCE_SECONDS:
-        raise WorkbenchError(
-            f"{job} would take about {duration(seconds)}. {way_out}, or allow a long run.",
-            Remedy("Run it anyway", "settings", {"long_run": True}),
-        )
-
-
-def duration(seconds: float) -> str:
-    hours = seconds / 3600
-    return count(round(hours), "hour") if hours > 2 else count(round(60 * hours), "minute")
-
-
 def require_different_rows(points: Floats, clusters: int, progress: Progress) -> None:
-    if (different := different_rows(points, clusters, progress)) < clusters:
-        raise WorkbenchError(
-            f"There {agree(different, 'is', 'are')} only {count(different, 'different row')}, "
-            f"too few for {clusters:,} clusters. "
-            + (
-                f"Set Clusters to {different:,} or fewer."
-                if different > 1
-                else "Choose other inputs."
-            )
-        )
+    different = different_rows(points, clusters, progress)
+    if different >= clusters:
+        return
+    way_out = f"Set Clusters to {different:,} or fewer" if different > 1 else "Choose other inputs"
+    raise WorkbenchError(
+        f"There {agree(different, 'is', 'are')} only {count(different, 'different row')}, "
+        f"too few for {clusters:,} clusters. {way_out}."
+    )
 
 
 def different_rows(points: Floats, enough: int, progress: Progress) -> int:
     """The number of different rows, counted only until there are `enough`."""
     found, fresh = points[:0], np.arange(min(len(points), 2 * enough))
     while len(fresh):
-        found = np.vstack(
-            [found, np.unique(points[fresh[spread_rows(len(fresh), 2 * enough)]], axis=0)]
-        )
+        some = points[fresh[spread_rows(len(fresh), 2 * enough)]]
+        found = np.vstack([found, np.unique(some, axis=0)])
         if len(found) >= enough:
             break
         fresh = np.flatnonzero(nearest(points, found, progress).squared)

@@ -1,5 +1,6 @@
 """Gaussian mixtures."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -9,17 +10,16 @@ import pandas as pd
 
 from workbench.algorithms.em import Components, em_seconds, has_enough_rows, improved, of_labels
 from workbench.algorithms.iterating import Iterating
-from workbench.algorithms.method import (
-    Method,
+from workbench.algorithms.method import Method, unweighted_notes
+from workbench.algorithms.search import Arena
+from workbench.algorithms.shared_options import (
     long_run_option,
     max_iterations_option,
     runs_option,
     seed_option,
     unfinished_notes,
-    unweighted_notes,
     warn_of_a_long_run,
 )
-from workbench.algorithms.search import Arena
 from workbench.core.arrays import Codes, Floats, spread_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
@@ -36,7 +36,9 @@ from workbench.results.soft import SHAPES, Gaussians
 
 # Gains in the mean log likelihood at which a trial run ends, and at which the winner does.
 _ROUGH, _FINAL = 3e-3, 1e-4
-_RESHAPINGS = 8
+_RESHAPINGS, _KMEANS_ITERATIONS = 8, 100  # for a start
+_USUAL_STEPS, _WINNERS_STEPS = 8, 30  # of EM, for guessing the time
+_ROWS_FOR_GAPS = 2000
 _MIDDLING_FACTOR = 20  # a sample between the first and all the rows, which then need few steps
 
 
@@ -74,25 +76,23 @@ class Mixture(Iterating):
         return super()._fit_each(task, ks, progress)
 
     def _warn(self, task: Task, ks: Iterable[int]) -> None:
+        if self.long_run:
+            return
         rows, inputs = task.points.shape
-        trial_rows = {k: min(rows, _sample_size(k, inputs)) for k in ks}
-        seconds = sum(
-            em_seconds(8 * self.runs * trial + 30 * trial + 8 * rows, inputs, k)
-            for k, trial in trial_rows.items()
-        )
-        if not self.long_run:
-            job = f"A mixture of {count(rows, 'row')} and {count(inputs, 'input')}"
-            warn_of_a_long_run(seconds, job, "Use fewer inputs, clusters or rows (a Partition)")
+        on_the_sample, seconds = _USUAL_STEPS * self.runs + _WINNERS_STEPS, 0.0
+        for k in ks:
+            sampled = min(rows, _sample_size(k, inputs))
+            seconds += em_seconds(on_the_sample * sampled + _USUAL_STEPS * rows, inputs, k)
+        job = f"A mixture of {count(rows, 'row')} and {count(inputs, 'input')}"
+        warn_of_a_long_run(seconds, job, "Use fewer inputs, clusters or rows (a Partition)")
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         points, rows = task.points, len(task.points)
         middle, unit = points.mean(axis=0), _resolutions(points)
         alive = part(progress, 0, 0.85)
         if isinstance(start := task.start, Gaussians):
-            shapes, shares = (
-                start.covariance / np.outer(unit, unit),
-                start.proportion / start.proportion.sum(),
-            )
+            shapes = start.covariance / np.outer(unit, unit)
+            shares = start.proportion / start.proportion.sum()
             first = Components(start.shape, shares, (start.centers - middle) / unit, shapes, 0)
             found = improved((points - middle) / unit, first, _FINAL, self.max_iterations, alive)
         else:
@@ -116,6 +116,7 @@ class Mixture(Iterating):
         return replace(self, seed=seed, covariance=result.rule.shape)
 
     def against_noise(self, result: Clustering, progress: Progress) -> Comparison:
+        """Iterate goes by the BIC, which compares nothing with noise."""
         return Method.against_noise(self, result, progress)
 
     def _judged_space(self, result: Clustering, points: Floats) -> Floats:
@@ -128,11 +129,11 @@ class Mixture(Iterating):
     def _best(self, points: Floats, middle: Floats, unit: Floats, progress: Progress) -> Components:
         random, *randoms = np.random.default_rng(self.seed).spawn(self.runs + 1)
         size, alive = _sample_size(self.clusters, points.shape[1]), still(progress, 0)
-        drawn = (
-            points if len(points) <= size else random.choice(points, size, replace=False)
-        ) - middle
+        drawn = points if len(points) <= size else random.choice(points, size, replace=False)
+        drawn = drawn - middle
         sample = drawn / unit
         starts = (_start(drawn, unit, self.clusters, *run, alive) for run in enumerate(randoms))
+        # Starts whose clusters have the same sizes are taken to be the same.
         different = {np.sort(np.bincount(each)).tobytes(): each for each in starts}.values()
         shapes = list(SHAPES) if self.covariance == "auto" else [self.covariance]
 
@@ -142,12 +143,12 @@ class Mixture(Iterating):
             )
             return sound, -found.bic(len(points), found.likelihood)
 
-        trials = []
+        trials, trials_a_shape = [], math.ceil(self.runs / len(shapes))
         for shape in shapes:
             rivals = (
                 of_labels(sample, labels, self.clusters, shape, alive) for labels in different
             )
-            trials += sorted(rivals, key=merit, reverse=True)[: -(-self.runs // len(shapes))]
+            trials += sorted(rivals, key=merit, reverse=True)[:trials_a_shape]
 
         def trial(index: int) -> Components:
             alive = still(progress, 0.5 * index / len(trials))
@@ -157,7 +158,8 @@ class Mixture(Iterating):
         best = improved(sample, best, _FINAL, self.max_iterations, part(progress, 0.5, 0.6))
         if len(sample) == len(points):
             return best
-        if len(points) > 2 * (middling := _MIDDLING_FACTOR * size):
+        middling = _MIDDLING_FACTOR * size
+        if len(points) > 2 * middling:
             sample = (random.choice(points, middling, replace=False) - middle) / unit
             best = improved(sample, best, _FINAL, self.max_iterations, still(progress, 0.6))
         return improved(
@@ -177,18 +179,17 @@ class Mixture(Iterating):
 
 def _flatness_notes(result: Clustering, shape: str) -> Iterator[Note]:
     sizes, inputs = result.clusters.sizes, result.preparation.inputs
-    alike = (
-        None
-        if shape == "tied"
-        else Remedy("Use one shape for all", "settings", {"covariance": "tied"})
-    )
+    alike = None
+    if shape != "tied":
+        alike = Remedy("Use one shape for all", "settings", {"covariance": "tied"})
+    flat = result.groups.deviations[: result.k] < 1e-12 * result.spreads
     if not has_enough_rows(shape, sizes, len(inputs)):
         text = (
             f"A cluster of {count(sizes.min(), 'row')} is too small to have a shape in "
             f"{count(len(inputs), 'input')}, so the probabilities are too sure."
         )
         yield Note("few-rows", text, alike)
-    elif alike and (flat := result.groups.deviations[: result.k] < 1e-12 * result.spreads).any():
+    elif alike and flat.any():
         names = [inputs[index] for index in np.flatnonzero(flat.any(axis=0))]
         text = (
             f"A cluster's rows all have the same value in {listed(names)}. A mixture rewards "
@@ -202,7 +203,7 @@ def _resolutions(points: Floats) -> Floats:
 
     No cluster is taken to be narrower. Unlike a share of the variance, one far row doesn't move it.
     """
-    gaps = [np.diff(np.unique(each)) for each in points[spread_rows(len(points), 2000)].T]
+    gaps = [np.diff(np.unique(each)) for each in points[spread_rows(len(points), _ROWS_FOR_GAPS)].T]
     spreads = points.std(axis=0)
     usual = [
         np.median(each) if len(each) else spread for each, spread in zip(gaps, spreads, strict=True)
@@ -220,7 +221,7 @@ def _start(
     progress: Progress,
 ) -> Codes:
     """Labels by k-means. It cuts long groups across, so most runs see the rows stretched anew."""
-    arena = Arena(points, np.ones(len(points)), 100, progress)
+    arena = Arena(points, np.ones(len(points)), _KMEANS_ITERATIONS, progress)
     if run % 4 == 0:
         return arena.run(clusters, random).labels
     points, inputs = points / unit, points.shape[1]

@@ -11,7 +11,7 @@ from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, listed
-from workbench.data.columns import Role
+from workbench.data.columns import Column, Role
 from workbench.data.loading import as_table
 from workbench.data.preparation import blank_notes, left_out_notes
 from workbench.data.table import Table
@@ -35,10 +35,8 @@ def refit(model: Model, data: Table | pd.DataFrame, progress: Progress = silent)
     kind = METHODS.get(model.method.lower())
     if kind is None:
         raise WorkbenchError(f"There is no method {model.method} to fit again.")
-    method = kind(
-        **{name: model.settings[name] for name in kind.options().keys() & model.settings}
-        | {"clusters": model.k}
-    )
+    settings = {name: model.settings[name] for name in kind.options().keys() & model.settings}
+    method = kind(**settings | {"clusters": model.k})
     table = as_table(data)
     with threads_for(table):
         task = task_to_refit(model, table, part(progress, 0, 0.2))
@@ -52,7 +50,8 @@ def refit(model: Model, data: Table | pd.DataFrame, progress: Progress = silent)
     shared = np.bincount(before[before == result.codes], minlength=model.k)
     overlap = shared / (np.bincount(before, minlength=model.k) + result.clusters.sizes - shared)
     notes = list(result.notes)
-    if len(changed := np.flatnonzero(overlap < _STILL_THE_SAME) + 1):
+    changed = np.flatnonzero(overlap < _STILL_THE_SAME) + 1
+    if len(changed):
         text = (
             f"{agree(len(changed), 'Cluster', 'Clusters')} {listed(changed)} now "
             f"{agree(len(changed), 'holds', 'hold')} "
@@ -72,8 +71,11 @@ def task_to_refit(model: Model, table: Table, progress: Progress) -> Task:
     preparation, steps = model.preparation, model.steps
     table, notes = steps.with_its_rows(table, preparation.sources, still(progress, 0))
     staged, more = steps.repeated(table, preparation.sources, part(progress, 0, 0.5), fitting=True)
-    if (renewed := steps.renewed(staged)) != steps:
-        staged, more = renewed.repeated(table, preparation.sources, still(progress, 0.5), True)
+    renewed = steps.renewed(staged)
+    if renewed != steps:
+        staged, more = renewed.repeated(
+            table, preparation.sources, still(progress, 0.5), fitting=True
+        )
     sources = preparation.sources_in(staged)
     seen = {each.name: each.prepared for each in sources.values()}
     origins = (
@@ -81,32 +83,24 @@ def task_to_refit(model: Model, table: Table, progress: Progress) -> Task:
     )
     preparation = replace(preparation, origins=tuple(origins), steps=renewed)
     described = {each.column for each in model.described}
-    columns = [
-        replace(
-            each,
-            role=Role.INPUT
-            if each.name in described
-            else Role.IGNORE
-            if each.role is Role.INPUT and not each.stands_for
-            else each.role,
-        )
-        for each in (sources.get(column, column) for column in staged.columns)
-    ]
+    columns = (_in_its_role(sources.get(each, each), described) for each in staged.columns)
     staged = replace(staged, columns=tuple(columns))
     inputs, rows = preparation.columns_of(staged), staged.training
     notes += [*(note for note in more if note.kind != "filtered"), *left_out_notes(staged)]
-    notes += blank_notes(
-        dict(zip(inputs, preparation.origins, strict=True)),
-        rows,
-        preparation.fills is not None,
-        "left out",
-    )
+    by_column = dict(zip(inputs, preparation.origins, strict=True))
+    notes += blank_notes(by_column, rows, preparation.fills is not None, "left out")
     prepared = preparation.apply(inputs, rows, part(progress, 0.5, 1))
     prepared, undefined = defined_rows(prepared, model.rule.metric, staged, "left out")
+    notes += undefined
     if not len(prepared.rows):
-        raise WorkbenchError(
-            " ".join(["No row is left to fit on.", *map(str, [*notes, *undefined])])
-        )
-    return Task(
-        staged, prepared, tuple(replace(note, remedy=None) for note in (*notes, *undefined))
-    )
+        raise WorkbenchError(" ".join(["No row is left to fit on.", *map(str, notes)]))
+    return Task(staged, prepared, tuple(replace(note, remedy=None) for note in notes))
+
+
+def _in_its_role(column: Column, inputs: set[str]) -> Column:
+    """The model's inputs are the only ones, whatever the new table had."""
+    if column.name in inputs:
+        return replace(column, role=Role.INPUT)
+    if column.role is Role.INPUT and not column.stands_for:
+        return replace(column, role=Role.IGNORE)
+    return column

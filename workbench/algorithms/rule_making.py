@@ -10,9 +10,12 @@ from workbench.core.kernels import WORK_A_CALL, kernel
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress
 from workbench.results.itemsets import COUNT, LONGEST, NODES_A_CHUNK, Itemsets, find, items_of
+from workbench.results.rule_groups import LEFT, RIGHT, WHOLE
 
 # A rule that sits on a threshold is kept, though 0.07 * 100 is not 7 in floating point.
 JUST_UNDER = 1 - 1e-12
+# The places in `floors` and `best`. Their lifts are divided by the number of baskets.
+_CONFIDENCE, _LIFT = range(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +42,13 @@ def make_rules(itemsets: Itemsets, demands: Demands, budget: int, progress: Prog
     totals: list[int] = []
 
     def make(span: slice) -> tuple[Codes, Floats]:
-        rules, best = (
-            np.empty((min((span.stop - span.start) * most_each, budget + 1), 3), np.int32),
-            np.zeros(2),
-        )
+        room = min((span.stop - span.start) * most_each, budget + 1)
+        rules, best = np.empty((room, 3), np.int32), np.zeros(2)
         sides = (demands.shortest, demands.several_right, demands.left, demands.right)
-        totals.append(
-            made := _make(itemsets.nodes, span.start, span.stop, floors, *sides, rules, best)
-        )
+        made = _make(itemsets.nodes, span.start, span.stop, floors, *sides, rules, best)
+        totals.append(made)
         if sum(totals) > budget:
-            raise TooMany("rules")
+            raise TooMany(f"{budget:,} rules")
         return rules[:made].copy(), best
 
     pieces = [
@@ -81,12 +81,13 @@ def _make(
             left = find(nodes, items, everything - chosen) if may_be_right[right] else -1
             if left >= 0 and may_be_left[left]:
                 confidence = nodes[node, COUNT] / nodes[left, COUNT]
-                best[0] = max(best[0], confidence)
-                if confidence >= floors[0]:
+                best[_CONFIDENCE] = max(best[_CONFIDENCE], confidence)
+                if confidence >= floors[_CONFIDENCE]:
                     lift_a_basket = confidence / nodes[right, COUNT]
-                    best[1] = max(best[1], lift_a_basket)
-                    if lift_a_basket >= floors[1]:
-                        rules[made, 0], rules[made, 1], rules[made, 2] = node, left, right
+                    best[_LIFT] = max(best[_LIFT], lift_a_basket)
+                    if lift_a_basket >= floors[_LIFT]:
+                        rules[made, WHOLE], rules[made, LEFT] = node, left
+                        rules[made, RIGHT] = right
                         made += 1
             chosen = chosen + 1 if several_right else chosen << 1
     return made

@@ -44,7 +44,8 @@ def first_within(values: Floats, limit: float) -> int:
         stop, within = min(start + 4 * BLOCK, len(values)), 0
         for place in range(start, stop):
             within += values[np.uint64(place)] <= limit
-        for place in range(start, stop if within else start):
-            if values[place] <= limit:
-                return place
+        if within:
+            for place in range(start, stop):
+                if values[place] <= limit:
+                    return place
     return len(values)

@@ -16,8 +16,10 @@ from workbench.evaluation.distances import nearest
 from workbench.evaluation.metrics import PLAIN
 from workbench.results.centers import means_of
 
+_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 3_000, 150
 _FINALISTS = 2
 _FINAL_SAMPLE_FACTOR = 8
+_DEPTH, _FINAL_DEPTH = 4, 3  # centers added in a breath
 # A trial descent ends when so few rows still move. Only the winner goes all the way.
 _SETTLED_SHARE = 0.002
 # Single-row moves change the ranking of candidates only while one row can pull a center.
@@ -25,6 +27,7 @@ _ROWS_FOR_SINGLE_MOVES = 2_000
 _WORTHWHILE_GAIN = 1e-4
 # With this many times the directions that the clusters need, the search keeps to the main ones.
 _WIDE_FACTOR, _SPARE_DIRECTIONS = 4, 20
+_POWER_STEPS = 3
 
 _error = attrgetter("error")
 
@@ -73,7 +76,8 @@ class Arena:
 
     def ladder(self, last: int, random: np.random.Generator) -> dict[int, Candidate]:
         """Quick fits of 1 to `last` clusters: each is a split of the one before, or a fresh run."""
-        if (flat := _flattened(self.points, last, random, self.progress)) is not None:
+        flat = _flattened(self.points, last, random, self.progress)
+        if flat is not None:
             found = replace(self, points=flat).ladder(last, random)
             return {
                 k: self.descend(_means_or_zeros(self.points, each.labels, k), rough=True)
@@ -114,10 +118,11 @@ def best_centers(
     if clusters == 1:
         return middle
     random, *randoms = np.random.default_rng(seed).spawn(runs + 1)
-    if (flat := _flattened(points, clusters, random, still(progress, 0))) is not None:
+    flat = _flattened(points, clusters, random, still(progress, 0))
+    if flat is not None:
         found = best_centers(flat, clusters, runs, seed, most_iterations, progress)
         return _means_or_zeros(points, nearest(flat, found, still(progress, 1)).labels, clusters)
-    size = 3_000 + 150 * clusters
+    size = _SAMPLE_ROWS + _SAMPLE_ROWS_A_CLUSTER * clusters
 
     def arena_around(centers: Floats, rows: int, done: float) -> Arena:
         importance = nearest(points, centers, still(progress, done)).squared
@@ -135,7 +140,8 @@ def best_centers(
     # With few rows a cluster there are many local optima, and trying more of them is cheap.
     breathers = max(_FINALISTS, 40 * clusters // len(points))
     ranked += in_parallel(
-        lambda place: arena.breathe(ranked[place], 4, randoms[place]), range(min(runs, breathers))
+        lambda place: arena.breathe(ranked[place], _DEPTH, randoms[place]),
+        range(min(runs, breathers)),
     )
     ranked.sort(key=_error)
     if len(arena.points) == len(points):
@@ -143,7 +149,9 @@ def best_centers(
     final = arena_around(ranked[0].centers, size * _FINAL_SAMPLE_FACTOR, 0.6)
     different = {f"{candidate.error:.4g}": candidate.centers for candidate in ranked}
     winner = min(in_parallel(final.descend, list(different.values())[:_FINALISTS]), key=_error)
-    return replace(final, progress=still(progress, 0.8)).breathe(winner, 3, random).centers
+    return (
+        replace(final, progress=still(progress, 0.8)).breathe(winner, _FINAL_DEPTH, random).centers
+    )
 
 
 def _flattened(
@@ -153,12 +161,14 @@ def _flattened(
 
     The centers of k clusters span no more than k of those, and the others mostly add noise.
     """
-    if min(points.shape) <= _WIDE_FACTOR * (directions := _SPARE_DIRECTIONS + 2 * clusters):
+    directions = _SPARE_DIRECTIONS + 2 * clusters
+    if min(points.shape) <= _WIDE_FACTOR * directions:
         return None
     middle = rough_middle(points)
-    sample, _ = weighted_sample(points, nearest(points, middle, progress).squared, 3000, random)
+    importance = nearest(points, middle, progress).squared
+    sample, _ = weighted_sample(points, importance, _SAMPLE_ROWS, random)
     apart, axes = sample - middle, random.normal(size=(points.shape[1], directions))
-    for _ in range(3):
+    for _ in range(_POWER_STEPS):
         progress(0)
         axes = np.linalg.qr(apart.T @ (apart @ axes))[0]
     rows = max(1, 10 * WORK_A_CALL // axes.size)

@@ -14,23 +14,12 @@ def spanning_merges(points: Floats, formula: Formula, progress: Progress) -> tup
     rows, turned = len(points), points.T.copy()
     outside, sources, reach = np.arange(rows), np.zeros(rows, np.int64), np.full(rows, np.inf)
     pairs, heights = np.empty((rows - 1, 2), np.int64), np.empty(rows - 1)
+    tree = (outside, sources, reach, pairs, heights)
     done, joining = 0, 0
     while done < rows - 1:
         progress(1 - (1 - done / rows) ** 2)
         stop = min(rows - 1, done + 1 + WORK_A_CALL // ((rows - done) * (points.shape[1] + 4)))
-        joining = _grow(
-            formula.squared(),
-            points,
-            turned,
-            outside,
-            sources,
-            reach,
-            pairs,
-            heights,
-            done,
-            stop,
-            joining,
-        )
+        joining = _grow(formula.squared(), points, turned, *tree, done, stop, joining)
         done = stop
     order = np.argsort(heights, kind="stable")
     pairs, heights = pairs[order], heights[order]
@@ -57,18 +46,16 @@ def _grow(
     row, rows = np.empty(len(points)), len(points)
     for edge in range(start, stop):
         newest, last = outside[joining], rows - 1 - edge
-        outside[joining], sources[joining], reach[joining] = (
-            outside[last],
-            sources[last],
-            reach[last],
-        )
+        outside[joining], sources[joining] = outside[last], sources[last]
+        reach[joining] = reach[last]
         for column in range(points.shape[1]):
             turned[column, joining] = points[outside[last], column]
         measure_row(formula, turned, points, newest, 0, last, row)
         for slot in range(last):
             old, new, source = reach[slot], row[slot], sources[slot]
             takes = (new * TIED < old) | ((new <= old * TIED) & (newest < source))
-            reach[slot], sources[slot] = new if takes else old, newest if takes else source
+            reach[slot] = new if takes else old
+            sources[slot] = newest if takes else source
         best, best_pair = lowest(reach[:last]), rows * rows
         first = first_within(reach[:last], best * TIED)
         has_rivals = lowest(reach[first + 1 : last]) <= best * TIED

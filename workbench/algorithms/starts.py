@@ -25,13 +25,9 @@ def start_in_inputs(start: Start, preparation: Preparation) -> Floats:
         if isinstance(start, Model) and start.steps.key(inputs)[1] == steps.key(inputs)[1]:
             frame = pd.DataFrame(start.center_values, columns=list(start.preparation.inputs))
         else:
-            given = start.centers if isinstance(start, Model) else start
-            frame = (
-                given
-                if isinstance(given, pd.DataFrame)
-                else pd.DataFrame(np.array(given, float), columns=inputs)
-            )
-            frame = _through_the_steps(frame, preparation) if steps.steps and len(frame) else frame
+            frame = _as_frame(start, inputs)
+            if steps.steps and len(frame):
+                frame = _through_the_steps(frame, preparation)
         centers = np.array(frame[inputs], float, order="C")
         if not len(centers) or not np.isfinite(centers).all():
             raise ValueError
@@ -41,6 +37,14 @@ def start_in_inputs(start: Start, preparation: Preparation) -> Floats:
             f"input: {listed(inputs)}."
         ) from None
     return centers
+
+
+def _as_frame(start: Start, inputs: list[str]) -> pd.DataFrame:
+    if isinstance(start, Model):
+        return start.centers
+    if isinstance(start, pd.DataFrame):
+        return start
+    return pd.DataFrame(np.array(start, float), columns=inputs)
 
 
 def _through_the_steps(frame: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
