@@ -27,8 +27,8 @@ def project_of(results, data):
 
 def told(result):
     model = result.model
-    facts = [model.title, model.notes, json.dumps(model_document(model), default=np.ndarray.tolist)]
-    facts[1] = [(note.text, note.remedy and note.remedy.label) for note in model.notes]
+    notes = [(note.text, note.remedy and note.remedy.label) for note in model.notes]
+    facts = [model.title, notes, json.dumps(model_document(model), default=np.ndarray.tolist)]
     if (table := model.fitted_table) is not None:
         facts += [model.score().to_csv(), table.frame.to_csv(), list(map(str, table.notes))]
     return [*facts, result.sweep and result.sweep.table.to_csv(), result.file_name]
@@ -47,7 +47,8 @@ def test_every_result_comes_back_with_no_source_no_fit_and_no_network(whole, mon
     project, path = whole
     before = list(map(told, project.results))
     for each in path.parent.glob("*.*"):
-        each.unlink() if each != path else None
+        if each != path:
+            each.unlink()
     for kind in [Method, *Method.__subclasses__(), wb.KMeans, wb.Associate]:
         monkeypatch.setattr(kind, "fit", None)
     monkeypatch.setattr(socket, "socket", None)
@@ -166,3 +167,10 @@ def test_a_branch_keeps_its_name_through_other_cuts_and_a_save(tmp_path):
     wb.save_project(project_of([moved], tree.data), tmp_path / "a.mwb")
     back = wb.open_project(tmp_path / "a.mwb").results[0].cut(3, lambda _: None)
     assert back.model.names.tolist() == ["Big", *tree.names[1:]]
+
+
+def test_a_project_for_showing_has_its_measures_ready(monkeypatch):
+    plain, ready = wb.open_project(FIXTURE), wb.open_project(FIXTURE, summarized=True)
+    expected = plain.models[0].measures()
+    monkeypatch.setattr("workbench.results.clustering.silhouette_of", None)
+    assert ready.models[0].measures() == expected

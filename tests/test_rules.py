@@ -12,7 +12,9 @@ from scipy.stats import hypergeom
 from support import SAMPLES, cells, kinds, note
 
 import workbench as wb
+from workbench.core import documents
 from workbench.core.errors import Stopped
+from workbench.project import Draft, Project, Result
 from workbench.results.rule_query import RuleQuery
 
 BOOKS = (
@@ -378,3 +380,41 @@ def test_damaged_rules_are_refused(write, part, key, value):
     document[part][key][-1] = value
     with pytest.raises(wb.WorkbenchError, match="damaged"):
         wb.load_model(write(json.dumps(document), "rules.json"))
+
+
+def test_a_large_model_file_opens_whole_or_is_refused(tmp_path):
+    """Its JSON is parsed in another process, which sends the long lists back as arrays."""
+    rules, path = every_subset_of(16), tmp_path / "rules.json"
+    rules.save(path)
+    assert path.stat().st_size > documents._BYTES_IN_A_MOMENT
+    opened = wb.load_model(path)
+    assert len(opened) == 16 * (2**15 - 1)
+    assert opened.table.equals(rules.table)
+    text = path.read_text()
+    for damaged in (text[:-100], text.replace('"consequent": [', '"consequent": [0,')):
+        path.write_text(damaged)
+        with pytest.raises(wb.WorkbenchError, match="has been damaged"):
+            wb.load_model(path)
+
+
+def test_a_large_project_opens_whole(tmp_path):
+    rules = every_subset_of(16)
+    result = Result(rules)
+    wb.save_project(Project(Draft(rules.fitted_table), [result], [result]), tmp_path / "a.mwb")
+    (opened,) = wb.open_project(tmp_path / "a.mwb").models
+    assert opened.table.equals(rules.table)
+    assert opened.score().equals(rules.score())
+
+
+def every_subset_of(items):
+    names = [f"item {number}" for number in range(items)]
+    return mine([names, names, names[:1], ["other"]], support=0.5, max_length=items)
+
+
+def test_baskets_to_score_may_be_named_from_the_home_folder(write, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    write("tea,jam / milk")
+    rules = mine([["tea", "milk"], ["tea", "milk"], ["jam"]])
+    rules.write_scores(tmp_path / "out.csv", "~/table.csv", top=1)
+    assert [row[2] for row in cells(tmp_path / "out.csv")] == ["recommend_1", "milk", "tea"]

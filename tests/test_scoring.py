@@ -220,3 +220,26 @@ def test_a_file_in_another_style_scores_alike(write):
 def test_a_word_that_the_fit_read_as_missing_is_missing_in_a_row_alone(write):
     model = wb.KPrototypes(2).fit(wb.load(write("x,dir / 1.5,N / NA,N / 2.5,NA / 9.5,S / 9,S")))
     assert model.score(wb.load(write("x,dir / 2.5,NA", "row.csv")))["kprototypes"].isna().all()
+
+
+def test_scores_do_not_replace_the_models_own_file(write, tmp_path):
+    table, path = wb.load(write("x / 1 / 2 / 9")), tmp_path / "model.csv"
+    wb.KMeans(2).fit(table).save(path)
+    with pytest.raises(wb.WorkbenchError, match="is an input"):
+        wb.load_model(path).write_scores(path, table)
+
+
+def test_a_scored_frame_is_the_users_to_change(write):
+    model = wb.KMeans(2).fit(wb.load(write("x / 1.5 / 2 / 9")))
+    frame = model.score()
+    frame.loc[0, ["x", "kmeans"]] = 0
+    assert model.score().to_dict("list") == {"x": [1.5, 2, 9], "kmeans": [1, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("table", "number"), [("examples", 0), ("examples", 3), ("members", -1), ("members", 3)]
+)
+def test_a_table_of_a_cluster_that_does_not_exist(write, table, number):
+    model = wb.KMeans(2).fit(wb.load(write("x / 1.5 / 2 / 9")))
+    with pytest.raises(wb.WorkbenchError, match=f"no cluster {number}. They go from 1 to 2"):
+        getattr(wb.tables, table)(model, number)

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from workbench.core.documents import Document, checked_values, json_pieces, parsed
-from workbench.core.errors import WorkbenchError
 from workbench.core.files import PathLike, reading_errors, written_whole
 from workbench.core.parallel import chunks
 from workbench.core.progress import Progress
@@ -19,7 +18,17 @@ from workbench.data.limits import check_memory, check_size
 
 FORMAT, VERSION = "mining-workbench-project", 1
 CONTENTS = "project.json"
-_CELLS_A_GROUP = 2_000_000
+_CELLS_A_GROUP, _FEWEST_ROWS_A_GROUP = 2_000_000, 10_000
+_BYTES_A_WRITE = 2**24
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    pa.ArrowException,
+    EOFError,
+    OSError,
+    RuntimeError,
+    AssertionError,
+)
 
 
 def parquet_of(table: pa.Table, progress: Progress) -> pa.Buffer:
@@ -27,7 +36,9 @@ def parquet_of(table: pa.Table, progress: Progress) -> pa.Buffer:
     coded = [each.name for each in table.schema if pa.types.is_dictionary(each.type)]
     options = {"compression": "zstd", "use_dictionary": coded, "write_statistics": False}
     with pq.ParquetWriter(sink, table.schema, **options) as writer:
-        for span in chunks(len(table), max(10_000, _CELLS_A_GROUP // table.num_columns)):
+        for span in chunks(
+            len(table), max(_FEWEST_ROWS_A_GROUP, _CELLS_A_GROUP // table.num_columns)
+        ):
             progress(span.start / len(table))
             writer.write_table(table[span])
     return sink.getvalue()
@@ -49,7 +60,7 @@ def write_archive(
 def _pieces_of(content: Document | pa.Buffer) -> Iterator[bytes | pa.Buffer]:
     if isinstance(content, dict):
         return (each.encode(errors="replace") for each in json_pieces(content))
-    return (content[span] for span in chunks(len(content), 2**24))
+    return (content[span] for span in chunks(len(content), _BYTES_A_WRITE))
 
 
 class Archive:
@@ -58,31 +69,30 @@ class Archive:
         check_memory(name, 2 * sum(each.file_size for each in zipped.infolist()))
 
     def document(self, member: str, progress: Progress) -> Any:
-        return parsed(self._zipped.read(self._entry(member)), progress)
+        return parsed(self._read(member), progress)
 
     def buffer(self, member: str) -> pa.Buffer:
-        return pa.py_buffer(self._zipped.read(self._entry(member)))
+        return pa.py_buffer(self._read(member))
 
     def table(self, content: pa.Buffer) -> pa.Table:
         with pq.ParquetFile(pa.BufferReader(content)) as file:
             check_size(self.name, file.metadata.num_rows, file.metadata.num_columns)
             return file.read()
 
-    def _entry(self, member: str) -> zipfile.ZipInfo:
+    def _read(self, member: str) -> bytes:
         if member not in self._zipped.NameToInfo:
-            raise KeyError(member)
-        return self._zipped.getinfo(member)
+            raise KeyError(member)  # the message quotes it, and zipfile's own is a sentence
+        return self._zipped.read(member)
 
 
 @contextmanager
 def opened_archive(path: PathLike) -> Iterator[Archive]:
     file = Path(path).expanduser()
-    faults = (zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, OSError, RuntimeError)
     with reading_errors(file), file.open("rb") as opened, checked_values(file.name, "project"):
         try:
             with zipfile.ZipFile(opened) as zipped:
                 yield Archive(file.name, zipped)
-        except (*faults, AssertionError) as error:
-            if isinstance(error, MemoryError | WorkbenchError):
-                raise
+        except MemoryError:  # Arrow's is also one of its own errors
+            raise
+        except _SIGNS_OF_DAMAGE:
             raise ValueError from None

@@ -1,5 +1,6 @@
 """From a file to a project. Nothing is fitted again, and nothing but that file is read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
@@ -32,11 +33,13 @@ from workbench.evaluation.reference import Comparison
 from workbench.evaluation.suggestion import AgainstNoise, ByBic
 from workbench.export.script import Log
 from workbench.keeping.archive import CONTENTS, FORMAT, VERSION, Archive, opened_archive
-from workbench.keeping.saving import COLUMN_FACTS, packed_cells
+from workbench.keeping.saving import COLUMN_FACTS, is_stored_as_learned, packed_cells
 from workbench.project import Draft, Project, Result, Selection
 from workbench.results.clustering import Clustering
 from workbench.results.describing import Task, clustering
+from workbench.results.file_values import require, with_tuples
 from workbench.results.hierarchy import Growth
+from workbench.results.measures import MEASURES
 from workbench.results.model import Model
 from workbench.results.model_file import model_from, operation_from
 from workbench.results.rules import Rules
@@ -44,28 +47,29 @@ from workbench.results.scorer import Scorer
 from workbench.results.steps_file import ALL_STEPS
 from workbench.results.sweep import Sweep
 from workbench.results.tree import Tree
-from workbench.steps.catalog import OPERATIONS
 
 T = TypeVar("T")
 _TARGETS = get_args(get_type_hints(Remedy)["target"])
 
 
-def open_project(path: PathLike, progress: Progress = silent) -> Project:
+def open_project(path: PathLike, progress: Progress = silent, summarized: bool = False) -> Project:
+    """If `summarized`, its caches are filled now and not on the thread that shows it."""
     with opened_archive(path) as archive:
         document = archive.document(CONTENTS, still(progress, 0))
         require_format(document, FORMAT, VERSION)
-        parts, total = _Parts(archive), len(document["parts"])
+        parts, total = _Parts(archive, summarized), len(document["parts"])
         for place, each in enumerate(document["parts"]):
             parts.add(each, part(progress, place / total, (place + 1) / total))
         results = [parts.at(each, Result) for each in document["results"]]
-        _require(sorted(document["by_last_use"]) == list(range(len(results))))
+        require(sorted(document["by_last_use"]) == list(range(len(results))))
         project = Project(None, results, [results[each] for each in document["by_last_use"]])
         project.options, project.log = dict(document["options"]), decoded(Log, document["log"])
         if document["data"] is not None:
-            project.draft = Draft(table := parts.at(document["data"], Table).summarized())
+            table = parts.at(document["data"], Table)
+            project.draft = Draft(table.summarized() if summarized else table)
             if document["selection"] is not None:
                 rows = parts.at(document["selection"], np.ndarray).astype(bool)
-                _require(len(rows) == len(table))
+                require(len(rows) == len(table))
                 project.selection = Selection(table.source, rows)
         return project
 
@@ -89,27 +93,42 @@ class _Parts:
     """Each index is checked here, since kernels don't check theirs."""
 
     archive: Archive
+    summarized: bool
     made: list[object] = field(default_factory=list)
     _fits: dict[tuple[int, int], Clustering] = field(default_factory=dict)
     _prepared: Prepared | None = None  # of the last fit, which the next may well share
     progress: Progress = silent
 
     def add(self, document: Document, progress: Progress) -> None:
-        readers = [self.array, self.source, self.table, self.step, self.stage, self.prepared]
-        readers += [self.model, self.rules, self.tree, self.clustering, self.sweep, self.result]
+        """Each kind of part is read by the method of its name."""
+        readers: list[Callable[[Document], object]] = [
+            self.array,
+            self.source,
+            self.table,
+            self.step,
+            self.stage,
+            self.prepared,
+            self.model,
+            self.rules,
+            self.tree,
+            self.clustering,
+            self.sweep,
+            self.result,
+        ]
         progress(0)
         self.progress = still(progress, 0)
         self.made.append({each.__name__: each for each in readers}[document["kind"]](document))
 
     def at(self, place: int, kind: type[T]) -> T:
-        if place < 0 or not isinstance(found := self.made[place], kind):
+        found = self.made[place]
+        if place < 0 or not isinstance(found, kind):
             raise ValueError(place)
         return found
 
-    def array(self, document: Document) -> Any:
+    def array(self, document: Document) -> Array:
         return np.array(self.archive.table(self.archive.buffer(document["file"]))["values"])
 
-    def source(self, document: Document) -> Any:
+    def source(self, document: Document) -> _Cells:
         path, address, suffix = (
             decoded(str | None, document[each]) for each in ("path", "address", "format")
         )
@@ -128,10 +147,10 @@ class _Parts:
         )
         packed_cells[source] = self.archive.buffer(document["file"])
         cells = self.archive.table(packed_cells[source]).unify_dictionaries()
-        _require(len(cells))
+        require(len(cells) > 0)
         return _Cells(source, cells.columns)
 
-    def table(self, document: Document) -> Any:
+    def table(self, document: Document) -> Table:
         held = self.at(document["source"], _Cells)
 
         def column(pair: tuple[Document, pa.ChunkedArray]) -> Column:
@@ -146,14 +165,14 @@ class _Parts:
         columns = tuple(in_parallel(column, pairs, self.progress))
         return Table(held.source, columns, Partition(**document["partition"]))
 
-    def step(self, document: Document) -> Any:
-        kind: Any = {each.__name__: each for each in ALL_STEPS}[document["step"]]
+    def step(self, document: Document) -> Step:
+        kind = {each.__name__: each for each in ALL_STEPS}[document["step"]]
         given = [] if document["given"] is None else [self.at(document["given"], object)]
-        _require(all(isinstance(each, Table | Model | np.ndarray) for each in given))
-        _require(document["options"].keys() <= kind.options().keys())
+        require(all(isinstance(each, Table | Model | np.ndarray) for each in given))
+        require(document["options"].keys() <= kind.options().keys())
         return kind(*given, **document["options"])
 
-    def stage(self, document: Document) -> Any:
+    def stage(self, document: Document) -> Table:
         before, step = self.at(document["before"], Table), self.at(document["step"], Step)
         learned = document["operations"]
         operations = (
@@ -163,80 +182,88 @@ class _Parts:
         assert after.stage
         return replace(after, stage=replace(after.stage, notes=self._notes(document["notes"])))
 
-    def prepared(self, document: Document) -> Any:
+    def prepared(self, document: Document) -> Table:
         marks = {name: decoded(Marks, each) for name, each in document["marks"].items()}
         return marked(self.at(document["stage"], Table), marks)
 
-    def model(self, document: Document) -> Any:
+    def model(self, document: Document) -> Model | Rules:
         path, notes = document.get("path"), self._notes(document["notes"])
         saved = model_from(self.archive.document(document["file"], self.progress))
         return replace(saved, notes=notes, opened_from=Path(path) if path else None)
 
-    def rules(self, document: Document) -> Any:
+    def rules(self, document: Document) -> Rules:
         rules, table = self.model(document), self.at(document["table"], Table)
-        _require(isinstance(rules, Rules))
+        if not isinstance(rules, Rules):
+            raise ValueError(rules)
         read = replace(
             rules.recipe.read(table, self.progress),
             notes=self._notes(document["basket_notes"]),
             asked=Basketing.differing(rules.settings),
         )
-        _require(read.baskets.codes.keys() >= set(rules.sets.names.to_pylist()))
+        require(read.baskets.codes.keys() >= set(rules.sets.names.to_pylist()))
         rules = replace(rules, read=read, pipeline=table.pipeline.for_a_model(rules.recipe.names))
-        rules.by_chance(self.progress)
+        if self.summarized:
+            rules.by_chance(self.progress)
         return rules
 
-    def tree(self, document: Document) -> Any:
+    def tree(self, document: Document) -> _Grown:
         heights = self.at(document["heights"], np.ndarray).astype(float)
         pairs, leaves = (
             self._indexes(document[each], len(heights) + 1) for each in ("pairs", "leaves")
         )
         tree = Tree.of(pairs.reshape(len(heights), 2), heights, leaves)
-        _require(np.array_equal(np.sort(tree.children.ravel()), np.arange(2 * len(heights))))
-        _require(len(np.unique(leaves)) == tree.leaves, np.isfinite(heights).all())
+        require(np.array_equal(np.sort(tree.children.ravel()), np.arange(2 * len(heights))))
+        require(len(np.unique(leaves)) == tree.leaves, np.isfinite(heights).all())
         return _Grown(tree, decoded(int, document["clusters"]), self._notes(document["notes"]))
 
-    def clustering(self, document: Document) -> Any:
+    def clustering(self, document: Document) -> Clustering:
         """Copies that differ only in their names or in describing columns share one fit."""
         saved, table = self.model(document), self.at(document["table"], Table)
-        _require(isinstance(saved, Model))
-        if (key := (document["codes"], document["rows"])) not in self._fits:
+        if not isinstance(saved, Model):
+            raise ValueError(saved)
+        key = document["codes"], document["rows"]
+        if key not in self._fits:
             self._fits[key] = self._fit(document, saved, table)
         fit = self._fits[key]
-        own = {
-            name: getattr(saved, name) for name in ("naming", "notes", "figures", "score_column")
-        }
-        return replace(fit, **own, data=fit.data if fit.refitted else table).summarized(
-            self.progress
+        require(saved.figures.keys() <= MEASURES.keys())
+        is_alike = [each.name for each in saved.described] == [each.name for each in fit.described]
+        result = replace(
+            fit,
+            data=fit.data if fit.refitted else table,
+            naming=saved.naming,
+            notes=saved.notes,
+            figures=saved.figures,
+            score_column=saved.score_column,
+            saved_baseline=saved.saved_baseline if is_alike else None,
         )
+        return result.summarized(self.progress) if self.summarized else result
 
     def _fit(self, document: Document, saved: Model, table: Table) -> Clustering:
         kind: Any = METHODS[saved.method.lower()]
         start = {} if document["start"] is None else {"start": self.at(document["start"], Model)}
-        _require(saved.settings.keys() <= kind.options().keys())
+        require(saved.settings.keys() <= kind.options().keys())
         method, preparation, refitted = kind(**saved.settings, **start), saved.preparation, None
         if document["refitted"] is not None:
             refitted = self.at(document["refitted"], Model), table
             renewed = task_to_refit(*refitted, self.progress)
             table, preparation = renewed.table, renewed.prepared.preparation
-        elif not all(type(e) in OPERATIONS.values() for s in table.stages for e in s.operations):
+        elif not all(map(is_stored_as_learned, table.stages)):
             preparation = replace(
                 preparation, steps=table.pipeline.for_a_model(preparation.sources)
             )
-        rows, codes = (
-            self._indexes(document["rows"], len(table)),
-            self._indexes(document["codes"], saved.k, -1),
-        )
+        rows = self._indexes(document["rows"], len(table))
+        codes = self._indexes(document["codes"], saved.k, least=-1)
         columns = preparation.columns_of(table)
         prepared = self._prepared = preparation.apply(columns, rows, self.progress, self._prepared)
-        _require(len(prepared.rows) == len(codes), np.isfinite(prepared.points).all())
-        _require(np.array_equal(np.bincount(codes + 1)[1:], saved.clusters.sizes))
-        _require(prepared.points.shape[1] == saved.rule.centers.shape[1])
+        require(len(prepared.rows) == len(codes), np.isfinite(prepared.points).all())
+        require(np.array_equal(np.bincount(codes + 1)[1:], saved.clusters.sizes))
+        require(prepared.points.shape[1] == saved.rule.centers.shape[1])
         task = Task(table, prepared, (), saved.rule.metric)
         if document["tree"] is None:
             made = clustering(method, task, saved.rule, codes.astype(np.int32), self.progress)
             return replace(made, refitted=refitted)
         grown = self.at(document["tree"], _Grown)
-        _require(len(grown.tree.places) == len(codes))
+        require(len(grown.tree.places) == len(codes))
         grown.growth = grown.growth or Growth(
             replace(method, clusters=grown.clusters),
             replace(task, notes=grown.notes),
@@ -245,9 +272,9 @@ class _Parts:
         )
         return grown.growth.cut(saved.k, self.progress)
 
-    def sweep(self, document: Document) -> Any:
+    def sweep(self, document: Document) -> Sweep:
         models = {int(k): self.at(place, Clustering) for k, place in document["models"]}
-        _require(list(models) == list(range(2, len(models) + 2)), models)
+        require(list(models) == list(range(2, len(models) + 2)), len(models) > 0)
         rows, notes = decoded(int, document["rows"]), self._notes(document["notes"])
         if document["bic"] is not None:
             return Sweep(
@@ -259,7 +286,7 @@ class _Parts:
         }
         return Sweep(models, AgainstNoise(found, rows), notes)
 
-    def result(self, document: Document) -> Any:
+    def result(self, document: Document) -> Result:
         sweep = None if document["sweep"] is None else self.at(document["sweep"], Sweep)
         names = {
             (int(first), int(size)): str(name) for first, size, name in document["branch_names"]
@@ -270,7 +297,7 @@ class _Parts:
 
     def _indexes(self, place: int, end: int, least: int = 0) -> Array:
         found = self.at(place, np.ndarray).astype(np.int64, casting="same_kind")
-        _require((found >= least).all(), (found < end).all())
+        require((found >= least).all(), (found < end).all())
         return found
 
     def _notes(self, documents: list[Document]) -> tuple[Note, ...]:
@@ -284,18 +311,10 @@ class _Parts:
     def _remedy(self, document: Document | None) -> Remedy | None:
         if document is None:
             return None
-        _require(document["target"] in _TARGETS)
-        changes: dict[str, Any] = {
-            name: tuple(each) if isinstance(each, list) else each
-            for name, each in document["changes"].items()
-        }
+        require(document["target"] in _TARGETS)
+        changes = with_tuples(document["changes"])
         if document["target"] == "steps":
             changes = {
                 name: None if at is None else self.at(at, Step) for name, at in changes.items()
             }
         return Remedy(decoded(str, document["label"]), document["target"], changes)
-
-
-def _require(*conditions: object) -> None:
-    if not all(conditions):
-        raise ValueError

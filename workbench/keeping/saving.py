@@ -15,7 +15,7 @@ from workbench.core.progress import Progress, part, silent, still
 from workbench.data.columns import Role
 from workbench.data.plans import Entry
 from workbench.data.source import Source
-from workbench.data.staging import Step
+from workbench.data.staging import Stage, Step
 from workbench.data.table import Table
 from workbench.evaluation.suggestion import AgainstNoise
 from workbench.keeping.archive import CONTENTS, FORMAT, VERSION, parquet_of, write_archive
@@ -37,12 +37,18 @@ COLUMN_FACTS: dict[str, Any] = {
     "role": Role,
     "role_guess": str,
     "weight": float,
+    "type_is_set": bool,
+    "role_is_set": bool,
+    "looks_like_code": bool,
+    "is_computed": bool,
 }
-COLUMN_FACTS |= dict.fromkeys(
-    ("type_is_set", "role_is_set", "looks_like_code", "is_computed"), bool
-)
 # A table's cells never change, so they are packed once however often the project is saved.
 packed_cells: WeakKeyDictionary[Source, pa.Buffer] = WeakKeyDictionary()
+
+
+def is_stored_as_learned(stage: Stage) -> bool:
+    """A join, picked rows or another result's clusters are looked up again instead."""
+    return all(type(each) in OPERATIONS.values() for each in stage.operations)
 
 
 def save_project(project: Project, path: PathLike, progress: Progress = silent) -> None:
@@ -69,11 +75,13 @@ class _Parts:
 
     def of(self, thing: Any, *arguments: Any) -> int | None:
         """Its place in the list. One that is shared is stored once, and is shared again."""
-        if thing is not None and id(thing) not in self._places:
+        if thing is None:
+            return None
+        if id(thing) not in self._places:
             self.progress(0)
             self.listed.append(self._document(thing, *arguments))
             self._places[id(thing)] = thing, len(self.listed) - 1
-        return None if thing is None else self._places[id(thing)][1]
+        return self._places[id(thing)][1]
 
     def selection(self, project: Project) -> int | None:
         rows = None if project.data is None else project.selected_in(project.data.source)
@@ -91,13 +99,14 @@ class _Parts:
         writers: dict[type, Any] = {
             Table: self._table,
             Source: self._source,
+            Stage: self._stage,
             Step: self._step,
             Growth: self._tree,
             Scorer: self._model,
             Sweep: self._sweep,
             Result: self._result,
         }
-        writer = next((writers[kind] for kind in writers if isinstance(thing, kind)), self._stage)
+        writer = next(writers[kind] for kind in writers if isinstance(thing, kind))
         return dict(writer(thing, *arguments))
 
     def _source(self, source: Source, table: Table) -> Document:
@@ -132,8 +141,8 @@ class _Parts:
         source, partition = self.of(table.source, table), table.partition.values()
         return {"kind": "table", "source": source, "partition": partition, "columns": columns}
 
-    def _stage(self, stage: Any) -> Document:
-        learned = all(type(each) in OPERATIONS.values() for each in stage.operations)
+    def _stage(self, stage: Stage) -> Document:
+        learned = is_stored_as_learned(stage)
         return {
             "kind": "stage",
             "before": self.of(stage.before),
@@ -143,9 +152,8 @@ class _Parts:
         }
 
     def _step(self, step: Step) -> Document:
-        given = getattr(
-            step, {Join: "other", ClustersOf: "model", Keep: "rows"}.get(type(step), ""), None
-        )
+        attribute = {Join: "other", ClustersOf: "model", Keep: "rows"}.get(type(step))
+        given = getattr(step, attribute) if attribute else None
         name = type(step).__name__
         return {"kind": "step", "step": name, "given": self.of(given), "options": step.values()}
 

@@ -69,28 +69,18 @@ def short_rules_sheet(result: Clustering, rules: ShortRules) -> Sheet:
         "Name": names,
         "Rows": table["share"],
         "Right": table["right"],
+        "If": table["conditions"].to_numpy(object),
     }
-    return sheet_of(result, facts | {"If": table["conditions"].to_numpy(object)}).made_by(
-        "short_rules", result
-    )
+    return sheet_of(result, facts).made_by("short_rules", result)
 
 
 def trust_sheet(result: Clustering, quality: Quality, stability: pd.DataFrame | None) -> Sheet:
-    table = (
-        quality.clusters
-        if stability is None
-        else pd.concat(
-            [
-                quality.clusters[["rows"]],
-                stability[["verdict", "jaccard", "dissolved"]],
-                quality.clusters.iloc[:, 1:],
-            ],
-            axis=1,
-        )
-    )
-    return sheet_of(
-        result, _named(result) | {MEASURES[str(name)].label: each for name, each in table.items()}
-    )
+    table = quality.clusters
+    if stability is not None:
+        refits = stability[["verdict", "jaccard", "dissolved"]]
+        table = pd.concat([table[["rows"]], refits, table.drop(columns="rows")], axis=1)
+    labeled = {MEASURES[str(name)].label: each for name, each in table.items()}
+    return sheet_of(result, _named(result) | labeled)
 
 
 def measures_sheet(result: Clustering, qualities: Mapping[str, Quality]) -> Sheet:
@@ -114,11 +104,9 @@ def differing_sheet(result: Clustering, agreement: Agreement, compared: Model | 
     other = compared if isinstance(compared, str) else "other"
     codes = np.full(len(result.data), -1, np.int32)
     codes[agreement.rows] = agreement.places[1]
-    theirs = (
-        []
-        if other in result.data.by_name
-        else [Column.of(other, labels(codes, list(agreement.table.columns)))]
-    )
+    theirs = []
+    if other not in result.data.by_name:
+        theirs = [Column.of(other, labels(codes, list(agreement.table.columns)))]
     rest = sorted(result.data.columns, key=lambda each: each.name != other)
     return (
         Sheet([result.label_column, *theirs, *rest], agreement.differing_rows, result.data.source)
@@ -139,8 +127,9 @@ def shifts_sheet(model: Model, drift: Drift) -> Sheet:
         "Column": table.index.to_numpy(object),
         "Verdict": table["verdict"].to_numpy(object),
         "Index": table["index"],
+        "Mean then": table["then"],
+        "Mean now": table["now"],
     }
-    facts |= {"Mean then": table["then"], "Mean now": table["now"]}
     if (table["blank_now"] - table["blank_then"]).abs().max() >= 0.01:
         facts |= {"Blank then": table["blank_then"], "Blank now": table["blank_now"]}
     return sheet_of(model, facts)

@@ -20,6 +20,8 @@ from workbench.results.weighted import WeightedCenters
 
 _MOST_CATEGORIES = 40
 _MOST_INDICATORS = 10
+_ROWS_FOR_PILES = 500
+_JITTER = 0.3  # to either side of a category's place
 # The radius, in standard deviations, that holds 95% of a bell in two dimensions.
 _ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))
 
@@ -49,7 +51,7 @@ def telling_inputs(result: Clustering, most: int) -> list[str]:
     if coded.any():
         say[coded] = np.sqrt(result.rule.metric.formula.weights[coded])
     # Where many rows share a value, they hide behind each other.
-    some = result.prepared.points[spread_rows(len(result.codes), 500)]
+    some = result.prepared.points[spread_rows(len(result.codes), _ROWS_FOR_PILES)]
     piled = _longest_runs(np.sort(some, axis=0)) / len(some)
     say *= np.where(coded, 1, np.clip(1.1 - 2 * piled, 0.4, 1))
     if isinstance(rule := result.rule, WeightedCenters):
@@ -89,7 +91,8 @@ def column_axis(result: Clustering, name: str, scaled: bool = False) -> Axis:
         return _input_axis(result, result.preparation.inputs.index(name), scaled)
     assert column
     axis = plain_axis(name, column.natural, result.prepared.rows)
-    if column.change and (power := column.change.power) and not axis.categories:
+    power = column.change.power if column.change else None
+    if power and not axis.categories:
         label = f"{name} ({LADDER[power.power]} axis)"
         axis = replace(axis, label=label, values=power.of(axis.values), power=power)
     return replace(axis, centers=_centers(result, axis.values))
@@ -128,9 +131,8 @@ def mark_places(result: Clustering, across: Axis, up: Axis) -> Floats:
     places = np.column_stack([across.centers, up.centers])
     if isinstance(result.rule, Regions):
         points = np.column_stack([across.values, up.values])
-        apart = (((points - places[result.codes]) / (np.nanstd(points, axis=0) + 1e-300)) ** 2).sum(
-            axis=1
-        )
+        spreads = np.nanstd(points, axis=0) + 1e-300
+        apart = (((points - places[result.codes]) / spreads) ** 2).sum(axis=1)
         order = np.argsort(apart, kind="stable")
         places = points[order[first_rows(result.codes[order] + 1, result.k + 1)[1:]]]
     return places
@@ -152,36 +154,38 @@ def _input_axis(result: Clustering, index: int, scaled: bool) -> Axis:
     values, centers = result.prepared.original(index), result.center_values[:, index]
     direction = np.where(np.arange(len(preparation.inputs)) == index, preparation.scales, 0)
     if origin.kind is Kind.CODE or (origin.kind is Kind.RANK and not scaled):
-        first = origin.kind is Kind.RANK
-        values = values - first + _jitter(origin.name, len(values))
-        # Clusters often share a mode, and their marks would hide each other.
-        beside = np.linspace(-0.3, 0.3, result.k + 2)[1:-1] * (origin.kind is Kind.CODE)
-        return Axis(origin.name, values, centers - first + beside, origin.levels, False, direction)
+        first = 1 if origin.kind is Kind.RANK else 0
+        values, centers = values - first + _jitter(origin.name, len(values)), centers - first
+        if origin.kind is Kind.CODE:
+            # Clusters often share a mode, and their marks would hide each other.
+            centers += np.linspace(-_JITTER, _JITTER, result.k + 2)[1:-1]
+        return Axis(origin.name, values, centers, origin.levels, direction=direction)
     if not scaled:
         return Axis(origin.name, values.copy(), centers, direction=direction)
     offset, scale = preparation.offsets[index], preparation.scales[index]
     values, centers = (values - offset) / scale, (centers - offset) / scale
     column = result.data.by_name[origin.column]
-    label = (
-        f"{origin.name} ({', '.join([*(column.change.words if column.change else ()), 'scaled'])})"
-    )
+    words = column.change.words if column.change else ()
+    label = f"{origin.name} ({', '.join([*words, 'scaled'])})"
     return Axis(label, values, centers, direction=direction / scale)
 
 
 def _jitter(name: str, rows: int) -> Floats:
-    return np.random.default_rng(zlib.crc32(name.encode())).uniform(-0.3, 0.3, rows)
+    return np.random.default_rng(zlib.crc32(name.encode())).uniform(-_JITTER, _JITTER, rows)
 
 
 def _as_numbers(result: Clustering) -> Floats:
     """A coded category becomes indicators of its commonest values, a mismatch apart."""
     points, coded = result.prepared.points, result.preparation.coded
-    parts = [points[:, ~coded]] if coded.any() else []
+    if not coded.any():
+        return points
+    parts = [points[:, ~coded]]
     for index in np.flatnonzero(coded):
         counts = np.bincount(points[:, index].astype(np.intp))
         commonest = np.argsort(-counts, kind="stable")[:_MOST_INDICATORS]
         height = np.sqrt(result.rule.metric.weights[index] / 2)
         parts.append((points[:, [index]] == commonest) * height)
-    return np.hstack(parts) if parts else points
+    return np.hstack(parts)
 
 
 def can_be_drawn(values: Values) -> bool:

@@ -20,7 +20,7 @@ from workbench.data.basket_lines import LineStyle
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.baskets import Baskets, grouped, text_column
-from workbench.data.columns import Role, computed_column, unused_name
+from workbench.data.columns import Column, computed_column, unused_name
 from workbench.data.formats import TEXT, checked_format, format_named
 from workbench.data.layout import read_opening
 from workbench.data.reading import Reading
@@ -30,7 +30,7 @@ from workbench.data.table import Table
 from workbench.data.ticks import are_ticks
 from workbench.results.recommending import best_items
 from workbench.results.rule_groups import LEFT
-from workbench.results.scores import Output, Scores, row_numbers, with_new_columns
+from workbench.results.scores import Output, Scores, identifiers, with_new_columns
 
 if TYPE_CHECKING:
     from workbench.results.rules import Rules
@@ -81,62 +81,71 @@ def score_baskets(rules: "Rules", table: Table, how: Recommending, progress: Pro
         names = [name for name in names if table.has(steps.needs([name]))]
         staged, more = steps.repeated(table, names, part(progress, 0, 0.1))
         notes += [note for note in more if note.kind != "filtered"]
-    staged = staged if staged.trimmed is None else replace(staged, trimmed=None)
+    if staged.trimmed is not None:
+        staged = replace(staged, trimmed=None)
     read = _read_as_mined(rules, staged, part(progress, 0.1, 0.2))
     items, reasons = _best(rules, read.baskets, how, part(progress, 0.2, 0.9))
     chosen = how.chosen(table, read.parts)
-    firsts = items[:, 0] if chosen is None else items[chosen, 0]
-    if by_row := read.recipe.layout != "long":
+    idle = _idle_notes(rules, read.baskets, items[:, 0] if chosen is None else items[chosen, 0])
+    with_all, by_row = how.include == "all", read.recipe.layout != "long"
+    if by_row:
         chosen = None if chosen is None else staged.kept[chosen]
         none = np.full((1, how.top), -1, np.int32)
         items, reasons = (np.vstack([each, none])[read.basket_of_row] for each in (items, reasons))
-        carried = table.having(Role.IDENT) or [row_numbers(table)]
-        if how.include == "all":
+        carried = identifiers(table)
+        if with_all:
             carried, more = with_new_columns(table, staged, steps)
             notes += more
     else:
-        carried = read.keys(how.include == "all")
+        carried = read.keys(with_all)
     taken = {column.name.casefold() for column in carried}
-    if not by_row and how.include == "all":
+    if with_all and not by_row:
         carried.append(read.baskets.text_column(unused_name("items", taken)))
-    added = []
+    added = _score_columns(rules, items, reasons, how.rank_by, taken, still(progress, 0.9))
+    notes += [*(replace(note, remedy=None) for note in read.notes), *idle]
+    # A source of its own says that the sheet's rows are not the table's.
+    sheet = Sheet([*carried, *added], chosen, table.source if by_row else replace(table.source))
+    return Scores(table, how, sheet, len(added), tuple(notes), table.index if by_row else None)
+
+
+def _score_columns(
+    rules: "Rules", items: Codes, reasons: Codes, rank_by: str, taken: set[str], progress: Progress
+) -> list[Column]:
+    """For each place, the item and its rule's left side and measure. A reason of -1 is a blank."""
+    lefts = np.append(rules.nodes[:, LEFT], -1)
+    measures = np.append(rules.measure(rank_by), np.nan)
+    columns = []
     for place, (item, reason) in enumerate(zip(items.T, reasons.T, strict=True), 1):
         name = unused_name(f"recommend_{place}", taken)
-        added += [
+        columns += [
             text_column(name, item.copy(), rules.sets.names),
-            rules.text_column(
-                f"{name}_because", np.append(rules.nodes[:, LEFT], -1)[reason], None, progress
-            ),
-            computed_column(
-                f"{name}_{how.rank_by}", np.append(rules.measure(how.rank_by), np.nan)[reason]
-            ),
+            rules.text_column(f"{name}_because", lefts[reason], None, progress),
+            computed_column(f"{name}_{rank_by}", measures[reason]),
         ]
-    notes += [replace(note, remedy=None) for note in read.notes]
-    if idle := int(np.count_nonzero(firsts < 0)):
-        text = (
-            f"{idle:,} of {count(len(firsts), 'basket')} {agree(idle, 'gets', 'get')} no "
-            "recommendation, since no rule applies."
-        )
-        unknown = read.baskets.names.filter(_known(rules, read.baskets.names) < 0)
-        if len(unknown):
-            text += (
-                f" No rule has {listed(map(quoted, unknown[:3].to_pylist()), total=len(unknown))}."
-            )
-        notes.append(Note("no-rule", text))
-    source = table.source if by_row else replace(table.source)
-    return Scores(
-        table,
-        how,
-        Sheet([*carried, *added], chosen, source),
-        len(added),
-        tuple(notes),
-        table.index if by_row else None,
+    return columns
+
+
+def _idle_notes(rules: "Rules", baskets: Baskets, first_items: Codes) -> list[Note]:
+    idle = int(np.count_nonzero(first_items < 0))
+    if not idle:
+        return []
+    text = (
+        f"{idle:,} of {count(len(first_items), 'basket')} {agree(idle, 'gets', 'get')} no "
+        "recommendation, since no rule applies."
     )
+    unknown = baskets.names.filter(_known(rules, baskets.names) < 0)
+    if len(unknown):
+        text += f" No rule has {listed(map(quoted, unknown[:3].to_pylist()), total=len(unknown))}."
+    return [Note("no-rule", text)]
 
 
 def _read_as_mined(rules: "Rules", table: Table, progress: Progress) -> TableBaskets:
     """By the rules' own recipe or, for a table with other columns, in whatever layout it has."""
     recipe = rules.recipe
+
+    def known_lines(baskets: Baskets) -> int:
+        return int(baskets.counts[_known(rules, baskets.names) >= 0].sum())
+
     if rules.read and table is rules.read.table:
         return rules.read
     if [column.name for column in table.columns] == [TYPED_ITEMS]:
@@ -154,11 +163,7 @@ def _read_as_mined(rules: "Rules", table: Table, progress: Progress) -> TableBas
         if separator in (None, recipe.separator):
             return read
         other = replace(recipe, separator=separator).read(table, progress)
-        return max(
-            read,
-            other,
-            key=lambda each: each.baskets.counts[_known(rules, each.baskets.names) >= 0].sum(),
-        )
+        return other if known_lines(other.baskets) > known_lines(read.baskets) else read
     try:
         table.named(filter(None, [recipe.quantity]))
     except WorkbenchError:
@@ -182,9 +187,10 @@ def shape_for(rules: "Rules", path: Path, reading: Reading, progress: Progress) 
             return None
         lines = LineStyle.of(read_opening(stored, reading, progress), reading)
     baskets = [pa.array(lines.items(row), pa.string()) for row in lines.rows[:2]]
-    known = [(_known(rules, basket) >= 0).any() for basket in baskets]
-    is_wide = len(baskets) > 1 and are_ticks(baskets[1].to_pylist()[1:] or ["no tick"])
-    return "lines" if known[:1] == [True] and not is_wide and not lines.header else None
+    if lines.header or not baskets or (_known(rules, baskets[0]) < 0).all():
+        return None
+    after_the_key = baskets[1].to_pylist()[1:] if len(baskets) > 1 else []
+    return None if after_the_key and are_ticks(after_the_key) else "lines"
 
 
 def recommending_rules(rules: "Rules", rank_by: str, progress: Progress = silent) -> Rows:

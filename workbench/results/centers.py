@@ -113,11 +113,9 @@ def numbered_as(earlier: Codes, labels: Codes, clusters: int) -> Codes:
     """The code for each label under which the most rows keep their `earlier` one."""
     from scipy.optimize import linear_sum_assignment
 
-    shared = np.bincount(labels * np.intp(clusters) + earlier, minlength=clusters**2).reshape(
-        clusters, -1
-    )
+    pairs = labels * np.intp(clusters) + earlier
+    shared = np.bincount(pairs, minlength=clusters**2).reshape(clusters, clusters)
     if not shared.any(axis=1).all():
         raise WorkbenchError("A cluster wins none of these rows. Run the method on them afresh.")
-    return np.asarray(
-        linear_sum_assignment(2 * shared + np.eye(clusters), maximize=True)[1], np.int32
-    )
+    gains = 2 * shared + np.eye(clusters)  # on a tie, a cluster keeps its own number
+    return np.asarray(linear_sum_assignment(gains, maximize=True)[1], np.int32)

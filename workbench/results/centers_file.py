@@ -15,6 +15,7 @@ from workbench.data.pipeline import Pipeline
 from workbench.data.preparation import Preparation
 from workbench.evaluation.metrics import DISTANCES, Metric
 from workbench.results.centers import NearestCenter, ScoringRule
+from workbench.results.file_values import require
 from workbench.results.model import Clusters, Model, Original
 from workbench.results.own_rows import Blocks, Regions
 from workbench.results.soft import FuzzyCenters, Gaussians
@@ -38,7 +39,7 @@ def centers_document(model: Model) -> Document:
         "agreement": rule.agreement,
         "between_ss": clusters.between_ss,
         **asdict(preparation.habits),
-        "baseline": (baseline := model.baseline()) and asdict(baseline),
+        "baseline": _baseline_document(model.baseline()),
         "original": _original_document(model),
         "inputs": [
             {
@@ -68,6 +69,13 @@ def centers_document(model: Model) -> Document:
     }
 
 
+def _baseline_document(baseline: Baseline | None) -> Document | None:
+    if baseline is None:
+        return None
+    # `asdict` would copy each number of each column, which is most of a wide model's save.
+    return vars(baseline) | {"spreads": [dict(vars(each)) for each in baseline.spreads]}
+
+
 def _original_document(model: Model) -> list[Document] | None:
     if model.original is None:
         return None
@@ -89,14 +97,14 @@ def centers_from(document: Document, steps: Pipeline) -> Model:
     ranked = sorted(document["clusters"], key=lambda cluster: cluster["number"])
     inputs, coded = len(preparation.origins), preparation.coded
     clusters = Clusters(
-        _numbers(ranked, "rows").astype(np.int64),
-        _numbers(ranked, "means", inputs),
-        _numbers(ranked, "within_ss"),
-        float(_numbers([document], "between_ss")[0]),
-        _numbers(document["inputs"], "mean"),
-        _numbers(ranked, "mode_shares", int(coded.sum())),
+        sizes=_numbers(ranked, "rows").astype(np.int64),
+        means=_numbers(ranked, "means", inputs),
+        within_ss=_numbers(ranked, "within_ss"),
+        between_ss=float(_numbers([document], "between_ss")[0]),
+        overall_means=_numbers(document["inputs"], "mean"),
+        mode_shares=_numbers(ranked, "mode_shares", int(coded.sum())),
     )
-    _require(
+    require(
         [cluster["number"] for cluster in ranked] == list(range(1, len(ranked) + 1)),
         (clusters.sizes > 0).all(),
         _are_texts([document["method"], document["score_column"]]),
@@ -106,26 +114,28 @@ def centers_from(document: Document, steps: Pipeline) -> Model:
     if listed := document.get("original"):
         means = np.array([each["means"] for each in listed], float).T
         original = Original(_origins(listed), means, np.full_like(means, np.nan))
-        _require(means.shape == (len(ranked) + 1, len(listed)))
+        require(means.shape == (len(ranked) + 1, len(listed)))
         _require_levels(original.origins, means)
     if baseline := decoded(Baseline | None, document.get("baseline")):
         described = original.origins if original else preparation.origins
-        _require(
+        require(
             len(baseline.sizes) == len(ranked),
             [each.column for each in baseline.spreads] == [each.name for each in described],
         )
     return Model(
-        document["method"],
-        document["score_column"],
-        MappingProxyType(dict(document["settings"])),
-        MappingProxyType({name: float(each) for name, each in document["figures"].items()}),
-        preparation,
-        _rule(document, preparation),
-        clusters,
-        original,
-        tuple(decoded(str, each.get("name", f"Cluster {each['number']}")) for each in ranked),
-        baseline,
-        (),
+        method=document["method"],
+        score_column=document["score_column"],
+        settings=MappingProxyType(dict(document["settings"])),
+        figures=MappingProxyType({name: float(each) for name, each in document["figures"].items()}),
+        preparation=preparation,
+        rule=_rule(document, preparation),
+        clusters=clusters,
+        original=original,
+        naming=tuple(
+            decoded(str, each.get("name", f"Cluster {each['number']}")) for each in ranked
+        ),
+        saved_baseline=baseline,
+        notes=(),
     )
 
 
@@ -140,7 +150,7 @@ def _preparation(document: Document, steps: Pipeline) -> Preparation:
         decoded(Habits, {each.name: document[each.name] for each in fields(Habits)}),
         steps,
     )
-    _require((preparation.scales > 0).all())
+    require((preparation.scales > 0).all())
     return preparation
 
 
@@ -148,14 +158,15 @@ def _require_levels(origins: tuple[Input, ...], means: Floats) -> None:
     for origin, values in zip(origins, means.T, strict=True):
         if origin.kind in (Kind.RANK, Kind.CODE):
             known = values if origin.kind is Kind.CODE else values[~np.isnan(values)]
-            _ = [origin.level_near(value) for value in known]  # raises for a level that it lacks
+            for value in known:
+                origin.level_near(value)  # raises for a level that it lacks
 
 
 def _origins(inputs: list[Document]) -> tuple[Input, ...]:
     origins = tuple(
         Input(each["name"], Kind(each["type"]), tuple(each["levels"])) for each in inputs
     )
-    _require(
+    require(
         len(set(origins)) == len(origins) > 0,
         all(_are_texts([each.column, *each.levels]) for each in origins),
         all(bool(each.levels) == (each.kind is not Kind.NUMBER) for each in origins),
@@ -165,11 +176,11 @@ def _origins(inputs: list[Document]) -> tuple[Input, ...]:
 
 def _rule(document: Document, preparation: Preparation) -> ScoringRule:
     listed, inputs = document["clusters"], len(preparation.origins)
-    _require(document["rule"] in _RULES, document["distance"] in (*DISTANCES, "mixed"))
+    require(document["rule"] in _RULES, document["distance"] in (*DISTANCES, "mixed"))
     kind, metric = _RULES[document["rule"]], Metric()
     if document["distance"] != metric.name:
         weights = _numbers([document], "distance_weights", inputs)[0]
-        _require((weights >= 0).all(), weights.any())
+        require((weights >= 0).all(), weights.any())
         metric = Metric.of(document["distance"], preparation.origins, weights)
     return kind(
         _numbers(listed, "center", inputs),
@@ -189,7 +200,7 @@ def _from_version_1(document: Document) -> Document:
     inputs, clusters = document["inputs"], document["clusters"]
     sizes, means = _numbers(clusters, "rows"), _numbers(clusters, "means", len(inputs))
     scales = _numbers(inputs, "scale")
-    _require((sizes > 0).all(), (scales > 0).all())
+    require((sizes > 0).all(), (scales > 0).all())
     overall = np.average(means, axis=0, weights=sizes)
     return document | {
         "figures": {},
@@ -207,16 +218,9 @@ def _from_version_1(document: Document) -> Document:
 
 def _numbers(entries: list[Document], key: str, *each_of: int) -> Floats:
     numbers = np.array([entry[key] for entry in entries], float)
-    _require(
-        len(entries) > 0, numbers.shape == (len(entries), *each_of), np.isfinite(numbers).all()
-    )
+    require(len(entries) > 0, numbers.shape == (len(entries), *each_of), np.isfinite(numbers).all())
     return numbers
 
 
 def _are_texts(values: list[Any]) -> bool:
     return all(isinstance(each, str) for each in values)
-
-
-def _require(*conditions: object) -> None:
-    if not all(conditions):
-        raise ValueError

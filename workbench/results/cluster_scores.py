@@ -11,7 +11,6 @@ from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, still
 from workbench.core.words import agree, count, percent
 from workbench.data.column_notes import stray_note, unranked_notes
-from workbench.data.columns import Role
 from workbench.data.inputs import Kind, unseen_notes
 from workbench.data.preparation import Prepared, blank_notes
 from workbench.data.sheet import Sheet
@@ -21,7 +20,7 @@ from workbench.results.own_rows import OwnRows
 from workbench.results.scores import (
     Scores,
     Scoring,
-    row_numbers,
+    identifiers,
     score_name,
     spread_over,
     with_new_columns,
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from workbench.results.model import Model
 
 _FAR = 2  # times the usual distance from the middle of all the fit's rows
+_MOST, _FEWEST_TO_JUDGE = 0.8, 10  # a share of the rows, and a number
 
 Scored = tuple[Rows, dict[str, Array], list[Note]]
 """The rows that get a score, their columns by the ends of their names, and the notes."""
@@ -42,18 +42,18 @@ def cluster_scores(model: "Model", table: Table, scoring: Scoring, progress: Pro
     staged, stepping = steps.repeated(table, inputs, part(progress, 0.1, 0.3))
     chosen = scoring.chosen(table, table.parts)
     rows = np.arange(len(table)) if chosen is None else chosen
-    if staged.filtered is not None and (out := int(np.count_nonzero(staged.filtered[rows]))):
+    if staged.filtered is not None and staged.filtered[rows].any():
+        out = int(np.count_nonzero(staged.filtered[rows]))
         text = (
             f"{out:,} of {count(len(rows), 'row')} {agree(out, 'is', 'are')} filtered out, and "
             "given no cluster."
         )
         stepping = [*(note for note in stepping if note.kind != "filtered"), Note("filtered", text)]
         rows = rows[~staged.filtered[rows]]
-    rows, added, notes = (
-        _by_rule(model, model.rule, staged, rows, scoring, part(progress, 0.3, 1))
-        if isinstance(model.rule, NearestCenter)
-        else _as_fitted(model, staged, rows, scoring)
-    )
+    if isinstance(rule := model.rule, NearestCenter):
+        rows, added, notes = _by_rule(model, rule, staged, rows, scoring, part(progress, 0.3, 1))
+    else:
+        rows, added, notes = _as_fitted(model, staged, rows, scoring)
     own, renaming = with_new_columns(table, staged, steps)
     notes = [*grouping, *stepping, *notes, *renaming]
     name = score_name(model.score_column, replace(table, columns=tuple(own)))
@@ -63,16 +63,10 @@ def cluster_scores(model: "Model", table: Table, scoring: Scoring, progress: Pro
     columns = [spread_over(table, name + end, rows, values) for end, values in added.items()]
     if scoring.names:
         columns.insert(1, model.names_beside(columns[0]))
-    carried = own if scoring.include == "all" else table.having(Role.IDENT) or [row_numbers(table)]
+    carried = own if scoring.include == "all" else identifiers(table)
     sheet = Sheet([*carried, *columns], chosen, table.source)
-    return Scores(
-        table,
-        scoring,
-        sheet,
-        len(columns),
-        tuple({note.text: note for note in notes}.values()),
-        table.index,
-    )
+    different = {note.text: note for note in notes}.values()
+    return Scores(table, scoring, sheet, len(columns), tuple(different), table.index)
 
 
 def _by_rule(
@@ -112,16 +106,14 @@ def _by_rule(
 def _distance_notes(model: "Model", distances: Floats) -> list[Note]:
     is_plain = type(model.rule) is NearestCenter and model.rule.metric.name == "euclidean"
     usual = (model.total_ss / model.clusters.sizes.sum()) ** 0.5
-    if (
-        not is_plain
-        or len(distances) < 10
-        or np.count_nonzero(distances > _FAR * usual) < 0.8 * len(distances)
-    ):
+    if not is_plain or len(distances) < _FEWEST_TO_JUDGE:
         return []
-    prepared = " A model takes raw rows, and not a prepared table." * bool(model.steps.steps)
-    return [
-        Note("far", f"Most of these rows are far from every center. Check their units.{prepared}")
-    ]
+    if np.count_nonzero(distances > _FAR * usual) < _MOST * len(distances):
+        return []
+    text = "Most of these rows are far from every center. Check their units."
+    if model.steps.steps:
+        text += " A model takes raw rows, and not a prepared table."
+    return [Note("far", text)]
 
 
 def _as_fitted(model: "Model", table: Table, rows: Rows, scoring: Scoring) -> Scored:
@@ -142,7 +134,8 @@ def _as_fitted(model: "Model", table: Table, rows: Rows, scoring: Scoring) -> Sc
     if scoring.center_distance or scoring.probabilities:
         text = f"{model.method} doesn't work by centers, so it has no distances or probabilities."
         notes.append(Note("no-centers", text))
-    rows = rows[numbers[rows] >= model.rule.rest_is_blank]
+    lowest = 1 if model.rule.rest_is_blank else 0
+    rows = rows[numbers[rows] >= lowest]
     return rows, {"": numbers[rows]}, notes
 
 

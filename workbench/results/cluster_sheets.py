@@ -24,10 +24,13 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
         origins, means = original.origins, original.means
         values = original.deviations if deviations else means
     shares = iter(groups.mode_shares.T)
-    rest = [result.rest_name] * bool(result.rest)
-    within = [*result.clusters.within_ss, *([np.nan] * 2 if rest else [result.within_ss])]
+    if result.rest:
+        others, their_within = [result.rest_name, "All"], [np.nan, np.nan]
+    else:
+        others, their_within = ["All"], [result.within_ss]
+    within = [*result.clusters.within_ss, *their_within]
     columns = [
-        computed_column("Cluster", np.array([*map(str, range(1, k + 1)), *rest, "All"])),
+        computed_column("Cluster", np.array([*map(str, range(1, k + 1)), *others])),
         computed_column("Rows", groups.sizes),
         *(
             _modes(each, modes, next(shares))
@@ -36,7 +39,7 @@ def centers_sheet(result: Clustering, scaled: bool = False, deviations: bool = F
             for each, own, modes in zip(origins, values.T, means.T, strict=True)
         ),
         computed_column(MEASURES[result.within_name].label, np.array(within)),
-        computed_column("Name", np.array([*result.naming, *[""] * (1 + len(rest))], object)),
+        computed_column("Name", np.array([*result.naming, *[""] * len(others)], object)),
     ]
     shown = {name: True for name, on in (("scaled", scaled), ("deviations", deviations)) if on}
     return Sheet(columns, source=result.data.source).made_by("centers", result, **shown)

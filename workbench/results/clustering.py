@@ -10,19 +10,17 @@ import pandas as pd
 
 from workbench.assessing.comparison import Agreement
 from workbench.assessing.drift import Baseline
-from workbench.assessing.naming import suggested_names
 from workbench.assessing.profile import Profile
-from workbench.assessing.quality import WELL_APART, Quality, verdict
+from workbench.assessing.quality import Quality, verdict
 from workbench.assessing.segmentation import Segmentation
 from workbench.assessing.short_rules import MOST_COLUMNS, ShortRules, short_rules
-from workbench.assessing.stability import Resampling, overlaps, resample_size, stability_table
-from workbench.core.arrays import Codes, Floats, Mask, Rows
+from workbench.assessing.stability import Resampling, overlaps, stability_table
+from workbench.core.arrays import Codes, Floats, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.parallel import over_chunks
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import count, figure, percent
 from workbench.data.columns import Column
-from workbench.data.inputs import Kind
 from workbench.data.keys import labels_of
 from workbench.data.partition import Part
 from workbench.data.preparation import Prepared
@@ -30,8 +28,15 @@ from workbench.data.sheet import Sheet
 from workbench.data.table import Table
 from workbench.evaluation.distances import rows_a_chunk
 from workbench.evaluation.reference import Comparison
-from workbench.evaluation.silhouette import mean_silhouette
-from workbench.results.assessment import Fitter, Memory, distances_from_centers, quality_of
+from workbench.results.assessment import (
+    Fitter,
+    Memory,
+    clear_clusters,
+    distances_from_centers,
+    quality_of,
+    silhouette_of,
+    silhouette_sample_for,
+)
 from workbench.results.centers import NearestCenter
 from workbench.results.measures import MEASURES
 from workbench.results.model import Model
@@ -39,10 +44,9 @@ from workbench.results.own_rows import OwnRows
 from workbench.results.placing import placed_by
 from workbench.results.scores import Scoring, score_name, spread_over
 from workbench.results.soft import SHAPES, Gaussians
+from workbench.results.standing import names_for, standing_of
 
-_FEWEST_IN_A_GROUP, _FEWEST_TO_STAND_APART = 3, 20
-_SILHOUETTE_ROWS = 10_000
-_SILHOUETTE_WORK = 3e9
+_MOST_IN_A_KEY = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +90,8 @@ class Clustering(Model):
 
     @cached_property
     def label_column(self) -> Column:
-        name, rows, numbers = (
-            score_name(self.score_column, self.data),
-            self.prepared.rows,
-            self.codes + 1,
-        )
+        name = score_name(self.score_column, self.data)
+        rows, numbers = self.prepared.rows, self.codes + 1
         if isinstance(self.rule, OwnRows) and self.rule.rest_is_blank:
             rows, numbers = rows[numbers > 0], numbers[numbers > 0]
         return spread_over(self.data, name, rows, numbers)
@@ -101,17 +102,7 @@ class Clustering(Model):
 
     @property
     def suggested_names(self) -> tuple[str, ...]:
-        return self.memory.of("names", self._names_to_suggest)
-
-    def _names_to_suggest(self) -> tuple[str, ...]:
-        means = self.original.means if self.original else self.shown_means
-        summaries = (self.data.by_name[each.column].natural.summary for each in self.described)
-        flags = [(each.few, each.lowest, each.highest) == (2, 0, 1) for each in summaries]
-        standing = self.standing(original=True)[: self.k]
-        # A cluster with most of the rows is near the average by force, but not near the others.
-        others = np.maximum(1 - self.clusters.sizes / len(self.codes), 1e-9)[:, None]
-        standing = standing / np.where(others < 0.3, others, 1)
-        return suggested_names(self.described, flags, means[: self.k], standing)
+        return self.memory.of("names", lambda: names_for(self))
 
     @property
     def segments(self) -> Segmentation:
@@ -163,37 +154,22 @@ class Clustering(Model):
 
     def verdict(self, progress: Progress = silent) -> str:
         """In plain words, whether these are groups."""
-        apart = (np.flatnonzero(self._are_clear(progress)) + 1).tolist()
+        apart = (np.flatnonzero(clear_clusters(self, progress)) + 1).tolist()
         return verdict(self.shown_silhouette(progress), self.against_noise(), apart)
-
-    def _are_clear(self, progress: Progress) -> Mask:
-        """Every cluster, if together they outdo noise, or else those that do so by themselves."""
-        if (noise := self.against_noise(part(progress, 0, 0.5))).clear:
-            return np.asarray(self.clusters.sizes >= _FEWEST_IN_A_GROUP)
-        widths = self.quality("train", part(progress, 0.5, 1)).clusters["silhouette"].to_numpy()
-        return np.asarray(
-            (widths > max(noise.best_cluster, WELL_APART))
-            & (self.clusters.sizes >= _FEWEST_TO_STAND_APART)
-        )
 
     def stability(
         self, resamples: int = 20, seed: int = 42, progress: Progress = silent
     ) -> pd.DataFrame:
         """Each cluster's mean `jaccard` over refits, how often it `dissolved`, and a `verdict`."""
-        resamples, seed = Resampling(resamples, seed).values().values()
+        checked = Resampling(resamples, seed)
+        resamples, seed = checked.resamples, checked.seed
 
         def work() -> Floats:
             refit, most = partial(self.fitter.relabeled, self), self.fitter.most_resampled
             return overlaps(self.codes, refit, most, resamples, seed, part(progress, 0.2, 1))
 
-        is_clear = self._are_clear(part(progress, 0, 0.2))
+        is_clear = clear_clusters(self, part(progress, 0, 0.2))
         return stability_table(self.memory.of(("stability", resamples, seed), work), is_clear)
-
-    @property
-    def stability_sample(self) -> int | None:
-        """The rows in each refit, where they are fewer than a bootstrap would meet."""
-        most = self.fitter.most_resampled
-        return most if resample_size(len(self.codes), most) == most else None
 
     def compare(self, other: "Model | str", progress: Progress = silent) -> Agreement:
         """With another result, or with a column that holds known classes."""
@@ -206,19 +182,17 @@ class Clustering(Model):
             return Agreement.of(self.data, own, classes, are_classes=True)
         if not isinstance(other, Model):
             raise SettingError("Compare with a result of clusters, or with a column's name.")
-        same_rows = isinstance(other, Clustering) and other.data.source is self.data.source
-        theirs = (
-            other.label_column
-            if same_rows and isinstance(other, Clustering)
-            else other.scores(self.data, Scoring(include="idents"), progress).first_score
-        )
+        if isinstance(other, Clustering) and other.data.source is self.data.source:
+            theirs = other.label_column
+        else:
+            theirs = other.scores(self.data, Scoring(include="idents"), progress).first_score
         if len(theirs.cells) != len(self.data):
             raise WorkbenchError("That result is of grouped rows, and this one of the lines.")
         return Agreement.of(self.data, own, labels_of(theirs, self.data))
 
     def baseline(self, progress: Progress = silent) -> Baseline | None:
-        if not isinstance(self.rule, NearestCenter):
-            return None
+        if self.saved_baseline or not isinstance(self.rule, NearestCenter):
+            return self.saved_baseline
         return self.memory.of(
             "baseline",
             lambda: Baseline.of(placed_by(self, self.data, progress), self.k, still(progress, 1)),
@@ -232,9 +206,10 @@ class Clustering(Model):
     @property
     def key(self) -> list[tuple[int, str]]:
         """Each cluster's code and caption, for a legend. Many clusters get none."""
-        return [*enumerate(self.captions), *[(-1, self.rest_name)] * bool(self.rest)] * (
-            self.k <= 12
-        )
+        if self.k > _MOST_IN_A_KEY:
+            return []
+        rest = [(-1, self.rest_name)] if self.rest else []
+        return [*enumerate(self.captions), *rest]
 
     @property
     def spreads(self) -> Floats:
@@ -272,7 +247,8 @@ class Clustering(Model):
 
     def top_shares(self, points: Floats, progress: Progress = silent) -> Floats | None:
         """For soft clusters, each point's share in its own."""
-        if not (isinstance(rule := self.rule, NearestCenter) and self.is_soft):
+        rule = self.rule
+        if not (isinstance(rule, NearestCenter) and self.is_soft):
             return None
 
         def top(span: slice) -> Floats:
@@ -297,26 +273,12 @@ class Clustering(Model):
         """The exact mean over the rows that are in a cluster, or an estimate from `sample` rows."""
         if sample is not None and sample < 2:
             raise SettingError("A silhouette needs a sample of 2 rows or more.")
-
-        def work() -> float:
-            kept = self.codes >= 0 if self.rest else slice(None)
-            placed = self.rule.placed(self.prepared.points[kept])
-            return mean_silhouette(
-                placed, self.codes[kept], sample, progress, self.rule.metric.formula
-            )
-
-        return self.memory.of(("silhouette", sample), work)
+        return self.memory.of(("silhouette", sample), lambda: silhouette_of(self, sample, progress))
 
     @property
     def silhouette_sample(self) -> int | None:
         """The sample for the silhouette that is shown. None where it can be exact."""
-        return self.silhouette_sample_of(int(self.clusters.sizes.sum()))
-
-    def silhouette_sample_of(self, rows: int) -> int | None:
-        inputs = self.prepared.points.shape[1]
-        affordable = 1000 * max(1, int((_SILHOUETTE_WORK / inputs) ** 0.5) // 1000)
-        sample = min(_SILHOUETTE_ROWS, affordable)
-        return sample if rows > sample else None
+        return silhouette_sample_for(int(self.clusters.sizes.sum()), len(self.preparation.origins))
 
     def shown_silhouette(self, progress: Progress = silent) -> float:
         return self.silhouette(self.silhouette_sample, progress)
@@ -348,40 +310,27 @@ class Clustering(Model):
 
         A mode stands out by its share, and the overall one by what it has beyond the overall share.
         """
-        means, spreads, coded = self.shown_means, self.spreads, self.preparation.coded
-        if original and self.original:
-            means, spreads = self.original.means, np.fmax(self.original.deviations[-1], 1e-100)
-            coded = np.array([each.kind is Kind.CODE for each in self.described])
-        standing = np.nan_to_num((means - means[-1]) / spreads)
-        shares, is_usual = self.groups.mode_shares, (means == means[-1])[:, coded]
-        standing[:, coded] = 1.5 * np.where(
-            is_usual, 1.3 * np.maximum(shares - shares[-1], 0), shares
-        )
-        return np.asarray(standing)
+        return standing_of(self, original)
 
     def members_sheet(self, number: int | None = None) -> Sheet:
         """The fitted rows of one cluster, of none for 0, or of all, cluster by cluster."""
-        points = (
-            np.argsort(self.codes % (self.k + 1), kind="stable")
-            if number is None
-            else self.codes == number - 1
-        )
+        if number is None:
+            rows = self.prepared.rows[np.argsort(self.codes % (self.k + 1), kind="stable")]
+        else:
+            rows = self.prepared.rows[self.codes == number - 1]
         columns = [self.label_column, *self.data.columns]
-        return Sheet(columns, self.prepared.rows[points], self.data.source).made_by(
-            "members", self, number
-        )
+        return Sheet(columns, rows, self.data.source).made_by("members", self, number)
 
     def name_point(self, point: int) -> str:
         return self.data.name_row(int(self.prepared.rows[point]))
 
     def place_point(self, point: int) -> str:
         number, share = self.codes[point] + 1, self.top_shares(self.prepared.points[[point]])
-        place = (
-            f"cluster {self.captions[number - 1].removeprefix('Cluster ')}"
-            if number
-            else self.rest_name.lower()
-        )
-        place += "" if share is None else f" ({percent(share[0])})"
+        place = self.rest_name.lower()
+        if number:
+            place = f"cluster {self.captions[number - 1].removeprefix('Cluster ')}"
+        if share is not None:
+            place += f" ({percent(share[0])})"
         return f"Row {self.prepared.rows[point] + 1:,}, {place}"
 
     def describe_point(self, point: int) -> str:

@@ -30,9 +30,7 @@ class Task:
     prepared: Prepared
     notes: tuple[Note, ...]
     metric: Metric = field(default_factory=Metric)  # for a method that leaves the distance open
-    start: ScoringRule | None = (
-        None  # to go on from, with its clusters in the order of their numbers
-    )
+    start: ScoringRule | None = None  # to go on from, with its clusters in order of number
     earlier: Codes | None = None  # the clusters that it gives the points
     is_trial: bool = False  # only the labels are wanted
 
@@ -58,11 +56,9 @@ def clustering(
 
     def describe(index: int) -> Floats:
         values, levels = prepared.original(index), len(preparation.origins[index].levels)
-        return (
-            _modes(values, members, sizes, levels)
-            if coded[index]
-            else _means(values, members, sizes)
-        )
+        if coded[index]:
+            return _modes(values, members, sizes, levels)
+        return _means(values, members, sizes)
 
     by_input = np.array(in_parallel(describe, range(len(coded)), progress))
     means, losses = by_input[:, 0].T.copy(), by_input[:, 1].T
@@ -77,7 +73,12 @@ def clustering(
     apart = means[:k] - np.average(means[:k], axis=0, weights=sizes[:k])
     between = np.where(coded, losses[-1] - losses[:k].sum(axis=0), sizes[:k] @ apart**2) @ units
     clusters = Clusters(
-        sizes[:k], means[:k], losses[:k] @ units, float(between), means[-1], groups.mode_shares[:k]
+        sizes=sizes[:k],
+        means=means[:k],
+        within_ss=losses[:k] @ units,
+        between_ss=float(between),
+        overall_means=means[-1],
+        mode_shares=groups.mode_shares[:k],
     )
     notes = list(task.notes)
     heard = ~coded & [not column.scale for column in prepared.columns]
@@ -88,22 +89,22 @@ def clustering(
     if isinstance(rule, NearestCenter) and not task.is_trial:
         notes += speck_notes(sizes[:k], lambda: shape_remedy(task.table, preparation.sources))
     made = Clustering(
-        type(method).__name__,
-        method.score_column,
-        MappingProxyType(method.values()),
-        MappingProxyType(dict(figures or {})),
-        preparation,
-        rule,
-        clusters,
-        None if task.is_trial else _in_original_units(task, members, groups, progress),
-        (),
-        None,
-        tuple(notes),
-        task.table,
-        prepared,
-        codes,
-        groups,
-        method,
+        method=type(method).__name__,
+        score_column=method.score_column,
+        settings=MappingProxyType(method.values()),
+        figures=MappingProxyType(dict(figures or {})),
+        preparation=preparation,
+        rule=rule,
+        clusters=clusters,
+        original=None if task.is_trial else _in_original_units(task, members, groups, progress),
+        naming=(),
+        saved_baseline=None,
+        notes=tuple(notes),
+        data=task.table,
+        prepared=prepared,
+        codes=codes,
+        groups=groups,
+        fitter=method,
     )
     return made if task.is_trial else replace(made, naming=made.suggested_names)
 
@@ -129,15 +130,16 @@ def _in_original_units(
             return np.array([groups.means[:, place], groups.deviations[:, place]])
         values = table.by_name[origin.column].natural.numbers
         values = values if len(members) == len(table) else values[prepared.rows]
-        return means_and_deviations(values, members, len(groups.sizes) - 1)
+        return _means_and_deviations(values, members, len(groups.sizes) - 1)
 
     found = np.array(in_parallel(describe, list(places), still(progress, 1)))
     return Original(tuple(places), found[:, 0].T.copy(), found[:, 1].T.copy())
 
 
-def means_and_deviations(values: Floats, members: Rows, groups: int) -> Floats:
+def _means_and_deviations(values: Floats, members: Rows, groups: int) -> Floats:
     """Of the values that there are, in each group and then in all."""
-    if (blank := np.isnan(values)).any():
+    blank = np.isnan(values)
+    if blank.any():
         values, members = values[~blank], members[~blank]
     sizes = np.bincount(members, minlength=groups)
     means, squares = _means(values, members, sizes) if len(values) else np.zeros((2, groups + 1))

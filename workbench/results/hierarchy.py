@@ -77,11 +77,9 @@ class Growth:
         sample = self.placed[points]
         apart = self.metric.formula.between(sample, sample)[~np.tri(len(points), dtype=bool)]
         joined = self.tree.joining_heights(self.tree.places[points])
-        return (
-            float(np.corrcoef(apart, joined)[0, 1])
-            if all(np.ptp(each) > _ROUNDING * each.max() for each in (apart, joined))
-            else float("nan")
-        )
+        if all(np.ptp(each) > _ROUNDING * each.max() for each in (apart, joined)):
+            return float(np.corrcoef(apart, joined)[0, 1])
+        return float("nan")
 
     @cached_property
     def cuts(self) -> pd.DataFrame:
@@ -99,7 +97,7 @@ class Growth:
         def merit(k: int) -> tuple[bool, float]:
             undone, standing = tree.levels[tree.leaves - k], tree.levels[tree.leaves - k - 1]
             groups = np.count_nonzero(~specks(tree.rows_under(tree.branches(k))))
-            return bool(groups > 1 and undone), 1 - standing / undone if undone else 0
+            return (bool(groups > 1), 1 - standing / undone) if undone else (False, 0)
 
         last = min(max(3, tree.leaves // 3), _CUTS_COMPARED, tree.leaves - 1)
         jumps = [k for k in range(2, last + 1) if merit(k)[1] > _ROUNDING]

@@ -30,8 +30,8 @@ class Itemsets:
     @classmethod
     def of(cls, names: pa.Array, found: Codes, baskets: int) -> "Itemsets":
         """From rows of parent, item and count."""
-        nodes = np.zeros((len(found), 6), np.int32)
-        nodes[:, :3] = found
+        nodes = np.zeros((len(found), LENGTH + 1), np.int32)
+        nodes[:, : COUNT + 1] = found
         _link(nodes)
         return cls(names, nodes, baskets)
 
@@ -157,7 +157,9 @@ def _strike_subsets(nodes: Codes, start: int, stop: int, closed: Mask, maximal: 
     items = np.empty(LONGEST, np.int32)
     for node in range(start, stop):
         length = items_of(nodes, node, items)
-        for dropped in range(length if length > 1 else 0):
+        if length == 1:
+            continue
+        for dropped in range(length):
             subset = find(nodes, items, (1 << length) - 1 - (1 << dropped))
             maximal[subset] = False
             if nodes[subset, COUNT] == nodes[node, COUNT]:

@@ -36,11 +36,12 @@ class Labeled(Operation):
 
     @property
     def caveat(self) -> str:
-        if (agreement := self.model.rule.agreement) in (None, 1):
+        agreement = self.model.rule.agreement
+        if agreement is None or agreement == 1:
             return ""
         return (
             f"From the file, {self.name} comes from the nearest center, which agrees with the "
-            f"tree on {percent(agreement or 0)} of its rows."
+            f"tree on {percent(agreement)} of its rows."
         )
 
     def example_row(self) -> dict[str, str]:
@@ -101,9 +102,6 @@ def steps_to_keep(table: Table, rows: Mask, result: Clustering | None) -> list[S
         and stage.made[0] in table.by_name
     ]
     name = (known or new_names([ClustersOf.name], table))[0]
-    column, listed = (
-        as_typed(name),
-        ", ".join(f"{each:.0f}" for each in chosen),
-    )
+    column, listed = as_typed(name), ", ".join(f"{each:.0f}" for each in chosen)
     kept = Filter(f"{column} = {listed}" if len(chosen) == 1 else f"{column} in ({listed})")
     return [kept] if known else [ClustersOf(result, name), kept]

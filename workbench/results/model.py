@@ -21,7 +21,7 @@ from workbench.data.baskets import text_column
 from workbench.data.columns import Column
 from workbench.data.formats import DATABASE
 from workbench.data.inputs import Input, Kind
-from workbench.data.loading import as_table, load
+from workbench.data.loading import as_table
 from workbench.data.pipeline import Pipeline
 from workbench.data.preparation import Preparation, Prepared
 from workbench.data.table import Table
@@ -122,27 +122,27 @@ class Model(Scorer):
 
     def with_names(self, names: Mapping[int, str] | Sequence[str]) -> Self:
         """By the clusters' numbers, or one for each. An empty name gives the suggested one."""
-        if not isinstance(names, Mapping | pd.Series) and (
-            isinstance(names, str) or len(names) != self.k
-        ):
+        if isinstance(names, Mapping | pd.Series):
+            given = dict(names)
+        elif not isinstance(names, str) and len(names) == self.k:
+            given = dict(enumerate(names, 1))
+        else:
             raise SettingError(
                 f"Give {count(self.k, 'name')}, or a dictionary by the clusters' numbers."
             )
-        given = dict(names) if isinstance(names, Mapping | pd.Series) else dict(enumerate(names, 1))
-        if unknown := [each for each in given if each not in self._numbers]:
+        self.check_numbers(given)
+        naming = []
+        for number, suggested in enumerate(self.suggested_names, 1):
+            name = given.get(number, self.naming[number - 1])
+            typed = "" if pd.isna(name) else shorten(str(name), _LONGEST_NAME)
+            naming.append(typed or suggested)
+        return replace(self, naming=tuple(naming))
+
+    def check_numbers(self, numbers: Iterable[object]) -> None:
+        if unknown := [each for each in numbers if each not in self._numbers]:
             raise SettingError(
                 f"There is no cluster {listed(unknown)}. They go from 1 to {self.k}."
             )
-        pairs = enumerate(zip(self.naming, self.suggested_names, strict=True), 1)
-        return replace(
-            self,
-            naming=tuple(
-                usual
-                if pd.isna(name := given.get(number, own))
-                else shorten(str(name), _LONGEST_NAME) or usual
-                for number, (own, usual) in pairs
-            ),
-        )
 
     def _needing_rows(self, *arguments: Any, **keywords: Any) -> Any:
         raise WorkbenchError("A model from a file holds no rows. Refit it on a table first.")
@@ -203,10 +203,9 @@ class Model(Scorer):
     @property
     def weights(self) -> pd.DataFrame | None:
         """Each cluster's weights of the inputs, where it has its own."""
-        rule = self.rule
-        return (
-            self._by_input(rule.weights[rule.order]) if isinstance(rule, WeightedCenters) else None
-        )
+        if not isinstance(rule := self.rule, WeightedCenters):
+            return None
+        return pd.DataFrame(rule.weights[rule.order], self._numbers, list(self.preparation.inputs))
 
     @property
     def biclusters(self) -> pd.DataFrame | None:
@@ -251,11 +250,12 @@ class Model(Scorer):
         example, means = {}, self.clusters.overall_means
         for index in np.argsort(means).tolist():  # the commonest indicator wins
             origin, mean = self.preparation.origins[index], means[index]
-            example[origin.column] = (
-                origin.level_near(0 if origin.kind is Kind.INDICATOR else mean)
-                if origin.levels
-                else f"{mean:.{min(decimals_for(mean), 8)}f}"
-            )
+            if origin.kind is Kind.INDICATOR:
+                example[origin.column] = origin.levels[0]
+            elif origin.levels:
+                example[origin.column] = origin.level_near(mean)
+            else:
+                example[origin.column] = f"{mean:.{min(decimals_for(mean), 8)}f}"
         return self.steps.example_row({name: example[name] for name in self.preparation.sources})
 
     def load_to_score(self, path: PathLike, progress: Progress = silent, **keywords: Any) -> Table:
@@ -263,18 +263,16 @@ class Model(Scorer):
         first = super().load_to_score(path, progress, **keywords)
         sheets = first.source.sheets
         choice = "table" if first.source.format is DATABASE else "sheet"
-        for sheet in (None, *sheets.rivals):
+        with suppress(WorkbenchError):
+            first.named(self.example_row())
+            return first
+        for sheet in sheets.rivals:
             with suppress(WorkbenchError):
-                table = (
-                    first
-                    if sheet is None
-                    else load(path, progress=progress, **dict[str, Any](keywords | {choice: sheet}))
-                )
+                table = super().load_to_score(path, progress, **keywords | {choice: sheet})
                 table.named(self.example_row())
-                told = replace(sheets, chosen=sheet, rivals=(sheets.chosen,)).notes if sheet else []
-                return replace(
-                    table, source=replace(table.source, notes=(*told, *table.source.notes))
-                )
+                told = replace(sheets, chosen=sheet, rivals=(sheets.chosen,)).notes
+                source = replace(table.source, notes=(*told, *table.source.notes))
+                return replace(table, source=source)
         return first
 
     def reading_notes(self, table: Table) -> list[Note]:
@@ -296,9 +294,6 @@ class Model(Scorer):
 
     def scores_of(self, table: Table, scoring: Scoring, progress: Progress) -> Scores:
         return cluster_scores(self, table, scoring, progress)
-
-    def _by_input(self, values: Floats) -> pd.DataFrame:
-        return pd.DataFrame(values, self._numbers, list(self.preparation.inputs), copy=True)
 
     @property
     def _numbers(self) -> "pd.Index[int]":

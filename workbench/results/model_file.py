@@ -26,6 +26,7 @@ from workbench.data.staging import Operation
 from workbench.data.table import Table
 from workbench.data.values import read_values
 from workbench.results.centers_file import centers_document, centers_from
+from workbench.results.file_values import require
 from workbench.results.labeling import Labeled
 from workbench.results.model import Model
 from workbench.results.rules import Rules
@@ -73,7 +74,8 @@ def _rehearsed(steps: Pipeline) -> Table | None:
     """A blank row after the steps. Damaged steps that don't fit together raise here."""
     if steps.earlier:
         _rehearsed(steps.earlier)
-    if not (names := [raw.column for step in steps.steps for raw in step.raws]):
+    names = [raw.column for step in steps.steps for raw in step.raws]
+    if not names:
         return None
     blank = pa.chunked_array([[""]])
     values = read_values(blank, Type.TEXT, Spelling())
@@ -112,14 +114,11 @@ def _pipeline_from(document: Document) -> Pipeline:
         for step in document["steps"]
     )
     earlier = document["earlier"] and _pipeline_from(document["earlier"])
-    pipeline, known = (
-        Pipeline(tuple(steps), decoded(Habits, document["steps_style"]), earlier or None),
-        set[str](),
-    )
+    pipeline = Pipeline(tuple(steps), decoded(Habits, document["steps_style"]), earlier or None)
+    known: set[str] = set()
     for step in pipeline.steps:
         known.update(raw.column for raw in step.raws)
-        if not all(known.issuperset(each.reads) for each in step.operations):
-            raise ValueError(step.title)
+        require(all(known.issuperset(each.reads) for each in step.operations))
         known.update(name for each in step.operations for name in each.writes)
     return pipeline
 
@@ -133,10 +132,11 @@ def operation_document(operation: Operation) -> Document:
 
 def operation_from(document: Document) -> Operation:
     constants = dict(document)
-    if (kind := constants.pop("kind")) != "labeled":
-        if kind not in OPERATIONS:
-            raise ValueError(kind)
+    kind = constants.pop("kind")
+    if kind != "labeled":
+        require(kind in OPERATIONS)
         return cast(Operation, decoded(OPERATIONS[kind], constants))
-    if not isinstance(model := model_from(constants["model"]), Model):
+    model = model_from(constants["model"])
+    if not isinstance(model, Model):
         raise ValueError(kind)
     return Labeled(model, decoded(str, constants["name"]))

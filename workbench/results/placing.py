@@ -29,12 +29,8 @@ def placed_by(model: "Model", table: Table, progress: Progress, most: int | None
         raise WorkbenchError("Every row is filtered out.")
     rows = rows if most is None else rows[spread_rows(len(rows), most)]
     inputs = preparation.columns_of(staged)
-    prepared = defined_rows(
-        preparation.apply(inputs, rows, part(progress, 0.3, 0.6), model.fitted_points),
-        rule.metric,
-        table,
-        "",
-    )[0]
+    prepared = preparation.apply(inputs, rows, part(progress, 0.3, 0.6), model.fitted_points)
+    prepared, _ = defined_rows(prepared, rule.metric, table, "left out")
     codes, distances = rule.assign(rule.metric.placed(prepared.points), part(progress, 0.6, 1))
     seen = dict(zip(preparation.inputs, inputs, strict=True))
     columns: dict[str, Floats] = {}

@@ -19,22 +19,16 @@ def best_items(
     `rules` come best first, and `baskets` hold the itemsets' items in order.
     """
     by_left = grouped(rules[:, LEFT].copy(), np.arange(len(rules), dtype=np.int32), len(itemsets))
-    rights, promise = rules[:, RIGHT].copy(), np.full(len(itemsets), len(rules), np.int32)
+    rights = rules[by_left.members, RIGHT]  # in the order in which they are read, for the cache
+    promise = np.full(len(itemsets), len(rules), np.int32)
     _best_below(itemsets.nodes, by_left.starts, by_left.members, promise)
     items, reasons = (np.full((len(baskets), top), -1, np.int32) for _ in range(2))
+    nodes, roots = itemsets.nodes, len(itemsets.names)
+    rule_lists = (by_left.starts, by_left.members, rights, promise)
 
     def recommend(span: slice) -> None:
         starts = baskets.starts[span.start : span.stop + 1]
-        rule_lists = (by_left.starts, by_left.members, rights, promise)
-        _recommend(
-            itemsets.nodes,
-            len(itemsets.names),
-            *rule_lists,
-            starts,
-            baskets.members,
-            items[span],
-            reasons[span],
-        )
+        _recommend(nodes, roots, *rule_lists, starts, baskets.members, items[span], reasons[span])
 
     size = min(2000, max(1, WORK_A_CALL // (len(itemsets) + len(rules) + 1)))
     over_chunks(recommend, len(baskets), size, progress)
@@ -81,10 +75,10 @@ def _recommend(
             node = int(item) if depth == 0 else child(nodes, path[depth], item)
             if node < 0 or promise[node] == len(rights) or 0 <= reasons[basket, -1] < promise[node]:
                 continue
-            for rule in rules[rule_starts[node] : rule_starts[node + 1]]:
+            for place in range(rule_starts[node], rule_starts[node + 1]):
+                rule, right = rules[place], rights[place]
                 if 0 <= reasons[basket, -1] < rule:
                     break
-                right = rights[rule]
                 while right >= 0:
                     if held[nodes[right, ITEM]] != basket + 1:
                         _offer(items[basket], reasons[basket], nodes[right, ITEM], rule)

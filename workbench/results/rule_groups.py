@@ -11,13 +11,15 @@ from workbench.results.itemsets import (
     ITEM,
     LENGTH,
     LONGEST,
+    NODES_A_CHUNK,
     PARENT,
     Itemsets,
     find,
     items_of,
 )
 
-WHOLE, LEFT, RIGHT = range(3)
+WHOLE, LEFT, RIGHT = range(3)  # a rule is a row of these nodes
+# Two items are bought largely together from this share of the commoner one, and this lift.
 _CLOSE_SHARE, _CLOSE_LIFT = 0.3, 2
 
 
@@ -45,7 +47,7 @@ def family_heads(itemsets: Itemsets, wholes: Codes, progress: Progress) -> Rows:
     """For each rule, the place of the first rule about the same products, which may be its own."""
     circles = _circles(itemsets)
     heads, claims = np.empty(len(wholes), np.int64), np.full(len(itemsets), -1)
-    for span in chunks(len(wholes), 20_000):
+    for span in chunks(len(wholes), NODES_A_CHUNK):
         progress(span.start / len(wholes))
         _join_families(itemsets.nodes, circles, wholes, span.start, span.stop, claims, heads)
     return heads
@@ -55,11 +57,8 @@ def _circles(itemsets: Itemsets) -> Codes:
     """A number for each item, shared by those that are linked by being bought largely together."""
     from scipy.sparse import coo_array, csgraph
 
-    pairs, counts, items = (
-        np.flatnonzero(itemsets.lengths == 2),
-        itemsets.counts,
-        len(itemsets.names),
-    )
+    pairs = np.flatnonzero(itemsets.lengths == 2)
+    counts, items = itemsets.counts, len(itemsets.names)
     first, second, both = itemsets.nodes[pairs, PARENT], itemsets.nodes[pairs, ITEM], counts[pairs]
     close = both >= _CLOSE_SHARE * np.maximum(counts[first], counts[second])
     close &= both * itemsets.baskets >= _CLOSE_LIFT * counts[first] * counts[second]
@@ -68,12 +67,13 @@ def _circles(itemsets: Itemsets) -> Codes:
 
 
 @subkernel
-def _places_in(items: Codes, length: int, others: Codes, others_length: int) -> int:
-    """Bits for those of `items` that are among `others`."""
+def _shared_bits(nodes: Codes, node: int, items: Codes, length: int) -> int:
+    """Bits for those of `items` that a node has too."""
     bits = 0
-    for place in range(length):
-        for other in range(others_length):
-            bits |= int(items[place] == others[other]) << place
+    while node >= 0:
+        for place in range(length):
+            bits |= int(items[place] == nodes[node, ITEM]) << place
+        node = nodes[node, PARENT]
     return bits
 
 
@@ -81,13 +81,12 @@ def _places_in(items: Codes, length: int, others: Codes, others_length: int) -> 
 def _find_redundant(
     nodes: Codes, rules: Codes, may_be_left: Mask, shortest: int, found: Mask
 ) -> None:
-    items, others = np.empty(LONGEST, np.int32), np.empty(LONGEST, np.int32)
+    items = np.empty(LONGEST, np.int32)
     for rule in range(len(rules)):
         whole, left = int(rules[rule, WHOLE]), rules[rule, LEFT]
+        both, of_left = int(nodes[whole, COUNT]), int(nodes[left, COUNT])
         length = items_of(nodes, whole, items)
-        right_bits = _places_in(
-            items, length, others, items_of(nodes, int(rules[rule, RIGHT]), others)
-        )
+        right_bits = _shared_bits(nodes, rules[rule, RIGHT], items, length)
         left_bits = (1 << length) - 1 - right_bits
         found[rule] = False
         # Dropping one item settles most rules, so those parts are tried before all the others.
@@ -100,12 +99,30 @@ def _find_redundant(
                 tried = part = (part - 1) & left_bits
             if tried and tried != left_bits:
                 smaller, joined = find(nodes, items, tried), find(nodes, items, tried | right_bits)
-                as_confident = int(nodes[joined, COUNT]) * int(nodes[left, COUNT]) >= int(
-                    nodes[whole, COUNT]
-                ) * int(nodes[smaller, COUNT])
+                as_confident = nodes[joined, COUNT] * of_left >= both * nodes[smaller, COUNT]
                 found[rule] = (
                     as_confident and may_be_left[smaller] and nodes[joined, LENGTH] >= shortest
                 )
+
+
+@subkernel
+def _main_circle(circles: Codes, items: Codes, length: int) -> int:
+    """The circle of more than half of the items, or -1."""
+    for first in range(length):
+        fellows = 0
+        for second in range(length):
+            fellows += circles[items[first]] == circles[items[second]]
+        if 2 * fellows > length:
+            return int(circles[items[first]])
+    return -1
+
+
+@subkernel
+def _has_most(nodes: Codes, node: int, items: Codes, length: int) -> bool:
+    bits, shared = _shared_bits(nodes, node, items, length), 0
+    for place in range(length):
+        shared += bits >> place & 1
+    return 2 * shared > length
 
 
 @kernel
@@ -113,32 +130,25 @@ def _join_families(
     nodes: Codes, circles: Codes, wholes: Codes, start: int, stop: int, claims: Rows, heads: Rows
 ) -> None:
     """A head is found by what it claims: its circle (in a single item's place) or its pairs."""
-    items, others = np.empty(LONGEST, np.int32), np.empty(LONGEST, np.int32)
+    items = np.empty(LONGEST, np.int32)
     pairs = np.empty(LONGEST * LONGEST, np.int64)
     for rule in range(start, stop):
-        length, paired, head, circle = items_of(nodes, wholes[rule], items), 0, rule, -1
-        for first in range(length):
-            fellows = 0
-            for second in range(length):
-                fellows += circles[items[first]] == circles[items[second]]
-            circle = circles[items[first]] if 2 * fellows > length else circle
+        length = items_of(nodes, wholes[rule], items)
+        circle = _main_circle(circles, items, length)
         claimed = wholes[rule] if circle < 0 else circle
-        for first in range(length if circle < 0 and claims[claimed] < 0 else 0):
-            for second in range(first):
-                pairs[paired] = find(nodes, items, (1 << first) | (1 << second))
-                claimant = claims[pairs[paired]]
-                paired += 1
-                if 0 <= claimant < head:
-                    bits = _places_in(
-                        items, length, others, items_of(nodes, wholes[claimant], others)
-                    )
-                    shared = 0
-                    for place in range(length):
-                        shared += bits >> place & 1
-                    head = claimant if 2 * shared > length else head
+        head, paired = rule, 0
+        if circle < 0 and claims[claimed] < 0:
+            for first in range(length):
+                for second in range(first):
+                    pairs[paired] = find(nodes, items, (1 << first) | (1 << second))
+                    claimant = claims[pairs[paired]]
+                    paired += 1
+                    if 0 <= claimant < head and _has_most(nodes, wholes[claimant], items, length):
+                        head = claimant
         if claims[claimed] < 0:
             claims[claimed] = head
         heads[rule] = claims[claimed]
-        for pair in range(paired if head == rule else 0):
-            if claims[pairs[pair]] < 0:
-                claims[pairs[pair]] = rule
+        if head == rule:
+            for pair in pairs[:paired]:
+                if claims[pair] < 0:
+                    claims[pair] = rule

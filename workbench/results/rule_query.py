@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -16,7 +17,7 @@ from workbench.evaluation.rule_measures import MEASURES
 from workbench.results.rule_groups import LEFT, RIGHT, WHOLE, family_heads
 from workbench.results.rules import Rules
 
-_SLACK = 1e-12
+_SLACK = 1e-12  # so that a rule that sits on a limit is kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +64,9 @@ class RuleQuery:
 
     def told(self) -> str:
         """The limits that the boxes of a form can't show all at once."""
-        parts = ["one family"] * (self.family is not None)
+        parts = [] if self.family is None else ["one family"]
         for name, limits in self.ranges.items():
-            write = (lambda share: percent(share, 2)) if MEASURES[name].is_share else precise
+            write = partial(percent, decimals=2) if MEASURES[name].is_share else precise
             ends = (
                 f"{word} {write(end)}"
                 for word, end in zip(("from", "to"), limits, strict=True)

@@ -16,7 +16,7 @@ from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
 from workbench.core.progress import Progress, silent, still
-from workbench.core.words import count, figure, listed, percent, precise
+from workbench.core.words import agree, count, figure, listed, percent, precise
 from workbench.data.addresses import is_address
 from workbench.data.basket_recipes import Recipe, TableBaskets
 from workbench.data.baskets import grouped, text_column
@@ -41,7 +41,8 @@ from workbench.results.rule_groups import LEFT, RIGHT, WHOLE, redundant
 from workbench.results.scorer import Scorer
 from workbench.results.scores import Scores
 
-ITEMSET_KINDS = ("frequent", "closed", "maximal")
+_ITEMSET_KINDS = ("frequent", "closed", "maximal")
+_MOST_NAMED = 12  # items on a side of a rule in words
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,10 +174,8 @@ class Rules(Scorer):
         used = np.zeros(len(self.sets) + 1, bool)
         used[nodes] = True
         places = np.append(np.cumsum(used[:-1]) - 1, -1).astype(np.int32)
-        texts = self.sets.lists(np.flatnonzero(used[:-1]).astype(np.int32), progress).joined(
-            self.sets.names
-        )
-        return text_column(name, places[nodes], texts, heading)
+        lists = self.sets.lists(np.flatnonzero(used[:-1]).astype(np.int32), progress)
+        return text_column(name, places[nodes], lists.joined(self.sets.names), heading)
 
     @property
     def style(self) -> Source | None:
@@ -192,20 +191,18 @@ class Rules(Scorer):
     def sentence(self, rule: int) -> str:
         counts = self.counts
         both, left, right = (int(each[rule]) for each in (counts.both, counts.left, counts.right))
-        sides = [listed(self.sets.names_of(node), 12) for node in self.nodes[rule, LEFT:].tolist()]
+        given, then = self._sides_in_words(rule)
         lift = both * counts.baskets / (left * right)
         text = (
-            f"Of the {count(left, 'basket')} with {sides[0]}, {both:,} also "
-            f"{'holds' if both == 1 else 'hold'} {sides[1]}: {percent(both / left)}, against "
+            f"Of the {count(left, 'basket')} with {given}, {both:,} also "
+            f"{agree(both, 'holds', 'hold')} {then}: {percent(both / left)}, against "
             f"{percent(right / counts.baskets)} of all baskets. That is "
-            f"{figure(lift, decimals=1 + (lift < 2))} times as often."
+            f"{figure(lift, decimals=2 if lift < 2 else 1)} times as often."
         )
         return f"{text} It could be chance." if self.by_chance()[rule] else text
 
     def arrow_form(self, rule: int) -> str:
-        left, right = (
-            listed(self.sets.names_of(node), 12) for node in self.nodes[rule, LEFT:].tolist()
-        )
+        left, right = self._sides_in_words(rule)
         both, confidence, lift = (
             self.measure(name)[rule] for name in ("count", "confidence", "lift")
         )
@@ -248,11 +245,15 @@ class Rules(Scorer):
         reading = Reading(**{name: keywords[name] for name in keywords.keys() & Reading.options()})
         shape = reading.shape
         if not shape and not is_address(path):
-            shape = shape_for(self, Path(path), reading, still(progress, 0))
+            shape = shape_for(self, Path(path).expanduser(), reading, still(progress, 0))
         return super().load_to_score(path, progress, **keywords | {"shape": shape})
 
     def scores_of(self, table: Table, scoring: Recommending, progress: Progress) -> Scores:
         return score_baskets(self, table, scoring, progress)
+
+    def _sides_in_words(self, rule: int) -> list[str]:
+        nodes = self.nodes[rule, [LEFT, RIGHT]].tolist()
+        return [listed(self.sets.names_of(node), _MOST_NAMED) for node in nodes]
 
     def _lists(self, nodes: Codes) -> Any:
         return pd.arrays.ArrowExtensionArray(self.sets.lists(nodes).arrow(self.sets.names))
@@ -264,11 +265,12 @@ class Rules(Scorer):
         return self.sets.holding_any(np.asarray(pc.is_in(self.sets.names, pa.array(names))))
 
     def _itemset_nodes(self, kind: str, progress: Progress) -> Codes:
-        if kind not in ITEMSET_KINDS:
-            raise SettingError(f"Choose the itemsets from: {', '.join(ITEMSET_KINDS)}.")
+        if kind not in _ITEMSET_KINDS:
+            raise SettingError(f"Choose the itemsets from: {', '.join(_ITEMSET_KINDS)}.")
         kept = self._allowed("left") & self._allowed("right")
         if kind != "frequent":
-            kept &= self.sets.closed_and_maximal(progress)[kind == "maximal"]
+            closed, maximal = self.sets.closed_and_maximal(progress)
+            kept &= closed if kind == "closed" else maximal
         nodes = np.flatnonzero(kept)
         return nodes[_descending(self.sets.counts[nodes])].astype(np.int32)
 
@@ -278,7 +280,7 @@ def ranked_rules(rules: Rules, progress: Progress) -> Rules:
     chance, lift = rules.by_chance(progress), rules.measure("lift")
     order = _descending(rules.counts.both)
     codes, lifts = pd.factorize(lift)
-    ranks = _ranks(lifts)[codes] + len(lifts) * ~chance
+    ranks = _ranks(lifts)[codes] + np.where(chance, 0, len(lifts))
     ranked = rules.taken(order[_descending(ranks[order])].astype(np.int64))
     if not len(rules) or not chance.all():
         return ranked

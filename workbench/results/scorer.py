@@ -79,6 +79,7 @@ class Scorer:
         from workbench.results.streaming import score_file
 
         self.protect_inputs(path)
+        refuse_to_replace(path, self.opened_from)
         if isinstance(data, str | os.PathLike):
             own = {name: keywords.pop(name) for name in keywords.keys() & self.scoring.options()}
             return score_file(self, data, path, self.scoring(**own), keywords).notes

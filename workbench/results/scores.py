@@ -1,6 +1,7 @@
-"""A scored table: its own columns, then the clusters."""
+"""A scored table: its own columns, then the clusters or the recommended items."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from workbench.core.files import PathLike, refuse_to_replace
 from workbench.core.notes import Note
 from workbench.core.options import Settings, option
 from workbench.core.progress import Progress, silent
-from workbench.data.columns import Column, Type, as_text, computed_column, unused_name
+from workbench.data.columns import Column, Role, Type, as_text, computed_column, unused_name
 from workbench.data.partition import Part
 from workbench.data.pipeline import Pipeline
 from workbench.data.sheet import Sheet
@@ -43,7 +44,8 @@ class Output(Settings):
         """The rows of the chosen part, or None for all."""
         if self.rows == "full":
             return None
-        if not len(rows := np.flatnonzero(parts == Part[self.rows.upper()])):
+        rows = np.flatnonzero(parts == Part[self.rows.upper()])
+        if not len(rows):
             raise WorkbenchError(
                 f"{table.source.name} has no {PARTS[self.rows].lower()} rows. "
                 "Score all of its rows, or give it a partition."
@@ -87,9 +89,14 @@ class Scores:
 
     @property
     def frame(self) -> pd.DataFrame:
-        frame = pd.DataFrame({each.name: each.values.series() for each in self.sheet.columns})
+        # On a wide table, making a Series of each column would take longer than the scoring.
+        columns: dict[str, Any] = {
+            each.name: each.values.array if each.values.levels is None else each.values.series()
+            for each in self.sheet.columns
+        }
         if self.first_score.type is Type.NUMERIC:
-            frame = frame.astype({self.first_score.name: "Int64"})
+            columns[self.first_score.name] = self.first_score.values.series().astype("Int64")
+        frame = pd.DataFrame(columns)
         frame = frame if self.index is None else frame.set_axis(self.index)
         return frame if self.sheet.rows is None else frame.iloc[self.sheet.rows]
 
@@ -116,9 +123,11 @@ def with_new_columns(
     )
     columns, notes, taken = list(table.columns), [], {name.casefold() for name in table.by_name}
     for column in filter(None, map(staged.by_name.get, made)):
-        if (own := table.by_name.get(column.name)) and _hold_the_same(own, column):
+        own = table.by_name.get(column.name)
+        if own and _hold_the_same(own, column):
             continue
-        taken.add((name := unused_name(column.name, taken)).casefold())
+        name = unused_name(column.name, taken)
+        taken.add(name.casefold())
         columns.append(replace(column, name=name))
         if own:
             text = (
@@ -136,8 +145,11 @@ def _hold_the_same(own: Column, made: Column) -> bool:
     return numeric and np.allclose(own.values.array, made.values.array, 1e-9, 0, equal_nan=True)
 
 
-def row_numbers(table: Table) -> Column:
-    return computed_column("row", np.arange(1, len(table) + 1) + table.source.first_row)
+def identifiers(table: Table) -> list[Column]:
+    """The Ident columns, or else the rows' numbers."""
+    if idents := table.having(Role.IDENT):
+        return idents
+    return [computed_column("row", np.arange(1, len(table) + 1) + table.source.first_row)]
 
 
 def score_name(method: str, table: Table) -> str:

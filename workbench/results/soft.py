@@ -61,11 +61,9 @@ class Gaussians(NearestCenter):
         """The narrowest of `SHAPES` that describes the covariances."""
         if self.covariance.shape[1] > 1 and not np.triu(self.covariance, 1).any():
             return "diag"
-        return (
-            "tied"
-            if len(self.centers) > 1 and (self.covariance == self.covariance[0]).all()
-            else "full"
-        )
+        if len(self.centers) > 1 and (self.covariance == self.covariance[0]).all():
+            return "tied"
+        return "full"
 
     def nearest(self, placed: Floats, progress: Progress) -> tuple[Codes, Floats]:
         places, distances = np.empty(len(placed), np.int32), np.empty(len(placed))

@@ -25,6 +25,7 @@ from workbench.data.limits import MOST_ROWS
 from workbench.data.loading import load
 from workbench.data.plans import Marks, marked, marks_of
 from workbench.data.staging import Step
+from workbench.results.file_values import require
 from workbench.results.labeling import ClustersOf
 from workbench.results.model_file import model_document, model_from
 from workbench.steps.catalog import STEPS
@@ -66,8 +67,9 @@ def steps_in(text: str) -> list[Step]:
 def _steps(document: Any, name: str, folder: Path) -> list[Step]:
     if not isinstance(document, list):
         require_format(document, FORMAT, VERSION)
+        document = document["steps"]
     steps = []
-    for number, each in enumerate(document if isinstance(document, list) else document["steps"], 1):
+    for number, each in enumerate(document, 1):
         try:
             steps.append(_step(dict(each), folder))
         except WorkbenchError as error:
@@ -108,13 +110,13 @@ def step_document(step: Step, folder: Path | None, brief: bool = False) -> Docum
 
 def _step(options: Document, folder: Path) -> Step:
     kinds, name = {kind.__name__.lower(): kind for kind in ALL_STEPS}, options.pop("step")
-    if (kind := kinds.get(name.lower())) is None:
+    kind = kinds.get(name.lower())
+    if kind is None:
         known = listed((kind.__name__ for kind in ALL_STEPS), len(ALL_STEPS))
         raise WorkbenchError(f"There is no step {quoted(name)}. There are {known}.")
     if kind is Keep:
         rows = np.array(options["rows"], np.int64) - 1
-        if not 0 < options["among"] <= MOST_ROWS or (rows < 0).any():
-            raise ValueError(options["among"])
+        require(0 < options["among"] <= MOST_ROWS, rows >= 0)
         mask = np.zeros(options["among"], bool)
         mask[rows] = True
         return Keep(mask)

@@ -15,7 +15,7 @@ from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count
 from workbench.data.addresses import is_address
 from workbench.data.appending import Appender
-from workbench.data.formats import PARQUET, TEXT, format_named
+from workbench.data.formats import TEXT, format_named
 from workbench.data.loading import as_asked
 from workbench.data.pieces import Pieces, StartOver, is_large
 from workbench.data.reading import Reading
@@ -58,14 +58,14 @@ def score_file(
     """`loading` has keywords of `load`. With `checks`, the rows are compared with the fit's."""
     loading, suffix = dict(loading or {}), Path(out).suffix.lower()
     refuse_to_replace(out, Path(file).expanduser())
-    needs_all = loading.pop("steps", ()), loading.get("partition"), scoring.rows != "full"
-    appendable = format_named(suffix) in (TEXT, PARQUET) and suffix not in (".json", ".pq")
-    if appendable and not any(needs_all) and can_stream(model, file):
+    steps = loading.pop("steps", ())
+    needs_all_rows = steps or loading.get("partition") or scoring.rows != "full"
+    is_appendable = suffix == ".parquet" or (format_named(suffix) is TEXT and suffix != ".json")
+    if is_appendable and not needs_all_rows and can_stream(model, file):
         assert isinstance(model, Model)
-        return _Stream(model, scoring, loading, checks).write(
-            Path(file).expanduser(), out, progress
-        )
-    table = model.load_to_score(file, part(progress, 0, 0.5), **loading, steps=needs_all[0])
+        stream = _Stream(model, scoring, loading, checks)
+        return stream.write(Path(file).expanduser(), out, progress)
+    table = model.load_to_score(file, part(progress, 0, 0.5), **loading, steps=steps)
     scores = model.scores(table, scoring, part(progress, 0.5, 0.7))
     notes = [*model.reading_notes(table), *scores.write(out, part(progress, 0.7, 1))]
     drift = model.drift(table) if checks and isinstance(model, Model) else None
@@ -85,11 +85,9 @@ class _Tally:
         for note in notes:
             self.firsts.setdefault(note.kind, (note, self.rows + 1, self.rows + rows))
         self.times.update({note.kind for note in notes})
-        self.rows, self.scored, self.pieces = (
-            self.rows + rows,
-            self.scored + scored,
-            self.pieces + 1,
-        )
+        self.rows += rows
+        self.scored += scored
+        self.pieces += 1
 
     def notes(self) -> Iterator[Note]:
         if left := self.rows - self.scored:
@@ -99,9 +97,11 @@ class _Tally:
             )
             yield Note("unscored", text)
         for kind, (note, first, last) in self.firsts.items():
-            others = self.times[kind] - 1
-            more = f" The like holds in {count(others, 'later piece')} of the file." * bool(others)
-            text = note.text if kind == "renamed" else f"Rows {first:,} to {last:,}: {note}{more}"
+            text = note.text
+            if kind != "renamed":  # which is about the columns, and so about every piece
+                text = f"Rows {first:,} to {last:,}: {text}"
+                if later := self.times[kind] - 1:
+                    text += f" The like holds in {count(later, 'later piece')} of the file."
             yield replace(note, text=text)
 
 
@@ -130,7 +130,8 @@ class _Stream:
         tally, drift = self.tally, None
         notes = [*self.opening, *tally.notes(), *guarded]
         if tally.placed:
-            drift = self.model.drift_of(placed := Placed.joined(tally.placed))
+            placed = Placed.joined(tally.placed)
+            drift = self.model.drift_of(placed)
             text = f"The check rests on {count(len(placed.rows), 'row')} from all over the file."
             notes.append(Note("sampled", text))
         return Written(tally.rows, tally.scored, notes, drift)
@@ -138,18 +139,20 @@ class _Stream:
     def _sheets(self, tables: Iterator[Table], progress: Progress) -> Iterator[Sheet]:
         model, alive, names = self.model, still(progress, 0), list[str]()
         self.tally = tally = _Tally()
-        for table in tables:
-            scores = model.scores(table := as_asked(table, self.asked), self.scoring, alive)
+        for piece in tables:
+            table = as_asked(piece, self.asked)
+            scores = model.scores(table, self.scoring, alive)
             own = [each.name for each in scores.sheet.columns]
-            if (names := names or own) != own:
+            names = names or own
+            if own != names:
                 raise WorkbenchError(
                     "The file has a column that the model also works out, and the two agree only "
                     "in some rows. Remove or rename that column."
                 )
-            if not tally.pieces:
-                self.opening = model.reading_notes(table)
-            later = model.reading_notes(table) * bool(tally.pieces)
-            tally.add(len(table), scores.scored, [*later, *scores.notes])
+            notes = model.reading_notes(table)
+            if not tally.pieces:  # what is said of the first piece is said of the file
+                self.opening, notes = notes, []
+            tally.add(len(table), scores.scored, [*notes, *scores.notes])
             if self.checks and scores.scored:
                 tally.placed.append(placed_by(model, table, alive, _COMPARED_A_PIECE))
             yield scores.sheet

@@ -23,10 +23,10 @@ from workbench.results.sweep import Sweep
 
 
 def rows(data: Table, clusters: Clustering | None = None) -> Sheet:
-    labels = [clusters.label_column] if clusters else []
-    return Sheet([*data.columns, *labels], source=data.source).made_by(
-        "rows", data, *[clusters] * len(labels)
-    )
+    if clusters is None:
+        return Sheet(list(data.columns), source=data.source).made_by("rows", data)
+    labeled = [*data.columns, clusters.label_column]
+    return Sheet(labeled, source=data.source).made_by("rows", data, clusters)
 
 
 def columns(data: Table) -> Sheet:
@@ -66,17 +66,21 @@ def centers(result: Clustering, scaled: bool = False, deviations: bool = False) 
 
 
 def members(result: Clustering, number: int | None = None) -> Sheet:
+    if number:  # 0 is for the rows in none
+        result.check_numbers([number])
     return result.members_sheet(number)
 
 
 def weights(result: Clustering) -> Sheet:
-    if (found := result.weights) is None:
+    found = result.weights
+    if found is None:
         raise WorkbenchError(f"{result.method} has no weights.")
     return clustered.weights_sheet(result, found)
 
 
 def biclusters(result: Clustering) -> Sheet:
-    if (found := result.biclusters) is None:
+    found = result.biclusters
+    if found is None:
         raise WorkbenchError(f"{result.method} has no biclusters.")
     return clustered.biclusters_sheet(result, found)
 
@@ -95,6 +99,7 @@ def averages(result: Clustering, statistic: str = "means") -> Sheet:
 
 
 def examples(result: Clustering, number: int, typical: bool = True) -> Sheet:
+    result.check_numbers([number])
     return assessing.examples_sheet(result, result.profile(), number, typical)
 
 

@@ -24,12 +24,8 @@ class Tree:
     def of(cls, pairs: Rows, heights: Floats, leaf_of_point: Rows) -> "Tree":
         """From one leaf of each side of each merge."""
         nodes = 2 * len(heights) + 1
-        children, starts, widths = (
-            np.empty_like(pairs),
-            np.zeros(nodes, np.int64),
-            np.ones(nodes, np.int64),
-        )
-        middles = np.empty(nodes)
+        children, middles = np.empty_like(pairs), np.empty(nodes)
+        starts, widths = np.zeros(nodes, np.int64), np.ones(nodes, np.int64)
         _arrange(pairs, children, starts, widths, middles)
         heights.flags.writeable = False
         return cls(children, heights, starts, widths, middles, starts[leaf_of_point])
@@ -75,7 +71,9 @@ class Tree:
     def cut_height(self, k: int) -> float:
         """Halfway between the last merge that stands and the first that is undone."""
         below = self.levels[self.leaves - k - 1] if k < self.leaves else 0
-        return float(below + self.levels[self.leaves - k]) / 2 if k > 1 else 1.03 * float(below)
+        if k == 1:
+            return 1.03 * float(below)  # just above the root
+        return float(below + self.levels[self.leaves - k]) / 2
 
     def joining_heights(self, places: Rows) -> Floats:
         """The height at which each of some places, given in order, joins each later one."""
@@ -104,10 +102,7 @@ def _arrange(pairs: Rows, children: Rows, starts: Rows, widths: Rows, middles: F
     for merge in range(len(pairs) - 1, -1, -1):
         starts[children[merge, 0]] = starts[leaves + merge]
         starts[children[merge, 1]] = starts[leaves + merge] + widths[children[merge, 0]]
-    for node in range(len(middles)):
-        if node < leaves:
-            middles[node] = starts[node] + 0.5
-        else:
-            middles[node] = (
-                middles[children[node - leaves, 0]] + middles[children[node - leaves, 1]]
-            ) / 2
+    for leaf in range(leaves):
+        middles[leaf] = starts[leaf] + 0.5
+    for merge in range(len(pairs)):
+        middles[leaves + merge] = (middles[children[merge, 0]] + middles[children[merge, 1]]) / 2
