@@ -7,6 +7,7 @@ from support import SAMPLES, cells
 
 import workbench as wb
 from workbench.cli import main
+from workbench.commands import COMMANDS
 
 WHOLESALE = SAMPLES / "wholesale.csv"
 
@@ -82,6 +83,7 @@ def test_describe(run, write):
         ("cluster --clusters 2 --out absent/out.csv", 1, "can't be written"),
         ("cluster --clusters 2 --out table.csv", 1, "is an input"),
         ("cluster --clusters 2 --rows test --out out.csv", 1, "no testing rows"),
+        ("cluster --name 2", 2, "needs an ="),
         ("cluster --clusters 0", 2, "from 1 to"),
         ("cluster --rescale z", 2, "invalid choice"),
         ("score table.csv --out out.csv", 1, "not a model file"),
@@ -98,7 +100,7 @@ def test_failures(run, write, command, code, cause):
     ("module", "unwanted"),
     [
         ("workbench.gui.window", "numpy"),
-        ("workbench.commands.parser", "PySide6"),
+        ("workbench.commands.parser", "numpy"),
         ("workbench", "numpy"),
     ],
 )
@@ -122,6 +124,7 @@ def test_associate_and_score(run, write):
     assert cells("r.csv")[0][-1] == "phi"
     assert run("score --top 1 --out s.csv", "m.json", path)[1] == "1 of 4 baskets scored.\n"
     assert cells("s.csv")[3][:4] == ["3", "tea", "milk", "tea"]
+    assert "--check has no effect" in run("score --check --out s.csv", "m.json", path)[2]
     assert run("score --center-distance --out s.csv", "m.json", path)[0] == 2
     (rule,) = json.loads(
         run("associate --baskets lines --confidence 1 --json", path)[1], parse_constant=pytest.fail
@@ -139,3 +142,39 @@ def test_a_tree_from_the_command_line(run):
         "cluster --method hierarchical --runs 3 --iterate", SAMPLES / "utilities.csv"
     )
     assert (code, err) == (2, "--iterate and --runs can't be used with Hierarchical.\n")
+
+
+def test_commands_import_only_what_they_need(tmp_path):
+    """In one process, from the command that needs least."""
+    wb.KMeans(2).fit(wb.load(WHOLESALE)).save(tmp_path / "m.json")
+    script = f"""
+import sys
+from workbench.cli import main
+for command, unwanted in [
+    (["describe", {str(WHOLESALE)!r}], "workbench.results"),
+    ("export m.json --format pmml --out m.pmml".split(), "workbench.algorithms"),
+]:
+    assert main(command) == 0
+    assert not sys.modules.keys() & {{unwanted, "numba", "sqlglot", "PySide6"}}
+assert main(["cluster", {str(WHOLESALE)!r}]) == 0
+assert not sys.modules.keys() & {{"workbench.keeping", "sklearn", "PySide6"}}
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=tmp_path, capture_output=True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_and_wrong_usage_begin_with_one_short_line(run, command):
+    code, out, _ = run(f"{command} --help")
+    usage = out.splitlines()[0]
+    assert code == 0
+    assert usage.startswith(f"usage: workbench {command} ") and usage.endswith("[options]")
+    code, _, err = run(command)
+    assert (code, err.splitlines()[:-1]) == (2, [usage])
+
+
+def test_only_a_model_replaces_the_start(run, tmp_path):
+    wb.KMeans(2).fit(wb.load(WHOLESALE)).save(start := tmp_path / "start.txt")
+    before = start.read_bytes()
+    code, _, err = run("cluster --start start.txt --out start.txt", WHOLESALE)
+    assert (code, "is an input" in err, start.read_bytes()) == (1, True, before)
+    assert run("cluster --start start.txt --model start.txt", WHOLESALE)[0] == 0

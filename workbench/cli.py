@@ -5,17 +5,8 @@ import gc
 import sys
 from collections.abc import Sequence
 
-COMMANDS = (
-    "describe",
-    "explore",
-    "transform",
-    "cluster",
-    "associate",
-    "score",
-    "refit",
-    "export",
-    "report",
-)
+from workbench.commands import COMMANDS
+
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 

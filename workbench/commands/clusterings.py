@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from workbench.assessing.drift import Drift
 from workbench.commands.printing import print_sheet
 from workbench.core.words import figure
 from workbench.results.cluster_sheets import biclusters_sheet, centers_sheet, weights_sheet
@@ -11,65 +10,59 @@ from workbench.results.hierarchy import Hierarchy
 from workbench.results.sweep import Sweep
 
 
-def print_clustering(model: Clustering, sweep: Sweep | None) -> None:
+def print_clustering(result: Clustering, sweep: Sweep | None) -> None:
     if sweep:
         print_sheet(sweep.sheet())
         print("", *sweep.suggestions, *filter(None, [sweep.sampling]), "", sep="\n")
-    print_sheet(centers_sheet(model))
-    if (weights := model.weights) is not None:
+    print_sheet(centers_sheet(result))
+    if (weights := result.weights) is not None:
         print("\nWeights")
-        print_sheet(weights_sheet(model, weights))
-    if (biclusters := model.biclusters) is not None:
+        print_sheet(weights_sheet(result, weights))
+    if (biclusters := result.biclusters) is not None:
         print()
-        print_sheet(biclusters_sheet(model, biclusters))
-    if isinstance(model, Hierarchy):
+        print_sheet(biclusters_sheet(result, biclusters))
+    if isinstance(result, Hierarchy):
         print("\nStandard deviations")
-        print_sheet(centers_sheet(model, deviations=True))
-        rows = f" (from {model.cophenetic_sample:,} rows)" if model.cophenetic_sample else ""
-        print(f"\nSuggested number of clusters: {model.suggested or 'none'}")
-        print(f"Cophenetic correlation: {figure(model.cophenetic, 2) or 'undefined'}{rows}")
-    print(f"\n{model.title}. {'. '.join(model.measures().values())}.")
+        print_sheet(centers_sheet(result, deviations=True))
+        rows = f" (from {result.cophenetic_sample:,} rows)" if result.cophenetic_sample else ""
+        print(f"\nSuggested number of clusters: {result.suggested or 'none'}")
+        print(f"Cophenetic correlation: {figure(result.cophenetic, 2) or 'undefined'}{rows}")
+    print(f"\n{result.title}. {'. '.join(result.measures().values())}.")
 
 
-def drift_facts(drift: Drift) -> dict[str, Any]:
-    return {
-        "verdict": str(drift),
-        "needs_refit": drift.needs_refit,
-        "far_rows": len(drift.far_rows),
-        "shares": drift.shares.reset_index().to_dict("records"),
-        "columns": drift.columns.reset_index().to_dict("records"),
-    }
-
-
-def clustering_facts(model: Clustering, sweep: Sweep | None) -> dict[str, Any]:
+def clustering_facts(result: Clustering, sweep: Sweep | None) -> dict[str, Any]:
     tables = {
-        "centers": model.centers,
-        "deviations": model.deviations,
-        "mode_shares": model.mode_shares,
-        "weights": model.weights,
-        "biclusters": model.biclusters,
+        "centers": result.centers,
+        "deviations": result.deviations,
+        "mode_shares": result.mode_shares,
+        "weights": result.weights,
+        "biclusters": result.biclusters,
         "iterate": sweep.table.reset_index() if sweep else None,
     }
     facts: dict[str, Any] = {
-        "method": model.method.lower(),
-        "settings": dict(model.settings),
-        "sizes": model.sizes.tolist(),
-        "names": list(model.naming),
-        "in_no_cluster": model.rest,
+        "method": result.method.lower(),
+        "settings": dict(result.settings),
+        "sizes": result.sizes.tolist(),
+        "names": list(result.naming),
+        "in_no_cluster": result.rest,
         **{
             name: each.to_dict("records")
             for name, each in tables.items()
             if each is not None and each.size
         },
-        "within_ss": model.within_ss,
-        "explained": model.explained,
-        "silhouette": model.shown_silhouette(),
-        "silhouette_sample": model.silhouette_sample,
-        **model.figures,
+        "within_ss": result.within_ss,
+        "explained": result.explained,
+        "silhouette": result.shown_silhouette(),
+        "silhouette_sample": result.silhouette_sample,
+        **result.figures,
     }
-    if isinstance(model, Hierarchy):
-        heights = model.heights.tolist()
-        facts |= {"heights": heights, "cophenetic": model.cophenetic, "suggested": model.suggested}
+    if isinstance(result, Hierarchy):
+        heights = result.heights.tolist()
+        facts |= {
+            "heights": heights,
+            "cophenetic": result.cophenetic,
+            "suggested": result.suggested,
+        }
     if sweep:
         facts |= {"suggested": sweep.suggested, "suggestions": list(map(vars, sweep.suggestions))}
     return facts

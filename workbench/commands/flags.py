@@ -1,10 +1,12 @@
 """Command-line flags, made from the declarations of settings."""
 
-from argparse import SUPPRESS, Namespace, _ActionsContainer
+from argparse import SUPPRESS, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from workbench.core.errors import SettingError
 from workbench.core.options import Option, Settings, flag
+from workbench.core.words import listed
 
 
 def add_flags(parser: _ActionsContainer, options: Mapping[str, Option]) -> None:
@@ -31,3 +33,16 @@ def given(
 ) -> dict[str, Any]:
     names = {*also, *(name for each in settings for name in each.options())}
     return {name: value for name, value in vars(arguments).items() if name in names}
+
+
+def pair(text: str) -> tuple[str, str]:
+    """The value of a flag such as --weights NAME=NUMBER."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} needs an = between its two parts")
+    return key, value
+
+
+def refuse_flags(names: Iterable[str], user: str) -> None:
+    if flags := [flag(name) for name in sorted(names)]:
+        raise SettingError(f"{listed(flags)} can't be used with {user}.")

@@ -7,12 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import flag
 from workbench.core.progress import Progress, silent
 from workbench.core.words import shorten
 from workbench.data.columns import Type
 from workbench.data.sheet import Sheet
+
+_WIDEST_CELL = 60
+# Past these, a remedy is too long to show as flags.
+_MOST_CHANGES, _LONGEST_VALUE, _LONGEST_STEP = 6, 200, 300
 
 
 def print_sheet(sheet: Sheet, write: Callable[[float], str] | None = None) -> None:
@@ -22,7 +27,7 @@ def print_sheet(sheet: Sheet, write: Callable[[float], str] | None = None) -> No
         texts = map(column.shown, range(len(sheet)))
         if write and column.type is Type.NUMERIC:
             texts = map(write, column.values.array.tolist())
-        cells = [shorten(text, 60) for text in (column.name, *texts)]
+        cells = [shorten(text, _WIDEST_CELL) for text in (column.name, *texts)]
         pad = str.rjust if column.type is Type.NUMERIC else str.ljust
         width = max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])
@@ -39,16 +44,20 @@ def print_json(document: dict[str, Any], notes: Iterable[Note]) -> None:
 
 def print_notes(notes: Iterable[Note]) -> None:
     for note in notes:
-        print(f"Note: {note}{remedy_flags(note.remedy)}", file=sys.stderr)
+        print(f"Note: {note}{_remedy_flags(note.remedy)}", file=sys.stderr)
 
 
-def remedy_flags(remedy: Remedy | None) -> str:
-    if remedy is None or remedy.target == "roles" or len(remedy.changes) > 6:
+def print_error(error: WorkbenchError) -> None:
+    print(f"{error}{_remedy_flags(error.remedy)}", file=sys.stderr)
+
+
+def _remedy_flags(remedy: Remedy | None) -> str:
+    if remedy is None or remedy.target == "roles" or len(remedy.changes) > _MOST_CHANGES:
         return ""
     if remedy.target == "steps":
         step = remedy.changes["step"]
         entry = json.dumps({"step": type(step).__name__, **step.values()}, ensure_ascii=False)
-        return f" ({remedy.label}: {entry} in --steps)" if len(entry) < 300 else ""
+        return f" ({remedy.label}: {entry} in --steps)" if len(entry) < _LONGEST_STEP else ""
     words = []
     for name, value in remedy.changes.items():
         if remedy.target == "types":
@@ -58,7 +67,9 @@ def remedy_flags(remedy: Remedy | None) -> str:
                 return ""
             name, value = "merge", name
         for each in value if isinstance(value, tuple) else [value]:
-            words += [flag(name)] if each is True else [flag(name), shorten(str(each), 200)]
+            words.append(flag(name))
+            if each is not True:
+                words.append(shorten(str(each), _LONGEST_VALUE))
     return f" ({remedy.label}: {shlex.join(words)})"
 
 
