@@ -82,7 +82,7 @@ class BiCluster(Method):
 
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         # A residue is blind to each column's level, and squares near 1e9 would lose its digits.
-        points = np.subtract(task.points, task.points.mean(axis=0), order="F")
+        points = task.points - task.points.mean(axis=0)
         delta = _DELTA_SHARE * residue_of(points) if self.delta is None else self.delta
         limit = delta + 1e-20 * float(np.einsum("ij,ij", points, points)) / points.size  # rounding
         labels, left = np.full(len(points), -1, np.int32), np.arange(len(points))
@@ -100,7 +100,7 @@ class BiCluster(Method):
             chosen.append(columns)
             residues.append(residue)
             doubtful.append(_could_be_chance(points, block, columns))
-            points, left = points.T.compress(~rows, axis=1).T, left[~rows]
+            points, left = points.compress(~rows, axis=0), left[~rows]
         looser = float(f"{2 * delta or _DELTA_SHARE * residue_of(task.points):.2g}")
         remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})
         k = len(chosen)

@@ -20,8 +20,7 @@ def find_block(
     """Delete rows and columns until the residue is at most `delta`, then add any that fit.
 
     If `strict`, each row and column must be within `delta` too. Otherwise a near-perfect block
-    fills its allowance with rows that have nothing to do with it. `points` in Fortran
-    order are several times as quick, since NumPy's inner loops then run down the long columns.
+    fills its allowance with rows that have nothing to do with it.
     """
     turned, state = points.T.copy(), np.array([*points.shape, True])
     kept_rows, kept_columns = map(np.arange, points.shape)
@@ -30,8 +29,7 @@ def find_block(
     rows, columns = (np.zeros(length, bool) for length in points.shape)
     rows[kept_rows[: state[_HEIGHT]]] = columns[kept_columns[: state[_WIDTH]]] = True
 
-    def grown(values: Floats, inside: Mask) -> Mask:
-        misfits = misfits_of(values, inside)
+    def grown(inside: Mask, misfits: Floats) -> Mask:
         residue = misfits[inside].mean()
         if residue > delta:
             return inside
@@ -40,21 +38,38 @@ def find_block(
     before, size = 0, int(state[_HEIGHT] * state[_WIDTH])
     while size - before > _NEGLIGIBLE_GROWTH * size:
         progress(0)
-        columns = grown(points[rows].T, columns)
-        rows = grown(points[:, columns], rows)
+        columns = grown(columns, misfits_of(points[rows].T, columns))
+        rows = grown(rows, misfits_of(points, rows, columns))
         before, size = size, int(rows.sum() * columns.sum())
     return rows, columns
 
 
-def misfits_of(values: Floats, inside: Mask | slice = slice(None)) -> Floats:
-    """Each row's mean squared residue from the pattern of the rows `inside`."""
-    apart = values - values[inside].mean(axis=0)
-    apart -= np.einsum("ij->i", apart)[:, None] / values.shape[1]
-    return np.asarray(np.einsum("ij,ij->i", apart, apart) / values.shape[1])
+def misfits_of(
+    values: Floats, inside: Mask | slice = slice(None), columns: Mask | slice = slice(None)
+) -> Floats:
+    """Each row's mean squared residue in the `columns`, from the pattern of the rows `inside`."""
+    values, misfits = np.ascontiguousarray(values), np.empty(len(values))
+    pattern, places = values[inside].mean(axis=0), np.arange(values.shape[1])[columns]
+    _fill_misfits(values, places, pattern, misfits)
+    return misfits
 
 
 def residue_of(block: Floats) -> float:
     return float(misfits_of(block).mean())
+
+
+@kernel
+def _fill_misfits(values: Floats, columns: Rows, pattern: Floats, misfits: Floats) -> None:
+    """In NumPy, this took several copies of the table, and most of a fit's time."""
+    for row in range(len(values)):
+        level = squares = 0.0
+        for column in columns:
+            level += values[row, np.uint64(column)] - pattern[np.uint64(column)]
+        level /= len(columns)
+        for column in columns:
+            residue = values[row, np.uint64(column)] - pattern[np.uint64(column)] - level
+            squares += residue * residue
+        misfits[row] = squares / len(columns)
 
 
 @kernel
