@@ -21,7 +21,7 @@ def exploring(case, table, frame):
     numbers, look = frame[case.numbers], partial(wb.explore, table, case.numbers)
     yield "Open", lambda: wb.load(case.path).notes, lambda: pd.read_csv(case.path, engine="pyarrow")
     yield "Summary", lambda: look().summary(), lambda: peers.summary(numbers)
-    yield "Missing", lambda: look().missing(), lambda: numbers.isna().value_counts()
+    yield "Blanks", lambda: look().missing(), lambda: numbers.isna().value_counts()
     yield "Pearson", lambda: look().correlations(), numbers.corr
     yield "Spearman", lambda: look().correlations("spearman"), lambda: numbers.corr("spearman")
     yield "Components", lambda: look().components(), lambda: peers.components(numbers)

@@ -46,7 +46,7 @@ def test_iterate_as_json(run):
     result = json.loads(out, parse_constant=pytest.fail)
     assert (result["suggested"], result["sizes"]) == (3, [132, 123, 87])
     assert [row["k"] for row in result["iterate"]] == [1, 2, 3, 4, 5]
-    assert "(Fill with the median: --blanks fill)" in err
+    assert "(Fill them: --blanks fill)" in err
     assert {row[-1] for row in cells("s.csv")} == {"kmeans", "1", "2", "3", ""}
 
 

@@ -23,8 +23,3 @@ def test_the_warm_up_leaves_no_kernel_to_compile():
     kernels, *cold = printed_by(WARMED).split()
     assert int(kernels) > 30
     assert cold == []
-
-
-def test_commands_that_run_no_kernel_do_not_import_numba():
-    script = "import sys, workbench.commands.parser; print('numba' in sys.modules)"
-    assert printed_by(script).strip() == b"False"

@@ -120,3 +120,11 @@ def test_inputs_that_repeat_each_other_are_no_trouble():
     frame = frame.assign(total=frame.x0 + frame.x1, twin=frame.x2)
     frame.loc[0] *= 1e6
     assert adjusted_rand_score(groups[1:], wb.Mixture(3).fit(frame).labels[1:]) == 1
+
+
+def test_stability_with_an_input_that_is_constant_in_most_resamples():
+    random = np.random.default_rng(0)
+    apart = np.repeat([0, 50], 20) + random.normal(size=40)
+    frame = pd.DataFrame({"apart": apart, "rare": np.arange(40) == 0}).astype(float)
+    model = wb.Mixture(clusters=2, covariance="tied").fit(wb.load(frame, numeric="rare"))
+    assert model.stability()["jaccard"].min() > 0.5

@@ -78,3 +78,13 @@ def test_sorting_puts_blanks_last_and_keeps_ties_in_order(write):
     assert sheet.sorted_by(0, descending=False).rows.tolist() == [2, 0, 3, 1]
     assert sheet.sorted_by(0, descending=True).rows.tolist() == [0, 3, 2, 1]
     assert sheet.sorted_by(1, descending=False).rows.tolist() == [1, 0, 2, 3]
+
+
+def test_a_tilde_is_the_home_folder_for_writing_too(write, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    data = wb.load(write("a,b / 1,2 / 3,4"))
+    data.write("~/copy.csv")
+    assert (tmp_path / "copy.csv").read_text().split() == ["a,b", "1,2", "3,4"]
+    with pytest.raises(wb.WorkbenchError, match="is an input"):
+        data.write("~/table.csv")

@@ -34,7 +34,7 @@ def test_centers_in_original_and_scaled_units(app, write, tmp_path):
 def test_a_note_fills_the_blanks_in_one_click(app, write):
     app.cluster(write(FRUIT), 2)
     assert app.notes == ["left-out"]
-    app.click("Fill with the median")
+    app.click("Fill them")
     assert app.notes == ["filled"]
     assert shown(app.find("Centers"))[-1][1] == "7"
     assert app.find("Results").count() == 2
@@ -254,7 +254,7 @@ def test_a_remedy_keeps_the_chosen_k(app):
     app.click("Iterate clusters")
     app.execute()
     app.click("Use 2 clusters")
-    app.click("Fill with the median")
+    app.click("Fill them")
     assert (app.project.current.model.k, app.notes) == (2, ["filled"])
 
 

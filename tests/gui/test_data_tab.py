@@ -76,7 +76,7 @@ def test_a_bad_file_loses_nothing_and_can_be_read_another_way(app, write):
 
 def test_missing_codes_and_the_partition(app, write):
     app.open(write(PEOPLE))
-    app.type("Missing", "100")
+    app.type("Missing codes", "100")
     app.execute()
     assert shown(app.find("Columns"))[1][4] == "2"
     app.click("Partition")

@@ -236,7 +236,7 @@ def test_explore_groups_selects_and_remedies(wholesale):
 
 @pytest.mark.parametrize(
     "view",
-    ["Histograms", "Box plots", "Summary", "Missing", "Matrix", "Correlations", "Components"],
+    ["Histograms", "Box plots", "Summary", "Blanks", "Matrix", "Correlations", "Components"],
 )
 def test_every_view_draws_and_exports_awkward_columns(app, write, tmp_path, view):
     app.open(
@@ -279,6 +279,12 @@ def test_undo_brings_the_steps_to_a_file_that_was_opened_since(wholesale):
 
 def test_a_view_with_only_a_message_exports_nothing(wholesale, tmp_path):
     wholesale.go("Explore")
-    wholesale.go("Missing")
+    wholesale.go("Blanks")
     wholesale.export(tmp_path / "out.png")
     assert "nothing to export" in wholesale.error
+
+
+def test_a_project_from_before_the_view_was_renamed_opens_on_blanks(wholesale):
+    wholesale.go("Explore")
+    wholesale.desk.tab.restore({"view": "Missing"})
+    assert wholesale.desk.tab.view.title == "Blanks"

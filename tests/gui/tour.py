@@ -43,10 +43,10 @@ def seen(page):
 
 
 def tour(window, visit=None):
-    desk, views = (
-        window.desk,
-        {"start": [window.tab_bar.currentIndex(), json.dumps(window.desk.options())]},
-    )
+    desk = window.desk
+    for name in TABS:  # only those that are built have options, and idle moments build more
+        desk.tab_named(name)
+    views = {"start": [window.tab_bar.currentIndex(), json.dumps(desk.options())]}
 
     def look(name, page):
         settle(window)

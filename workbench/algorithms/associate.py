@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import pandas as pd
 
-from workbench.algorithms.mining import BUDGET, Miner, least_count
+from workbench.algorithms.mining import BUDGET, Miner
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import names_option, number_option, option
@@ -17,8 +17,6 @@ from workbench.data.partition import Part
 from workbench.data.table import Table
 from workbench.results.itemsets import LONGEST
 from workbench.results.rules import Rules, ranked_rules
-
-__all__ = ["Associate", "least_count"]
 
 
 @dataclass(frozen=True)

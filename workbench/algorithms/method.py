@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.core.arrays import Codes, Floats, Rows, spread_rows
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
-from workbench.core.options import Settings
+from workbench.core.options import LARGEST_SEED, Settings
 from workbench.core.parallel import on_one_thread
 from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, listed
@@ -93,7 +93,7 @@ class Method(Settings):
             return Fit(places.astype(np.int32), float(error), placed)
 
         def refit(noise: Floats, random: np.random.Generator, alive: Progress) -> list[Fit]:
-            defined, seed = result.rule.metric.defined(noise), int(random.integers(2**31 - 1))
+            defined, seed = result.rule.metric.defined(noise), int(random.integers(LARGEST_SEED))
             noise = noise[defined]
             if found := self._trial(result, drawn[defined], noise, seed, alive, k):
                 return [measured(found, noise, found.codes)]

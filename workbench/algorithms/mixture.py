@@ -209,7 +209,8 @@ def _resolutions(points: Floats) -> Floats:
         np.median(each) if len(each) else spread for each, spread in zip(gaps, spreads, strict=True)
     ]
     # With much less, rounding would ruin the covariance of inputs that repeat each other.
-    return np.asarray(np.maximum(np.array(usual) / 12**0.5, 3e-6 * spreads))
+    resolutions = np.maximum(np.array(usual) / 12**0.5, 3e-6 * spreads)
+    return np.where(resolutions > 0, resolutions, 1)  # an input can be constant in a resample
 
 
 def _start(

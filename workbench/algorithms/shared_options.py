@@ -1,5 +1,6 @@
 """The options that several methods have, and what is said when one of them sets a limit."""
 
+from workbench.core import options
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import option
@@ -10,13 +11,12 @@ PATIENCE_SECONDS = 120
 _MOST_ITERATIONS = 1_000_000
 
 
-def clusters_option(help: str = "How many groups to split the rows into.") -> int:
+def clusters_option(help: str = "How many clusters to split the rows into.") -> int:
     return option(10, "Clusters", help, range=(1, MOST_CLUSTERS))
 
 
 def seed_option(advanced: bool = False) -> int:
-    help = "The same seed gives the same clusters."
-    return option(42, "Seed", help, range=(0, 2**31 - 1), drawable=True, advanced=advanced)
+    return options.seed_option("Seed", "The same seed gives the same clusters.", advanced=advanced)
 
 
 def runs_option() -> int:

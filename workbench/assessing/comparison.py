@@ -58,7 +58,7 @@ class Agreement:
         notes = []
         if left := int(np.count_nonzero(~first.missing() | ~second.missing())) - len(rows):
             verb = agree(left, "is", "are")
-            text = f"{count(left, 'row')} with a group on only one side {verb} left out."
+            text = f"{count(left, 'row')} with a cluster or class on one side only {verb} left out."
             notes.append(Note("left-out", text))
         if others > 1:
             text = f"The {others:,} rarer values share a column. The index counts them apart."

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Rows, runs_of, sorted_present, spread_rows
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress
 from workbench.core.words import agree, count, listed, percent
 from workbench.evaluation.descriptive import without_blanks
@@ -163,7 +163,7 @@ def _column_shifts(spreads: Sequence[Spread], placed: Placed) -> pd.DataFrame:
         blanks = (each.counts[-1] / sum(each.counts) for each in (old, new))
         return old.column, *means, *blanks, shift.size, shift.verdict
 
-    with on_one_thread(len(placed.rows) < 10_000):
+    with threads_for(len(placed.rows)):
         found = in_parallel(compared, spreads)
     names = ["column", "then", "now", "blank_then", "blank_now", "index", "verdict"]
     columns = pd.DataFrame(found, columns=names).astype({"then": float, "now": float})

@@ -12,7 +12,7 @@ from workbench.assessing.naming import NOTABLE, set_apart
 from workbench.assessing.segmentation import Segmentation
 from workbench.core.arrays import Floats, Rows
 from workbench.core.errors import SettingError
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress
 from workbench.core.words import count, decimals_for, figure, percent
 from workbench.data.columns import Type
@@ -41,7 +41,7 @@ class Profile:
     def of(cls, segments: Segmentation, distances: Floats, progress: Progress) -> "Profile":
         inputs = segments.table.named(segments.inputs)
         points = [np.searchsorted(segments.rows, rows) for rows in segments.members]
-        with on_one_thread(len(segments.rows) < 10_000):
+        with threads_for(len(segments.rows)):
             aspects = in_parallel(
                 lambda each: aspect_of(each, segments), [*inputs, *segments.others], progress
             )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arrays import Codes, Floats, Mask, Rows
-from workbench.core.options import Settings, option
+from workbench.core.options import LARGEST_SEED, Settings, option, seed_option
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, still
 from workbench.core.words import agree, count, listed
@@ -30,9 +30,7 @@ class Resampling(Settings):
         "How many times to fit again, each on another sample of the rows.",
         range=(2, 1000),
     )
-    seed: int = option(
-        42, "Seed", "The same seed draws the same samples.", range=(0, 2**31 - 1), drawable=True
-    )
+    seed: int = seed_option("Seed", "The same seed draws the same samples.")
 
 
 def resample_size(points: int, most: int) -> int:
@@ -51,7 +49,7 @@ def overlaps(
     def once(random: np.random.Generator) -> Floats:
         nonlocal done
         drawn = _resample(codes, k, most_rows, random)
-        new = refit(drawn, int(random.integers(2**31 - 1)), still(progress, done / resamples))
+        new = refit(drawn, int(random.integers(LARGEST_SEED)), still(progress, done / resamples))
         done += 1
         # The first row and column are for rows in no cluster.
         shared = cross_counts(codes[drawn] + 1, new + 1, (k + 1, int(new.max()) + 2))
@@ -95,14 +93,13 @@ def stability_in_words(table: pd.DataFrame) -> str:
     if counts.get("solid", 0) == k:
         return "Every cluster is solid: it comes back on other samples of the rows."
     numbers = {name: int(counts[name]) for name in _VERDICTS if name in counts}
-    told = (
-        f"{'all' if number == k else number} {agree(number, 'is', 'are')} {name}"
-        for name, number in numbers.items()
-    )
+    told = (f"{number} {agree(number, 'is', 'are')} {name}" for name, number in numbers.items())
     text = f"Of {count(k, 'cluster')}, {listed(told)}."
+    if len(numbers) == 1:
+        text = f"Every cluster is {next(iter(numbers))}."
     if cuts := int(((table["jaccard"].round(2) >= SOLID) & (table["verdict"] != "solid")).sum()):
-        text += f" Of the doubtful, {cuts} {agree(cuts, 'comes', 'come')} back on other samples"
-        text += f" without being {agree(cuts, 'a clear group', 'clear groups')}."
+        text += f" {count(cuts, 'doubtful one')} {agree(cuts, 'comes', 'come')} back on other"
+        text += f" samples, but {agree(cuts, 'is no clear group', 'are not clear groups')}."
     if "dissolved" in counts:
         text += " Fewer clusters may hold better."
     return text

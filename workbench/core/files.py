@@ -26,7 +26,7 @@ def reading_errors(path: Path) -> Iterator[None]:
 @contextmanager
 def written_whole(path: PathLike) -> Iterator[Path]:
     """Yield a draft's path. The draft replaces `path` only if the block succeeds."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(Path(path).expanduser()))
     draft = target.parent / f".{secrets.token_hex(6)}{target.suffix}"
     try:
         if target.exists() and not target.is_file():
@@ -58,7 +58,7 @@ def write_whole(path: PathLike, content: bytes) -> None:
 def refuse_to_replace(path: PathLike, *inputs: Path | None) -> None:
     for source in inputs:
         with suppress(OSError):
-            if source and source.samefile(path):
+            if source and source.samefile(Path(path).expanduser()):
                 raise WorkbenchError(
                     f"{source.name} is an input and was left as it is. Choose another name."
                 )

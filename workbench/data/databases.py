@@ -18,10 +18,10 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.progress import Progress, part
 from workbench.core.words import count, listed, quoted, shorten
 from workbench.data.addresses import PASSWORD_VARIABLE, Address
+from workbench.data.choosing import Sheets
 from workbench.data.frames import Frame, cell_text, plain_cells
 from workbench.data.limits import check_size
 from workbench.data.reading import Reading
-from workbench.data.sheets import Sheets
 from workbench.data.source import Source
 from workbench.data.table import Table
 from workbench.data.typed_tables import typed_table

@@ -6,12 +6,12 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, part, still
 from workbench.data import formats, r_data, statistical
+from workbench.data.choosing import Sheets
 from workbench.data.frames import Frame
 from workbench.data.libraries import read_apart
 from workbench.data.limits import check_memory
 from workbench.data.packing import check_unzipped_size, decompressed, unzipped
 from workbench.data.parquet import read_parquet
-from workbench.data.sheets import Sheets
 from workbench.data.source import Source
 from workbench.data.stored import Stored
 from workbench.data.table import Table

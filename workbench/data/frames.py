@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.core.notes import Note
+from workbench.data.choosing import Sheets
 from workbench.data.columns import holds_dates, holds_numbers
-from workbench.data.sheets import Sheets
 
 
 @dataclass(frozen=True)

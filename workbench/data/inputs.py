@@ -117,7 +117,7 @@ def inputs_of(
             skipped.append(column)
     names = [column.name for column in skipped]
     remedy = remedy if any(column.type is Type.CATEGORICAL for column in skipped) else None
-    kinds = "numeric or a category that this method takes" if categories else "numeric"
+    kinds = "numeric or a usable category" if categories else "numeric"
     if not found:
         cause = "no column has the role Input"
         if names:

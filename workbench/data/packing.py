@@ -17,8 +17,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.memory import free_memory
 from workbench.core.progress import Progress
 from workbench.core.words import figure
+from workbench.data.choosing import Sheets
 from workbench.data.formats import FORMATS, GZIP, ZIP
-from workbench.data.sheets import Sheets
 from workbench.data.stored import Stored
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {

@@ -39,7 +39,7 @@ def rescale_option() -> str:
 def blanks_option() -> str:
     return option(
         "skip",
-        "Missing",
+        "Blanks",
         "What to do with a row that has a blank in an input.",
         choices={"skip": "Leave rows out", "fill": "Fill with median"},
     )
@@ -199,7 +199,7 @@ def prepare(
     if not len(rows):
         raise WorkbenchError(
             f"Every row lacks a value in some input: {_blank_counts(inputs, training)}. "
-            "Set Missing to fill with the median, or set those columns to Ignore."
+            "Set Blanks to fill with the median, or set those columns to Ignore."
         )
     inputs = _varying(inputs, rows, keep_constants)
     if not inputs:
@@ -291,7 +291,7 @@ def blank_notes(inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: 
         f"{number:,} of {count(len(rows), 'row')} {agree(number, 'was', 'were')} {fate} because of "
         f"blanks: {where}."
     )
-    return [Note("left-out", text, Remedy("Fill with the median", "settings", {"blanks": "fill"}))]
+    return [Note("left-out", text, Remedy("Fill them", "settings", {"blanks": "fill"}))]
 
 
 def _taken(column: Column, rows: Rows, fill: float | None = None) -> Floats:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import WorkbenchError
+from workbench.data.choosing import Sheets
 from workbench.data.frames import Frame
 from workbench.data.limits import check_size
-from workbench.data.sheets import Sheets
 from workbench.data.statistical import labeled
 from workbench.data.stored import Stored
 

@@ -124,7 +124,7 @@ class Reading(Settings):
         },
     )
     missing: tuple[str, ...] = names_option(
-        "Missing",
+        "Missing codes",
         "Codes that stand for a blank, such as -200 or 9999.",
         example="such as -200; 9999",
     )

@@ -101,7 +101,7 @@ def columns_sheet(table: Table) -> Sheet:
         "Type": [column.type.value for column in columns],
         "Role": [column.role.value for column in columns],
         "Weight": [column.weight for column in columns],
-        "Missing": [column.summary.missing for column in columns],
+        "Blanks": [column.summary.missing for column in columns],
         "Distinct": [column.summary.distinct for column in columns],
         "Values": [_overview(column) for column in columns],
     }

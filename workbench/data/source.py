@@ -9,9 +9,9 @@ import pandas as pd
 from workbench.core.notes import Note
 from workbench.core.words import shorten
 from workbench.data.addresses import Address
+from workbench.data.choosing import Sheets
 from workbench.data.formats import DATABASE, TEXT, Format
 from workbench.data.reading import DECIMALS, SEPARATORS, Layout, Reading, Spelling
-from workbench.data.sheets import Sheets
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,9 +22,9 @@ from python_calamine import (
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Note
 from workbench.core.words import quoted
+from workbench.data.choosing import Sheets
 from workbench.data.limits import check_size
 from workbench.data.numbers import EXACT_BELOW, guess_decimal, mostly_numbers
-from workbench.data.sheets import Sheets
 from workbench.data.stored import Stored
 
 _ROWS_LOOKED_AT = 300

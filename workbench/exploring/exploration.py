@@ -1,7 +1,6 @@
 """`explore`: a table's columns as the methods see them, summed up."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 from workbench.core.arrays import in_rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note
-from workbench.core.parallel import in_parallel, on_one_thread
+from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import agree
 from workbench.data.columns import Column, Role, computed_column
@@ -59,7 +58,7 @@ class Exploration:
 
     def summary(self, progress: Progress = silent) -> pd.DataFrame:
         """A row for each column."""
-        with self._threads():
+        with threads_for(len(self.table)):
             facts = in_parallel(
                 lambda each: facts_of(each, self.table.kept), self.columns, progress
             )
@@ -102,7 +101,7 @@ class Exploration:
     def notes(self, progress: Progress = silent) -> list[Note]:
         """On what in the inputs will harm a clustering."""
         table, inputs = self.table, self.table.having(Role.INPUT)
-        with self._threads():
+        with threads_for(len(self.table)):
             notes = [
                 *shape_notes(table, inputs, part(progress, 0, 0.5)),
                 *blank_notes(table, inputs),
@@ -126,12 +125,9 @@ class Exploration:
         columns = [computed_column(str(name), np.asarray(values)) for name, values in named]
         return Sheet(columns, source=self.table.source).summarized()
 
-    def _threads(self) -> AbstractContextManager[None]:
-        return on_one_thread(len(self.table) < 10_000)
-
     def _correlated(self, columns: list[Column], method: str, progress: Progress) -> pd.DataFrame:
         numbers = [in_rows(each.seen.numbers, self.table.kept) for each in columns]
-        with self._threads():
+        with threads_for(len(self.table)):
             found = _CORRELATIONS[method](numbers, progress)
         names = [each.name for each in columns]
         return pd.DataFrame(found, names, names)

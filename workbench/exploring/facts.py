@@ -12,7 +12,7 @@ from workbench.evaluation.descriptive import code_counts, moments, quantiles_of
 FACTS = {
     "type": ("Type", "How the methods see the column."),
     "count": ("Count", "How many cells have a value."),
-    "missing": ("Missing", "How many cells have none."),
+    "missing": ("Blanks", "How many cells have no value."),
     "distinct": ("Distinct", "How many different values there are."),
     "mean": ("Mean", "The average of the values."),
     "std": (

@@ -124,7 +124,7 @@ class Keeper(QObject):
             else:
                 self.once_safe(then)
 
-        workspace.saver.transfer(partial(open_project, path), done)
+        workspace.saver.transfer(partial(open_project, path, summarized=True), done)
 
     def _show(self, project: Project, path: Path | None, is_saved: bool = True) -> None:
         self.watch(self.window.show_project(project), path, is_saved)

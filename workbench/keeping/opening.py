@@ -18,13 +18,13 @@ from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, part, silent, still
 from workbench.data.addresses import Address
 from workbench.data.basketing import Basketing
+from workbench.data.choosing import Sheets
 from workbench.data.columns import Column, Type
 from workbench.data.formats import format_named
 from workbench.data.partition import Partition
 from workbench.data.plans import Marks, marked
 from workbench.data.preparation import Prepared
 from workbench.data.reading import Layout, Reading, Spelling
-from workbench.data.sheets import Sheets
 from workbench.data.source import Source
 from workbench.data.staging import Step
 from workbench.data.table import Table

@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from workbench.algorithms.associate import Associate, least_count
+from workbench.algorithms.associate import Associate
+from workbench.algorithms.mining import least_count
 from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress

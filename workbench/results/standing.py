@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.assessing.naming import suggested_names
+from workbench.assessing.naming import set_apart, suggested_names
 from workbench.core.arrays import Floats
 from workbench.data.inputs import Kind
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 # A mode that all of a cluster's rows have counts as this many standard deviations.
 _WHOLE_MODE = 1.5
 _USUAL_MODE_FACTOR = 1.3  # for what the overall mode has beyond the overall share
-_FEW_OTHERS = 0.3  # of the rows
 
 
 def standing_of(result: "Clustering", original: bool) -> Floats:
@@ -34,7 +33,6 @@ def names_for(result: "Clustering") -> tuple[str, ...]:
     summaries = (result.data.by_name[each.column].natural.summary for each in result.described)
     are_flags = [(each.few, each.lowest, each.highest) == (2, 0, 1) for each in summaries]
     standing = standing_of(result, original=True)[: result.k]
-    # A cluster with most of the rows is near the average by force, but not near the others.
-    others = np.maximum(1 - result.clusters.sizes / len(result.codes), 1e-9)[:, None]
-    standing = standing / np.where(others < _FEW_OTHERS, others, 1)
+    shares = result.clusters.sizes / len(result.codes)
+    standing = np.array(list(map(set_apart, standing, shares)))
     return suggested_names(result.described, are_flags, means[: result.k], standing)

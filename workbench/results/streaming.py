@@ -125,8 +125,6 @@ class _Stream:
             while guarded is None:
                 with suppress(StartOver):
                     guarded = appender.write(self._sheets(pieces.read(progress), progress), draft)
-            if not self.tally.rows:
-                raise WorkbenchError(f"{file.name} has headings but no rows.")
         tally, drift = self.tally, None
         notes = [*self.opening, *tally.notes(), *guarded]
         if tally.placed:

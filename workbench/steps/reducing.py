@@ -52,7 +52,7 @@ class Analysis:
         incomplete, gappy = _blanks(columns, rows)
         complete, notes = rows[~incomplete], []
         if gappy:
-            fill = adding("Fill with the median", Fill(gappy))
+            fill = adding("Fill the blanks", Fill(gappy))
             if len(complete) < 2:
                 raise WorkbenchError(
                     "Components need complete rows, and nearly all have a blank.", fill
@@ -234,7 +234,7 @@ class PrincipalComponents(Columnwise):
                 f"{count(rows, 'row')} with a blank in {listed(names)} "
                 f"{agree(rows, 'gets', 'get')} no components."
             )
-            yield Note("incomplete", text, adding("Fill with the median", Fill(names), before=self))
+            yield Note("incomplete", text, adding("Fill the blanks", Fill(names), before=self))
         if idle := [each.name for each in self.chosen(table) if each.name not in read]:
             verbs = agree(len(idle), "takes no part, being", "take no part, being")
             yield Note("constant", f"{listed(idle)} {verbs} constant or no input.")

@@ -5,7 +5,8 @@ from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
-from workbench.algorithms.associate import Associate, least_count
+from workbench.algorithms.associate import Associate
+from workbench.algorithms.mining import least_count
 from workbench.core.errors import WorkbenchError
 from workbench.core.notes import Remedy
 from workbench.core.progress import Progress

@@ -77,7 +77,7 @@ class OrderDialog(_ColumnsDialog):
             self.heading,
             "Drag the values into order, with the lowest at the top. They then count as "
             "ranks 1, 2, "
-            "3 and so on. An unticked value counts as missing.",
+            "3 and so on. An unticked value counts as blank.",
             self.levels,
             *moves,
         )

@@ -1,7 +1,8 @@
 """The Explore tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
@@ -18,7 +19,7 @@ from workbench.gui.forms import add_row, form_grid
 from workbench.gui.jobs import Runner
 from workbench.gui.tabs.result_list import result_title
 from workbench.gui.tabs.viewing import ViewingTab
-from workbench.gui.views.exploring import ExploreView, Looking, MissingView, SummaryView
+from workbench.gui.views.exploring import BlanksView, ExploreView, Looking, SummaryView
 from workbench.gui.views.glance import BoxesView, HistogramsView
 from workbench.gui.views.relations import ComponentsView, CorrelationsView, PairsView
 from workbench.gui.widgets import Card, ElidedLabel, check_box, combo_box, holder, label
@@ -29,7 +30,7 @@ _VIEWS = (
     HistogramsView,
     BoxesView,
     SummaryView,
-    MissingView,
+    BlanksView,
     PairsView,
     CorrelationsView,
     ComponentsView,
@@ -79,6 +80,10 @@ class ExploreTab(ViewingTab):
         self.show_advice("Open a table on the Data tab first.")
         workspace.data_changed.connect(self._follow_project)
         workspace.results_changed.connect(self._follow_project)
+
+    def restore(self, options: Mapping[str, Any]) -> None:
+        is_blanks = options["view"] == "Missing"  # its title in projects from 0.3
+        super().restore({"view": BlanksView.title} if is_blanks else options)
 
     def execute(self) -> None:
         """The views follow the options by themselves. This draws them again, as after Stop."""

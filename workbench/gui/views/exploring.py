@@ -68,8 +68,8 @@ class SummaryView(ExploreView):
         self.table.show_sheet(sheet, Look(formats=formats, shades={at: shade}, help=help))
 
 
-class MissingView(ExploreView):
-    title = "Missing"
+class BlanksView(ExploreView):
+    title = "Blanks"
 
     def build(self) -> QWidget:
         self.map = self.exportable(HeatMap("Patterns of blanks"))
@@ -77,7 +77,7 @@ class MissingView(ExploreView):
         action(self.map, "Save All Patterns as a Table…", self._save_patterns)
         self.card = Card("Patterns", self.map)
         self.table = SheetView(self.workspace, "blanks")
-        both = row(self.card, Card("Blanks", self.table))
+        both = row(self.card, Card("By column", self.table))
         both.setStretch(0, 2)
         both.setStretch(1, 1)
         return holder(both)

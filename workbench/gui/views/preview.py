@@ -10,7 +10,7 @@ from workbench.core.progress import Progress
 from workbench.core.words import figure
 from workbench.data.columns import Column
 from workbench.data.table import Table
-from workbench.exploring.comparing import affected, skew_in
+from workbench.exploring.before_and_after import affected, skew_in
 from workbench.exploring.distributions import Distribution, Grouping
 from workbench.gui.views.glance import Page, PanelsView
 from workbench.plots.panel import Panel
