@@ -99,6 +99,9 @@ def test_awkward_data_gets_a_result(method, name):
     assert model.sizes.is_monotonic_decreasing
     assert np.isfinite(model.centers.to_numpy()).all()
     assert model.score()[model.score_column].equals(model.labels)
+    overlaps = model.stability(resamples=5)["jaccard"]
+    assert overlaps.index.equals(model.sizes.index)
+    assert overlaps.dropna().between(0, 1).all()
 
 
 @pytest.mark.parametrize("name", HOPELESS)
@@ -118,7 +121,7 @@ def test_stops_wherever_it_is_asked_to(method):
     made(method, 5).fit(table, reports.append)
     assert len(reports) > 20
     # A wait for another process reports by the clock, so its count differs from run to run.
-    steady = len(reports) // 3 if method in (wb.Mixture, wb.Density) else len(reports)
+    steady = len(reports) // 3 if method is wb.Density else len(reports)
     assert 0 <= min(reports) < 0.1 < 0.8 < max(reports) <= 1
     for allowed in (0, steady // 2, steady - 3):
         calls = []

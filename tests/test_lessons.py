@@ -126,3 +126,8 @@ def test_a_large_table_is_sampled_and_says_so():
         wb.load_sample("grocery_baskets"), Basketing(), lambda _: None
     )
     assert len(apriori.Shop.of(text, 0.2, 0.5).contents) == 10 and "10 of the 3,000" in about
+
+
+def test_an_ordered_category_is_drawn_by_its_ranks(write):
+    table = wb.load(write("size,n / low,5 / high,7 / low,9"), order={"size": ["low", "high"]})
+    assert Points.from_table(table, "size", "n", 10).xy.tolist() == [[1, 5], [2, 7], [1, 9]]

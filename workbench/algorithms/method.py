@@ -121,6 +121,8 @@ class Method(Settings):
         k: int = 0,
     ) -> Clustering | None:
         """A fit of other points in a result's own space. None if it finds no clusters."""
+        if len(points) < 2:
+            return None
         method = self._afresh(result, len(points) / len(result.codes), seed)
         if "clusters" in self.options():
             wanted, placed = k or result.k, result.rule.metric.placed(points)

@@ -13,7 +13,7 @@ from workbench.core.options import option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
-from workbench.data.columns import Column
+from workbench.data.columns import Column, Type
 from workbench.data.habits import Habits
 from workbench.data.inputs import Categories, Input, Kind, inputs_of
 from workbench.data.pipeline import Pipeline
@@ -329,7 +329,8 @@ def _varying(inputs: Mapping[Column, Input], rows: Rows, or_constant: bool) -> d
 def refuse_huge(columns: Collection[Column]) -> None:
     for column in columns:
         summary = column.values.summary
-        if summary.few and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
+        is_numbers = column.values.type is Type.NUMERIC and summary.few
+        if is_numbers and (extreme := max(summary.highest, -summary.lowest)) > _LARGEST:
             raise WorkbenchError(
                 f"{column.name} holds a number of size {extreme:g}, too large to measure distances "
                 "with. If it stands for a blank, add it to the file's Missing codes."
