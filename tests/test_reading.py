@@ -541,3 +541,10 @@ def test_a_file_read_in_pieces_has_the_errors_and_notes_of_one_read_whole(write,
         read(write("x,y"))
     accents = "Größe,Gebühr für Käse\n1,2\n3,5\n".encode("cp1252")
     assert "Größe" in note(read(write(accents)).notes, "encoding").text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "UTF-32"])
+@pytest.mark.parametrize("load", [wb.load, wb.load_baskets])
+def test_an_encoding_that_needs_a_mark_is_refused_without_one(write, load, encoding):
+    with pytest.raises(wb.WorkbenchError, match="Choose another Encoding"):
+        load(write("a,b / 1,2 / 3,4"), encoding=encoding)

@@ -44,6 +44,12 @@ class Stored:
         return pa.OSFile(str(place)) if isinstance(place, Path) else pa.BufferReader(place)
 
     def text(self, encoding: str, errors: str = "strict", newline: str | None = None) -> TextIO:
+        try:  # one that needs a byte-order mark refuses a file with none, whatever `errors` is
+            codecs.getincrementaldecoder(encoding)("replace").decode(self.head(4))
+        except UnicodeError:
+            raise WorkbenchError(
+                f"{self.name} is not {encoding} text. Choose another Encoding."
+            ) from None
         return io.TextIOWrapper(self.open(), encoding, errors, newline)
 
     def head(self, size: int) -> bytes:

@@ -71,7 +71,7 @@ class BiclustersView(ClusterView):
         self.table.save()
 
     def _choose_row(self, index: QModelIndex) -> None:
-        if index.isValid():
+        if index.isValid() and self.result:  # the focus can come before a new result does
             self._choose(self.table.cells.source_row(index.row()))
 
     def _choose(self, code: int) -> None:

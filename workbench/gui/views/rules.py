@@ -178,7 +178,7 @@ class RulesView(RuleView):
         self._tell(0 if shown else -1)
 
     def _tell(self, place: int) -> None:
-        answer = self.answer
+        answer = self.answer if self.result else None
         self._rule = self.table.cells.source_row(place) if answer and place >= 0 else None
         told = "Select a rule to read it in words." if answer and len(answer.rows) else ""
         self.sentence.setText(
