@@ -44,8 +44,8 @@ def main(case):
         try:
             while len(turns) < 3 and sum(own[0] + other[0] for own, other in turns) < 3:
                 turns.append((measured(*ours), measured(*theirs) if peer else (0, 0)))
-        except subprocess.CalledProcessError:
-            cell(f"`{name}`", "failed")
+        except subprocess.CalledProcessError:  # past a stated limit
+            cell(f"`{name}`", "refused")
             continue
         (own, megabytes), (other, _) = np.median(turns, axis=0)
         cell(f"`{name}`", in_words(own), peer and f"{other / own:.1f}x", f"{megabytes:,.0f} MB")

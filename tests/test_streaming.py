@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -8,7 +10,9 @@ from support import kinds, note, planted
 
 import workbench as wb
 from workbench.cli import main
+from workbench.core.progress import silent
 from workbench.data import delimited, pieces
+from workbench.results.scores import Scoring
 
 ROWS = 3000
 
@@ -117,3 +121,17 @@ def test_the_command_streams_and_checks(model, tmp_path, capsys):
     )
     told = json.loads(capsys.readouterr().out)
     assert (told["rows"], told["scored"], told["needs_refit"]) == (ROWS, ROWS, True)
+
+
+def test_a_piece_is_let_go_without_the_cycle_collector():
+    data = wb.load(pd.DataFrame({"a": [1.0, 2, 8, 9], "b": [2.0, 1, 9, 7]}))
+    model, piece = wb.KMeans(2).fit(data), wb.load(data.frame)
+    values = weakref.ref(piece.columns[0].values.array)
+    gc.disable()
+    try:
+        model.scores(piece, Scoring(), silent).sheet.summarized()
+        assert piece.columns[0].prepared is piece.columns[0]
+        del piece
+        assert values() is None
+    finally:
+        gc.enable()

@@ -83,8 +83,10 @@ class BiCluster(Method):
     def _fit(self, task: Task, progress: Progress) -> Clustering:
         # A residue is blind to each column's level, and squares near 1e9 would lose its digits.
         points = task.points - task.points.mean(axis=0)
+        progress(0)
         delta = _DELTA_SHARE * residue_of(points) if self.delta is None else self.delta
         limit = delta + 1e-20 * float(np.einsum("ij,ij", points, points)) / points.size  # rounding
+        progress(0)
         labels, left = np.full(len(points), -1, np.int32), np.arange(len(points))
         chosen: list[Mask] = []
         residues: list[float] = []
@@ -93,6 +95,7 @@ class BiCluster(Method):
             alive = still(progress, 0.9 * len(chosen) / self.clusters)
             rows, columns = find_block(points, limit, self.alpha, self.delta is None, alive)
             block = points[rows].compress(columns, axis=1)
+            alive(0)
             residue = residue_of(block)
             if residue > limit:
                 break
@@ -100,6 +103,7 @@ class BiCluster(Method):
             chosen.append(columns)
             residues.append(residue)
             doubtful.append(_could_be_chance(points, block, columns))
+            alive(0)
             points, left = points.compress(~rows, axis=0), left[~rows]
         looser = float(f"{2 * delta or _DELTA_SHARE * residue_of(task.points):.2g}")
         remedy = Remedy(f"Try a delta of {figure(looser)}", "settings", {"delta": looser})

@@ -24,6 +24,7 @@ def find_block(
     """
     turned, state = points.T.copy(), np.array([*points.shape, True])
     kept_rows, kept_columns = map(np.arange, points.shape)
+    progress(0)
     while not _delete(turned, kept_rows, kept_columns, state, delta, alpha, strict):
         progress(0)
     rows, columns = (np.zeros(length, bool) for length in points.shape)
@@ -39,6 +40,7 @@ def find_block(
     while size - before > _NEGLIGIBLE_GROWTH * size:
         progress(0)
         columns = grown(columns, misfits_of(points[rows].T, columns))
+        progress(0)
         rows = grown(rows, misfits_of(points, rows, columns))
         before, size = size, int(rows.sum() * columns.sum())
     return rows, columns

@@ -177,9 +177,14 @@ class Column:
         words = self.change.words if self.change else ()
         return f"{self.name} ({', '.join(words)})" if words else self.name
 
-    @cached_property
+    @property
     def prepared(self) -> "Column":
         """With cells and values as the methods see them."""
+        # A column that cached itself would hold its cells until the cycle collector came.
+        return self if self.seen is self.values else self._changed
+
+    @cached_property
+    def _changed(self) -> "Column":
         return self.holding(self.seen)
 
     def holding(self, values: Values) -> "Column":

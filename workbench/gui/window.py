@@ -132,7 +132,8 @@ class Window(QMainWindow):
         preferences().setValue("look", look)
         choose_look(look, self.zoom)
         self._dress_the_frame()
-        self.with_desk(lambda desk: desk.tab.restyle())
+        if desk := self.desk:  # in a turn of its own
+            QTimer.singleShot(15, desk, lambda: desk.tab.restyle())
 
     def enlarge(self, by: float) -> None:
         self.zoom = min(max(round(self.zoom + by, 2), 1), _MOST_ZOOM)

@@ -1,5 +1,6 @@
 """The Score view: the rows with their scores, as they will be saved."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -151,20 +152,18 @@ class ScoreView(EvaluateView):
         if (read := self.source.reader(model, own)) is None:
             self.show_message("Choose a file to score, or type in some rows.")
             return
-        form = self.forms[model.scoring]
-        scoring = model.scoring(
-            rows=self.source.kind if self.source.kind in PARTS else "full", **form.values()
-        )
+        form, is_own = self.forms[model.scoring], self.source.kind in PARTS
+        scoring = model.scoring(rows=self.source.kind if is_own else "full", **form.values())
 
-        def work(progress: Progress) -> tuple[Table, Scores]:
+        def work(progress: Progress) -> tuple[Table, Scores, Sequence[Note]]:
             table = read(part(progress, 0, 0.7))
             scores = model.scores(table, scoring, part(progress, 0.7, 1))
             scores.sheet.summarized()
-            return table, scores
+            return table, scores, () if is_own else model.reading_notes(table)
 
         self.runner.start(work, lambda found: self._show_scores(*found))
 
-    def _show_scores(self, table: Table, scores: Scores) -> None:
+    def _show_scores(self, table: Table, scores: Scores, reading_notes: Sequence[Note]) -> None:
         assert self.result
         model, self._scored = self.result.model, table
         origin = scores.sheet.made_by("scores", model, table, **scores.scoring.changed())
@@ -173,7 +172,7 @@ class ScoreView(EvaluateView):
             self.source.keep_file(table)
             self.new_data.compare(self.result, table, not self.source.large_file)
         self._show_rows()
-        notes = [] if self.source.kind in PARTS else model.reading_notes(table)
+        notes = list(reading_notes)
         if self.source.large_file:
             text = (
                 f"This file is large, so these are its first {len(table):,} rows. Save scores "
