@@ -9,7 +9,7 @@ from workbench.algorithms.mining import BUDGET, Miner
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.notes import Note, Remedy
 from workbench.core.options import names_option, number_option, option
-from workbench.core.progress import Progress, part, silent, still
+from workbench.core.progress import Progress, part, silent
 from workbench.data.basket_recipes import TableBaskets
 from workbench.data.basketing import Basketing
 from workbench.data.loading import as_table
@@ -89,7 +89,7 @@ class Associate(Basketing):
             baskets = baskets.only(read.parts == Part.TRAIN)
         if not len(baskets.names):
             raise WorkbenchError("The baskets hold no items. Check the layout and its columns.")
-        miner = Miner(self, baskets, part(progress, 0.15, 0.9))
+        miner = Miner(self, baskets, part(progress, 0.15, 0.6))
         support, mined, notes = miner.mine_as_asked()
         if not len(mined.rules):
             notes = [miner.why_none(mined)]
@@ -106,7 +106,7 @@ class Associate(Basketing):
             read=read,
             pipeline=read.table.pipeline.for_a_model(read.recipe.names),
         )
-        return ranked_rules(rules, still(progress, 0.9))
+        return ranked_rules(rules, part(progress, 0.6, 1))
 
     def _capped_note(self) -> Note:
         text = f"Max length was met: sets of more than {self.max_length} items are frequent too."

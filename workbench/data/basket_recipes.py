@@ -198,7 +198,7 @@ def _wide(recipe: Recipe, table: Table, progress: Progress) -> Lines:
     rows = in_parallel(
         lambda column: np.flatnonzero(_bought(column, table)), table.named(recipe.columns), progress
     )
-    items = np.repeat(np.arange(len(rows), dtype=np.int32), [len(each) for each in rows])
+    items = np.concatenate([np.full(len(each), item, np.int32) for item, each in enumerate(rows)])
     return _by_row(table, np.concatenate(rows, dtype=np.int32), items, pa.array(recipe.columns))
 
 
@@ -224,7 +224,7 @@ def _rows(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         progress(0.5 * place / len(recipe.columns))
         found = [names.setdefault(f"{recipe.columns[place]}={each}", len(names)) for each in values]
         items.append(np.array([*found, -1], np.int32)[codes])
-    rows = np.tile(np.arange(len(table), dtype=np.int32), len(items))
+    rows = np.concatenate([np.arange(len(table), dtype=np.int32)] * len(items))
     return _by_row(table, rows, np.concatenate(items), pa.array(names, pa.string()))
 
 

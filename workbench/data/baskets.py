@@ -30,7 +30,9 @@ class Lists:
         return self.members[self.starts[place] : self.starts[place + 1]]
 
     def owners(self) -> Codes:
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+        """Each member's list. numpy's `repeat` would hold the GIL."""
+        lists = pa.LargeListArray.from_arrays(self.starts, self.members)
+        return np.array(pc.list_parent_indices(lists), np.int32)
 
     def turned(self, lists: int) -> "Lists":
         """For each member, the lists that hold it, in order and once each."""

@@ -47,32 +47,36 @@ class Counts:
 
     @cached_property
     def fisher_p(self) -> Floats:
-        return self._each(_tails, self.both, self.right, 0.0)
+        return self._in_chunks(lambda both, left, right, logs: _tails(both, left, right, logs, 0.0))
 
     def by_chance(self) -> Mask:
         """Too few baskets, or a lift that Fisher's test can't tell from 1 among so many rules."""
-        # Fewer than expected with the right side is more than expected without it.
-        fewer = self.excess < 0
-        both = np.where(fewer, self.left - self.both, self.both)
-        right = np.where(fewer, self.baskets - self.right, self.right)
         level = _SIGNIFICANCE / max(self.tests, 1)
-        return (self.both < FEWEST_BASKETS) | (self._each(_tails, both, right, level) > level)
+
+        def judged(both: Rows, left: Rows, right: Rows, logs: Floats) -> Mask:
+            # Fewer than expected with the right side is more than expected without it.
+            fewer = both * self.baskets < left * right
+            overlap = np.where(fewer, left - both, both)
+            side = np.where(fewer, self.baskets - right, right)
+            return (both < FEWEST_BASKETS) | (_tails(overlap, left, side, logs, level) > level)
+
+        return self._in_chunks(judged)
 
     def hyper_lift(self) -> Floats:
-        return self.both / self._each(_quantiles, self.both, self.right, _HYPER_LIFT_QUANTILE)
-
-    def _each(self, compute: Callable[..., None], both: Rows, right: Rows, level: float) -> Floats:
-        results, logs = np.empty(len(both)), np.empty(self.baskets + 1)
-        _log_factorials(logs)
-        over_chunks(
-            lambda span: compute(
-                both[span], self.left[span], right[span], logs, level, results[span]
-            ),
-            len(both),
-            _RULES_A_CHUNK,
-            self.progress,
+        return self._in_chunks(
+            lambda both, left, right, logs: both / _high_overlaps(left, right, logs)
         )
-        return results
+
+    def _in_chunks(self, compute: Callable[[Rows, Rows, Rows, Floats], Array]) -> Array:
+        """`compute` takes some rules' three counts, and the logs of the factorials."""
+        logs = np.empty(self.baskets + 1)
+        _log_factorials(logs)
+
+        def chunk(span: slice) -> Array:
+            return compute(self.both[span], self.left[span], self.right[span], logs)
+
+        rules = max(len(self.both), 1)  # an empty chunk gives an empty result its type
+        return np.concatenate(over_chunks(chunk, rules, _RULES_A_CHUNK, self.progress))
 
 
 @dataclass(frozen=True)
@@ -196,22 +200,23 @@ def _tail(both: int, left: int, right: int, logs: Floats, level: float) -> float
 
 
 @kernel
-def _tails(
-    both: Rows, left: Rows, right: Rows, logs: Floats, level: float, results: Floats
-) -> None:
+def _tails(both: Rows, left: Rows, right: Rows, logs: Floats, level: float) -> Floats:
+    tails = np.empty(len(both))
     for rule in range(len(both)):
-        results[rule] = _tail(both[rule], left[rule], right[rule], logs, level)
+        tails[rule] = _tail(both[rule], left[rule], right[rule], logs, level)
+    return tails
 
 
 @kernel
-def _quantiles(
-    both: Rows, left: Rows, right: Rows, logs: Floats, level: float, results: Floats
-) -> None:
+def _high_overlaps(left: Rows, right: Rows, logs: Floats) -> Floats:
+    """The overlap that unrelated sides would seldom pass."""
+    overlaps = np.empty(len(left))
     for rule in range(len(left)):
         a, b = left[rule], right[rule]
         overlap = a * b // (len(logs) - 1)
         beyond = _tail(overlap, a, b, logs, 0.0) - _chance_of(overlap, a, b, logs)
-        while beyond > (1 - level) * (1 + 1e-9) and overlap < min(a, b):
+        while beyond > (1 - _HYPER_LIFT_QUANTILE) * (1 + 1e-9) and overlap < min(a, b):
             overlap += 1
             beyond -= _chance_of(overlap, a, b, logs)
-        results[rule] = overlap
+        overlaps[rule] = overlap
+    return overlaps

@@ -15,7 +15,7 @@ from workbench.core.arrays import Array, Codes, Mask, Rows
 from workbench.core.errors import SettingError, WorkbenchError
 from workbench.core.files import PathLike
 from workbench.core.notes import Note
-from workbench.core.progress import Progress, silent, still
+from workbench.core.progress import Progress, part, silent, still
 from workbench.core.words import agree, count, figure, listed, percent, precise
 from workbench.data.addresses import is_address
 from workbench.data.basket_recipes import Recipe, TableBaskets
@@ -106,6 +106,7 @@ class Rules(Scorer):
         if name not in MEASURES:
             raise SettingError(f"There is no measure {name!r}. Choose from: {', '.join(MEASURES)}.")
         if name not in self._cache:
+            progress(0)
             self._cache[name] = MEASURES[name].of(replace(self.counts, progress=progress))
         return self._cache[name]
 
@@ -277,11 +278,16 @@ class Rules(Scorer):
 
 def ranked_rules(rules: Rules, progress: Progress) -> Rules:
     """By lift and then by count, with those that may be chance last."""
-    chance, lift = rules.by_chance(progress), rules.measure("lift")
-    order = _descending(rules.counts.both)
-    codes, lifts = pd.factorize(lift)
+    chance = rules.by_chance(part(progress, 0, 0.3))
+    codes, lifts = pd.factorize(rules.measure("lift"))
+    progress(0.45)
     ranks = _ranks(lifts)[codes] + np.where(chance, 0, len(lifts))
-    ranked = rules.taken(order[_descending(ranks[order])].astype(np.int64))
+    progress(0.55)
+    by_count = _descending(rules.counts.both)
+    progress(0.65)
+    order = by_count[_descending(ranks[by_count])]
+    progress(0.8)
+    ranked = rules.taken(order.astype(np.int64))
     if not len(rules) or not chance.all():
         return ranked
     text = (
