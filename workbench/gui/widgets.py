@@ -112,6 +112,7 @@ class _ComboBox(QComboBox):
 def combo_box(name: str, help: str, letters: int = 8) -> QComboBox:
     made = _ComboBox(minimumContentsLength=letters, maxVisibleItems=16)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
     explain(made, name, help)
     return made
 

@@ -35,6 +35,7 @@ from workbench.gui.jobs import Runner
 from workbench.gui.menus import add_menus
 from workbench.gui.shield import shield_overrides
 from workbench.gui.style import choose_look, dress, icon
+from workbench.gui.tab_order import follow_the_layout
 from workbench.gui.tabs import TABS
 from workbench.gui.warmer import Warmer
 from workbench.gui.welcome import Welcome
@@ -173,6 +174,10 @@ class Window(QMainWindow):
         """On X11 a text box would take Ctrl+E for "end of line"."""
         overriding = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
         return overriding and QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+E")  # type: ignore[attr-defined]
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        follow_the_layout(self.centralWidget())
+        return super().focusNextPrevChild(forward)
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         if isinstance(new, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
