@@ -61,6 +61,19 @@ def test_tab_goes_through_every_view_in_order(app):
     assert len(tour(app.window, lambda _: check_order(app))) > 30
 
 
+def test_a_formula_is_typed_without_the_mouse(app):
+    app.window.open_sample("wholesale")
+    app.wait()
+    app.go("Transform")
+    app.choose("Step", "Formula")
+    app.find("Step", QComboBox).setFocus()
+    for text in ("Food", "2 * Milk"):
+        app.press(Qt.Key.Key_Tab)
+        app.qtbot.keyClicks(app.window.focusWidget(), text)
+    app.execute()
+    assert app.project.data.frame["Food"][0] == 2 * 9656
+
+
 def test_a_long_list_shows_that_it_has_more(app):
     app.window.open_sample("penguins")
     app.wait()

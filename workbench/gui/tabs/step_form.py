@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.arrays import Mask
@@ -130,8 +130,12 @@ class StepForm(QWidget):
         if "formula" in options:
             self.editors[kind] = editor = FormulaEdit(options["formula"])
             names = button(
-                "Columns and functions", editor.offer, "link", "Lists what a formula can hold."
+                "Columns and functions",
+                editor.offer,
+                "link",
+                "Lists what a formula can hold (Ctrl+Space).",
             )
+            names.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab goes from the name to the formula
             block = holder(column(row(label(options["formula"].label), None, names), editor, gap=3))
             editors["formula"] = Field(None, block, editor.toPlainText, editor.setPlainText)
         form = Form(options, editors=editors)
