@@ -175,3 +175,10 @@ def test_a_long_decomposition_can_be_stopped_on_its_way():
 
     with pytest.raises(InterruptedError):
         components.singular_axes(np.random.default_rng(0).normal(size=(1000, 1000)), stop_soon)
+
+
+def test_a_step_that_adds_skew_is_pointed_out():
+    tail = np.random.default_rng(0).exponential(size=(2000, 2)) ** 1.3
+    data = wb.load(pd.DataFrame({"spent": 100 * tail[:, 0], "uptime": 30 - tail[:, 1]}))
+    text = note(wb.explore(data.transform(wb.Log())).notes(), "more-skewed").text
+    assert "uptime" in text and "spent" not in text

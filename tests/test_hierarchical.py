@@ -54,6 +54,9 @@ def test_the_mall_agrees_with_r(public):
         [9.731507637, 16.31248497, 16.61297467, 7.893811055, 7.133756107]
     )
     assert wb.Hierarchical().fit(data).suggested == 5
+    # With Age, the largest jump is at 2, where the silhouette is at its worst.
+    with_age = wb.load(public / "tables/mall_customers.csv")
+    assert wb.Hierarchical(linkage="complete").fit(with_age).suggested == 5
 
 
 @pytest.mark.kernels

@@ -140,3 +140,15 @@ def test_a_cluster_with_nearly_all_the_rows_is_told_from_the_others():
     assert profile.sentence(1) == "970 rows (97%): beside the other rows, low spend"
     whole = wb.KMeans(1).fit(frame).profile()
     assert whole.sentence(1) == "1,000 rows (100%): near the average in every input"
+
+
+def test_a_name_has_room_for_two_columns_without_their_units():
+    corners = np.repeat([[0, 0], [0, 9], [9, 0], [9, 9]], [40, 30, 20, 10], axis=0)
+    frame = pd.DataFrame(corners + 0.5, columns=["Annual Income (k$)", "Spending Score (1-100)"])
+    assert wb.KMeans(4).fit(frame).names[2] == "High Spending Score, low Annual Income"
+
+
+def test_averages_say_when_they_hold_filled_blanks():
+    data = wb.load_sample("penguins")
+    units = [wb.KMeans(3).fit(each).segments.units for each in (data, data.transform(wb.Fill()))]
+    assert units == ["original units", "original units, with blanks filled"]

@@ -243,3 +243,19 @@ def test_a_table_of_a_cluster_that_does_not_exist(write, table, number):
     model = wb.KMeans(2).fit(wb.load(write("x / 1.5 / 2 / 9")))
     with pytest.raises(wb.WorkbenchError, match=f"no cluster {number}. They go from 1 to 2"):
         getattr(wb.tables, table)(model, number)
+
+
+def test_a_blank_is_named_by_its_column_and_not_by_the_components():
+    data = wb.load_sample("wholesale")
+    model = wb.KMeans(3).fit(data.transform(wb.PrincipalComponents()))
+    new = wb.load(data.frame.assign(Milk=data.frame["Milk"].mask(data.frame.index < 2)))
+    (text,) = (each.text for each in model.scores(new, model.scoring()).notes)
+    assert text.endswith("because of blanks: 2 in Milk.")
+
+
+def test_a_missing_column_is_told_beside_those_that_were_not_matched():
+    frame = wb.load_sample("wholesale").frame
+    with pytest.raises(wb.WorkbenchError, match=r'"Milk"\. Its other columns are Dairy\.$'):
+        wb.KMeans(3).fit(frame.iloc[:, 2:]).score(
+            frame.iloc[:, 2:].rename(columns={"Milk": "Dairy"})
+        )

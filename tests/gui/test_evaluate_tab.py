@@ -106,3 +106,14 @@ def test_opening_a_model_does_not_stop_a_save(app, write, tmp_path, monkeypatch)
     app.wait()
     assert [row[-1] for row in cells(tmp_path / "out.csv")] == ["kmeans", *"111222"]
     assert "still under way" in refusal
+
+
+def test_a_newly_opened_table_is_the_one_that_is_scored(app, write):
+    app.cluster(write(CORNERS), 2)
+    app.go("Evaluate")
+    app.click("Another file", write("x,y / 0,100", "january.csv"))
+    app.go("Data")
+    app.cluster(write("x,y / 5,5 / 6,6 / 70,70", "february.csv"), 2)
+    app.go("Evaluate")
+    assert [row[0] for row in shown(app.find("Scores"))] == ["5", "6", "70"]
+    assert app.find("Result").itemText(0).endswith(app.project.results[0].model.data.source.name)

@@ -88,7 +88,7 @@ def task_to_refit(model: Model, table: Table, progress: Progress) -> Task:
     inputs, rows = preparation.columns_of(staged), staged.training
     notes += [*(note for note in more if note.kind != "filtered"), *left_out_notes(staged)]
     by_column = dict(zip(inputs, preparation.origins, strict=True))
-    notes += blank_notes(by_column, rows, preparation.fills is not None, "left out")
+    notes += blank_notes(staged, by_column, rows, preparation.fills is not None, "left out")
     prepared = preparation.apply(inputs, rows, part(progress, 0.5, 1))
     prepared, undefined = defined_rows(prepared, model.rule.metric, staged, "left out")
     notes += undefined

@@ -226,8 +226,8 @@ def _reasons(
     strong, mild = found("changed", "changed a lot"), found("shifted", "shifted")
     if rows >= FEWEST_ROWS and far > _TOO_MANY_FAR * rows and _is_unlikely(far, rows, fitted):
         strong.append(
-            f"{percent(far / rows)} of the rows are far from every center, where "
-            f"{percent(FAR_SHARE)} were"
+            f"{percent(far / rows)} of the rows are far from every center, against "
+            f"{percent(FAR_SHARE)} in the fit"
         )
     return strong, mild
 

@@ -1,5 +1,6 @@
 """A name to suggest for each cluster."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,7 +14,9 @@ from workbench.data.inputs import Input, Kind
 
 NOTABLE = 0.25  # standard deviations from the overall mean
 _EXTREME, _IN_EVERY_INPUT = 3, 0.6 * NOTABLE
-_NAME_LENGTH, _MOST_TRAITS = 36, 6
+_NAME_LENGTH, _LONGEST_PAIR, _MOST_TRAITS = 36, 42, 6
+_FEW_INPUTS = 3
+_UNIT = re.compile(r"(?<=\S) ?(\([^()]*\)|\[[^][]*\])$")
 _SAY_NOTHING_ALONE = ("true", "false", "other", "none", "high")
 _FEW_OTHERS = 0.3  # of the rows
 
@@ -44,8 +47,11 @@ def suggested_names(
     origins: Sequence[Input], flags: Sequence[bool], means: Floats, standing: Floats
 ) -> tuple[str, ...]:
     """From the one or two columns that a cluster stands out in, or more to tell two apart."""
-    traits = [_traits(origins, flags, *pair) for pair in zip(means, standing, strict=True)]
-    told = [each[: 2 if len(_joined(each[:2])) <= _NAME_LENGTH else 1] for each in traits]
+    subjects = _without_units([each.name for each in origins])
+    traits = [
+        _traits(origins, subjects, flags, *pair) for pair in zip(means, standing, strict=True)
+    ]
+    told = [each[: 2 if len(_joined(each[:2])) <= _LONGEST_PAIR else 1] for each in traits]
     for most in (2, 3):
         alike = Counter(map(frozenset, told))
         told = [
@@ -59,19 +65,31 @@ def suggested_names(
     )
 
 
+def _without_units(names: list[str]) -> list[str]:
+    """Such as the "(kg)" of "Weight (kg)", unless it tells two columns apart."""
+    bare = [_UNIT.sub("", name) for name in names]
+    times = Counter(bare)
+    return [short if times[short] == 1 else name for short, name in zip(bare, names, strict=True)]
+
+
 def _traits(
-    origins: Sequence[Input], flags: Sequence[bool], means: Floats, standing: Floats
+    origins: Sequence[Input],
+    subjects: list[str],
+    flags: Sequence[bool],
+    means: Floats,
+    standing: Floats,
 ) -> list[_Trait]:
     traits = []
     measured = standing[[not each.is_unordered for each in origins]]
+    least = _IN_EVERY_INPUT if len(measured) > _FEW_INPUTS else NOTABLE
     for side, sign in (("high", 1), ("low", -1)):
-        if len(measured) > 2 and (sign * measured > _IN_EVERY_INPUT).all():
+        if len(measured) > 2 and (sign * measured > least).all():
             traits.append(_Trait(side, "overall"))
     for place in np.argsort(-np.abs(standing), kind="stable")[:_MOST_TRAITS].tolist():
         origin = origins[place]
         if abs(standing[place]) < NOTABLE:
             break
-        subject = shorten(origin.name, _NAME_LENGTH)
+        subject = shorten(subjects[place], _NAME_LENGTH)
         if flags[place] and origin.kind is Kind.NUMBER:
             traits.append(_Trait("", subject if standing[place] > 0 else f"not {subject}"))
         elif not origin.is_unordered:

@@ -116,7 +116,7 @@ def _lead_in_words(lead: float) -> str:
         side = "the same as"
     else:
         side = f"{abs(lead):.2f} {'above' if lead > 0 else 'below'}"
-    return f", {side} that of similar data with no groups"
+    return f", which is {side} that of similar data with no groups"
 
 
 def _from_pairs(

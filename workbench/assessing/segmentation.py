@@ -58,6 +58,13 @@ class Segmentation:
         columns = [*self.table.named(self.inputs), *self.others]
         return [each for each in columns if each.natural.is_measured or yes_level(each.natural)]
 
+    @property
+    def units(self) -> str:
+        """What its averages are in."""
+        changed = (each for each in self.table.columns if each.natural is not each.values)
+        filled = any(each.natural.summary.missing < each.values.summary.missing for each in changed)
+        return "original units, with blanks filled" if filled else "original units"
+
     def grouping(self, names: Sequence[str], rest: str = "In none") -> Grouping:
         has_rest = self.sizes.sum() < len(self.rows)
         return Grouping(self.rows, self.codes, tuple(names), rest if has_rest else "")

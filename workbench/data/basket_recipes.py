@@ -171,12 +171,16 @@ def _long(recipe: Recipe, table: Table, progress: Progress) -> Lines:
         unkeyed, returned, kept = (rows & ~table.left_out for rows in (unkeyed, returned, kept))
     baskets, total = numbered_by(keys, kept)
     reasons = (
-        ("returns", returned, f"as returns, with {recipe.quantity} of 0 or less"),
-        ("no-key", unkeyed, f"for a blank {listed(recipe.basket)}"),
-        ("no-item", items.missing() & kept, f"for a blank {item.name}"),
+        ("returns", returned, f"left out as returns, with {recipe.quantity} of 0 or less"),
+        ("no-key", unkeyed, f"left out for a blank {listed(recipe.basket)}"),
+        (
+            "no-item",
+            items.missing() & kept,
+            f"blank in {item.name}. That gives no item, but the basket still counts",
+        ),
     )
     notes = [
-        Note(kind, f"{count(number, 'row')} {agree(number, 'was', 'were')} left out {why}.")
+        Note(kind, f"{count(number, 'row')} {agree(number, 'was', 'were')} {why}.")
         for kind, rows, why in reasons
         if (number := int(np.count_nonzero(rows)))
     ]

@@ -194,11 +194,11 @@ def prepare(
     refuse_huge(offered)
     # A column that adds nothing must not cost rows with its blanks, so it goes first.
     inputs = _varying(offered, training, keep_constants)
-    notes += blank_notes(inputs, training, blanks == "fill", "left out")
+    notes += blank_notes(table, inputs, training, blanks == "fill", "left out")
     rows = training if blanks == "fill" else _complete(inputs, training)
     if not len(rows):
         raise WorkbenchError(
-            f"Every row lacks a value in some input: {_blank_counts(inputs, training)}. "
+            f"Every row lacks a value in some input: {_blank_counts(table, inputs, training)}. "
             "Set Blanks to fill with the median, or set those columns to Ignore."
         )
     inputs = _varying(inputs, rows, keep_constants)
@@ -210,7 +210,7 @@ def prepare(
         )
     varying = {column.name for column in inputs}
     if constant := list(dict.fromkeys(each.name for each in offered if each.name not in varying)):
-        verbs = agree(len(constant), "is constant, and adds", "are constant, and add")
+        verbs = agree(len(constant), "does not vary, and adds", "do not vary, and add")
         notes.append(Note("constant", f"{listed(constant)} {verbs} nothing to the clusters."))
 
     if not weighted:
@@ -277,11 +277,13 @@ def left_out_notes(table: Table) -> list[Note]:
     return [Note("steps", f"Of {count(len(table), 'row')}, {listed(told)} by the steps.")]
 
 
-def blank_notes(inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: str) -> list[Note]:
+def blank_notes(
+    table: Table, inputs: Mapping[Column, Input], rows: Rows, filled: bool, fate: str
+) -> list[Note]:
     number = len(rows) - len(_complete(inputs, rows))
     if not number:
         return []
-    where = _blank_counts(inputs, rows)
+    where = _blank_counts(table, inputs, rows)
     if filled:
         has_categories = any(each.is_unordered for each in inputs.values())
         fill = "the median or the commonest value" if has_categories else "the median"
@@ -308,7 +310,11 @@ def _complete(columns: Collection[Column], rows: Rows) -> Rows:
     return rows
 
 
-def _blank_counts(columns: Collection[Column], rows: Rows) -> str:
+def _blank_counts(table: Table, inputs: Collection[Column], rows: Rows) -> str:
+    """A component is blank through the columns that it was made from, so those are named."""
+    behind = dict.fromkeys(name for each in inputs for name in each.stands_for)
+    columns = [each.prepared for each in table.named(behind)]
+    columns += [each for each in inputs if not each.stands_for]
     counts = {column.name: int(column.values.missing()[rows].sum()) for column in columns}
     worst_first = sorted(filter(counts.get, counts), key=lambda name: -counts[name])
     return listed(f"{counts[name]:,} in {name}" for name in worst_first)

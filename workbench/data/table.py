@@ -226,9 +226,13 @@ class Table:
         loose = {key: column for key, column in loose.items() if column not in taken}
         found = [exact.get(name) or loose.pop(_loosely(name), None) for name in wanted]
         if absent := [name for name, column in zip(wanted, found, strict=True) if not column]:
+            matched = set(found)
+            others = [each.name for each in self.columns if each not in matched]
+            which = "other columns" if any(found) else "columns"
+            offer = f" Its {which} are {listed(others, 12)}." if others else ""
             raise WorkbenchError(
                 f"{self.source.title} has no {agree(len(absent), 'column', 'columns')} "
-                f"{listed(map(quoted, absent))}. Its columns are {listed(exact, 12)}."
+                f"{listed(map(quoted, absent))}.{offer}"
             )
         return [column for column in found if column]
 

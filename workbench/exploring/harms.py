@@ -30,13 +30,14 @@ _NEAR_DUPLICATE = 0.95
 _MOSTLY_BLANK, _MANY_INCOMPLETE = 0.5, 0.01
 FEWEST_ROWS, _JUDGED_ROWS = 10, 20_000
 _ROWS_IN_AN_END, _WIDEST_END = 2, 10  # at the least; and at the most, in percent
+_MORE_SKEWED = 0.1
 _SKEW_AFTER_A_LOG = 0.9  # of the skew before, for the log to count as a help
 
 
 @dataclass(frozen=True)
 class _Shape:
     name: str
-    step: type[Log | MostNormal | Winsorize]
+    step: type[Log | MostNormal | Winsorize] | None  # None where an earlier step did harm
     tail: int  # the percentage at each end that counts as its ends
 
 
@@ -45,7 +46,7 @@ def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> 
     sample = table.kept[spread_rows(len(table.kept), _JUDGED_ROWS)]
     found = in_parallel(lambda each: _shape(each, table, sample), columns, progress)
     shapes = [each for each in found if each]
-    if skewed := [each for each in shapes if each.step is not Winsorize]:
+    if skewed := [each for each in shapes if each.step in (Log, MostNormal)]:
         names = tuple(each.name for each in skewed)
         if all(each.step is Log for each in skewed):
             remedy = adding("Take logs", Log(names), reducing)
@@ -64,6 +65,12 @@ def shape_notes(table: Table, columns: Sequence[Column], progress: Progress) -> 
             f"{listed(names)} {agree(len(names), 'has', 'have')} far outliers, which may take "
             "clusters of their own.",
             adding("Winsorize", Winsorize(names, tail, 100 - tail), reducing),
+        )
+    if worse := [each.name for each in shapes if each.step is None]:
+        yield Note(
+            "more-skewed",
+            f"A step made {listed(worse)} more skewed than before. Click the step on Transform, "
+            "and tick only the columns that it helps.",
         )
 
 
@@ -164,8 +171,14 @@ def _shape(column: Column, table: Table, sample: Rows) -> _Shape | None:
             return _Shape(column.name, Log, tail)
         if most_normal(ordered).power != 1:
             return _Shape(column.name, MostNormal, tail)
+    elif is_skewed and abs(skew) > abs(_natural_skew(column, sample)) + _MORE_SKEWED:
+        return _Shape(column.name, None, tail)
     every = in_rows(column.seen.array, table.kept)
     lowest, highest = np.fmin.reduce(every), np.fmax.reduce(every)
     ends = ((median - lowest, low - lowest), (highest - median, highest - high))
     is_far = any(out > _FAR * deviation and past > _BEYOND * deviation for out, past in ends)
     return _Shape(column.name, Winsorize, tail) if is_far and deviation > 0 else None
+
+
+def _natural_skew(column: Column, sample: Rows) -> float:
+    return moments(sorted_present(column.natural.numbers[sample])).skew

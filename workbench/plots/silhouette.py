@@ -30,6 +30,7 @@ class Silhouette(Canvas):
         self.clear_view()
         total, top, ticks = sum(map(len, widths)), 0.0, list[tuple[float, str]]()
         gap = total * min(0.025, 0.3 / len(widths))
+        a_line = total * 0.75 * self.fontMetrics().height() / max(self.height() - 55, 60)
         for code, own in enumerate(widths):
             if not len(own):
                 continue
@@ -42,9 +43,7 @@ class Silhouette(Canvas):
             shape.setPen(self.pen(cluster_color(code)))
             shape.setBrush(cluster_color(code))
             self.view.addItem(shape)
-            if not ticks or top + height / 2 - ticks[-1][0] > total * 24 / max(
-                self.height() - 70, 60
-            ):
+            if not ticks or top + height / 2 - ticks[-1][0] > a_line:
                 ticks.append((top + height / 2, str(code + 1)))
             top += height + gap
         if not np.isnan(mean):

@@ -8,7 +8,6 @@ from workbench.algorithms.methods import METHODS
 from workbench.core.notes import Note
 from workbench.core.options import Option
 from workbench.core.words import count, listed
-from workbench.data.columns import Role
 from workbench.report.findings import Findings
 from workbench.report.markup import Html, joined, tag, text, under
 
@@ -31,9 +30,7 @@ def provenance(findings: Findings) -> Iterator[Html]:
     if result:
         inputs = result.segments.inputs
         unused = [
-            each.name
-            for each in table.columns
-            if each.name not in inputs and each.role is not Role.IDENT and not each.stands_for
+            each.name for each in table.columns if each.name not in inputs and not each.stands_for
         ]
         held = len(table.kept) - len(table.training)
         left = len(table) - len(result.codes) - held

@@ -139,8 +139,8 @@ def _averages(found: Segments) -> Iterator[Html]:
     if len(lines) < len(every):
         some = f" These are the {len(lines)} of {len(every):,} lines with the strongest ties."
     told = (
-        "In original units. Orange is above the overall average and blue below. Columns in "
-        "italics were not used to find the segments. Tie: "
+        f"In {result.segments.units}. Orange is above the overall average and blue below. "
+        "Columns in italics were not used to find the segments. Tie: "
         f"{TIE_HELP[0].lower()}{TIE_HELP[1:]}{some}"
     )
     blocks: list[Html] = []
@@ -188,14 +188,12 @@ def _short_rules(found: Segments) -> Iterator[Html]:
 
     rows = (
         [
-            text("" if repeats else name_of(cluster), width="30%"),
+            text(name_of(cluster), width="30%"),
             text(conditions.replace(" ≤ ", "\xa0≤\xa0").replace(" > ", "\xa0>\xa0")),
             number(percent(share)),
             number(percent(right)),
         ]
-        for (cluster, conditions, share, right), repeats in zip(
-            shown.itertuples(index=False), shown["cluster"].duplicated(), strict=True
-        )
+        for cluster, conditions, share, right in shown.itertuples(index=False)
     )
     yield led_by(
         tag("p", str(rules), some),
@@ -228,13 +226,13 @@ def _trust(found: Segments) -> Iterator[Html]:
         for code, facts in enumerate(quality.clusters.to_dict("records"))
     )
     how = (
-        " Overlap is a segment's mean Jaccard overlap with its match in 20 new fits, each on "
+        " Jaccard is a segment's mean overlap with its match in 20 new fits, each on "
         "another sample of the rows."
     )
     headings = [
         ("Segment", False),
-        ("Stability", False),
-        *((name, True) for name in ("Overlap", "Silhouette", "Diameter", "Separation")),
+        ("Verdict", False),
+        *((name, True) for name in ("Jaccard", "Silhouette", "Diameter", "Separation")),
     ]
     yield led_by(tag("p", stability_in_words(stability), how), table(headings, rows))
     rows_of_measures = (

@@ -154,7 +154,7 @@ def _prepared(
             notes += unranked_notes(column, column.values)
         elif len(column.values.strays):
             notes.append(stray_note(column))
-    notes += blank_notes(inputs, rows, preparation.fills is not None, fate) + undefined
+    notes += blank_notes(table, inputs, rows, preparation.fills is not None, fate) + undefined
     if metric.name != "binary":  # where any value but a tick just means "off"
         notes += unseen_notes(inputs, prepared.rows)
     return prepared, [replace(note, remedy=None) for note in notes]

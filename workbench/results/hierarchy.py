@@ -13,6 +13,7 @@ from workbench.core.notes import Note
 from workbench.core.progress import Progress, part, silent
 from workbench.evaluation.diagnosis import specks
 from workbench.evaluation.metrics import Metric
+from workbench.evaluation.silhouette import silhouettes_in
 from workbench.results.assessment import Fitter
 from workbench.results.centers import NearestCenter, largest_first, means_of
 from workbench.results.clustering import Clustering
@@ -22,7 +23,8 @@ from workbench.results.tree import Tree
 MOST_CLUSTERS = 1000
 _ROUNDING = 1e-9
 _CUTS_COMPARED = 20
-_COPHENETIC_ROWS = 2000
+_COPHENETIC_ROWS, _SILHOUETTE_ROWS = 2000, 600
+_LARGE_JUMP = 0.6  # of the largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,7 @@ class Growth:
 
     @cached_property
     def suggested(self) -> int | None:
-        """The k below the largest jump in height, among cuts that part more than specks."""
+        """The best silhouette at a large jump in height, among cuts that part more than specks."""
         tree = self.tree
 
         def merit(k: int) -> tuple[bool, float]:
@@ -100,8 +102,17 @@ class Growth:
             return (bool(groups > 1), 1 - standing / undone) if undone else (False, 0)
 
         last = min(max(3, tree.leaves // 3), _CUTS_COMPARED, tree.leaves - 1)
-        jumps = [k for k in range(2, last + 1) if merit(k)[1] > _ROUNDING]
-        return max(jumps, key=merit, default=None)
+        merits = {k: found for k in range(2, last + 1) if (found := merit(k))[1] > _ROUNDING}
+        parts_groups, largest = max(merits.values(), default=(False, 0))
+        ks = [k for k in merits if merits[k] >= (parts_groups, _LARGE_JUMP * largest)]
+        return self._best_by_silhouette(ks) if len(ks) > 1 else next(iter(ks), None)
+
+    def _best_by_silhouette(self, ks: list[int]) -> int:
+        points = spread_rows(len(self.placed), _SILHOUETTE_ROWS)
+        sample, leaves = self.placed[points], self.tree.places[points]
+        cuts = [self.numbering(k)[leaves] for k in ks]
+        widths = silhouettes_in(self.metric.formula.between(sample, sample), cuts)
+        return ks[int(np.mean(widths, axis=1).argmax())]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -38,8 +38,8 @@ _VIEWS = (
 
 
 _HARMLESS = (
-    "Nothing in the inputs looks likely to harm a clustering: no strong skew, far outliers, near "
-    "duplicates, rare values or many blanks."
+    "Nothing in the inputs calls for a step: no skew that one would mend, and no far outliers, "
+    "near duplicates, rare values or many blanks."
 )
 
 

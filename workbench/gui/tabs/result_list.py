@@ -16,7 +16,10 @@ from workbench.results.scorer import Scorer
 
 def result_title(project: Project, result: Result) -> str:
     model = result.model
-    origin = result.file_name or ("out of date" if project.is_out_of_date(model) else "")
+    origin, own = result.file_name, model.fitted_table
+    if not origin and project.is_out_of_date(model):
+        names = [each.source.name for each in (own, project.data) if each is not None]
+        origin = names[0] if len(set(names)) > 1 else "out of date"
     number = project.results.index(result) + 1
     return " · ".join(filter(None, [f"#{number}", model.title, origin]))
 
@@ -83,7 +86,9 @@ def _quality(result: Result) -> str:
     if isinstance(model, Clustering) and (rest := model.measures().get("rest")):
         return rest
     if isinstance(model, Clustering) and model.k > 1:
-        return f"{explained} · silhouette {figure(model.shown_silhouette(), 2)}"
+        distance = model.settings.get("distance", "euclidean")
+        measure = "silhouette" if distance == "euclidean" else f"{distance} silhouette"
+        return f"{explained} · {measure} {figure(model.shown_silhouette(), 2)}"
     return explained
 
 

@@ -49,7 +49,7 @@ class DendrogramView(ClusterView):
         explain(
             self.suggestion,
             "Use the suggested cut",
-            "Cuts the tree where the merge heights make their largest jump.",
+            "Cuts the tree at the large jump in height that gives the best silhouette.",
         )
         self.cophenetic = label(wrap=True)
         explain(self.cophenetic, *MEASURES["cophenetic"])

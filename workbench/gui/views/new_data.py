@@ -47,6 +47,8 @@ class NewData(QWidget):
             Card("Shares", self.shares, "of the fit's rows, and of these"),
             Card("Columns", self.shifts, "the most shifted first"),
         )
+        tables.setStretch(0, 3)
+        tables.setStretch(1, 4)
         self.setLayout(column(Card("New data", holder(head)), tables, gap=8))
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.hide()

@@ -93,7 +93,8 @@ class Overview(ClusterView):
             self.splitter.setSizes([wanted, self.height() - wanted - self.splitter.handleWidth()])
 
     def _show_centers(self, centers: Sheet) -> None:
-        model, scaled, deviations = self.model, self.scaled.isChecked(), self.deviations.isChecked()
+        model, scaled = self.model, self.scaled.isChecked()
+        deviations = self.deviations.isChecked() and not model.preparation.coded.all()
         shades = np.clip(model.standing(original=not scaled) / _FULL_SHADE, -1, 1)
         help = {
             0: "Clusters are numbered from the largest down.",
@@ -120,7 +121,7 @@ class Overview(ClusterView):
                 second=len(shades.T) + 3,
             ),
         )
-        units = "as the method saw them" if scaled else "in original units"
+        units = "as the method saw them" if scaled else f"in {model.segments.units}"
         hint = f"{units}; orange is above the overall mean, blue below"
         if model.is_soft and (scaled or not model.original):
             hint = f"{units}, weighted by share; orange is high, blue low"
@@ -129,7 +130,8 @@ class Overview(ClusterView):
                 "the commonest values and their shares; orange where they differ from the overall"
             )
         elif deviations:
-            hint = f"standard deviations {units}"
+            hint = units
+        self.centers_card.title.setText("Standard deviations" if deviations else "Centers")
         self.centers_card.hint.setText(hint)
         for box in (self.scaled, self.deviations):
             box.setEnabled(not model.preparation.coded.all())

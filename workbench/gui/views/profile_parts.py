@@ -96,12 +96,8 @@ class AveragesPart(Part):
         self.statistic = combo_box("Statistic", "Which figure to show for each cluster.", 15)
         self.statistic.addItems(list(STATISTICS.values()))
         self.statistic.currentIndexChanged.connect(self.draw)
-        return Card(
-            "All clusters",
-            self.table,
-            "in original units; orange is high, blue low",
-            self.statistic,
-        )
+        self.card = Card("All clusters", self.table, "", self.statistic)
+        return self.card
 
     def draw(self) -> None:
         result, profile = self.shown.result, self.shown.profile
@@ -117,7 +113,9 @@ class AveragesPart(Part):
             help={2: TIE_HELP},
             write=lambda row, place: lines[row].written(place - 3) if place > 2 else None,
             narrow=True,
+            wide=1,
         )
+        self.card.hint.setText(f"in {result.segments.units}; orange is high, blue low")
         self.table.show_sheet(
             averages_sheet(result, profile, lines).made_by("averages", result, statistic), look
         )

@@ -44,6 +44,8 @@ class ScoreView(EvaluateView):
         self.runner.failed.connect(self.failed)
         self.source = ScoreSource()
         self.source.changed.connect(self.redraw)
+        self._follow_data()
+        workspace.data_changed.connect(self._follow_data)
         self.forms: dict[type[Output], Form] = {
             kind: Form({name: each for name, each in kind.options().items() if name != "rows"})
             for kind in (Scoring, Recommending)
@@ -67,6 +69,8 @@ class ScoreView(EvaluateView):
             "Rows to score", self.source.typed, "type over the example, and add rows below"
         )
         self.preview = SheetView(workspace, "scores", linked=True)
+        # It opens at its last column, and half of a number at the left edge would mislead.
+        self.preview.setHorizontalScrollMode(SheetView.ScrollMode.ScrollPerItem)
         self.far_only = check_box(
             "Far rows only",
             "Shows just the rows that are far from every center, the farthest first.",
@@ -102,7 +106,7 @@ class ScoreView(EvaluateView):
         if self.source.kind != "typed":
             path = self.source.path
             name = path.name if path and self.source.kind == "file" else "The table"
-            self.show_message(f"{name} can't be scored. {sentence}")
+            self.show_message(f"{name} can't be scored. The reason is on the left.")
 
     def build(self) -> QWidget:
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False)
@@ -162,6 +166,12 @@ class ScoreView(EvaluateView):
             return table, scores, () if is_own else model.reading_notes(table)
 
         self.runner.start(work, lambda found: self._show_scores(*found))
+
+    def _follow_data(self) -> None:
+        kind = self.source.kind
+        self.source.follow_data(self.project.data)
+        if self.source.kind != kind:
+            self.redraw()
 
     def _show_scores(self, table: Table, scores: Scores, reading_notes: Sequence[Note]) -> None:
         assert self.result
