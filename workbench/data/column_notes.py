@@ -21,6 +21,7 @@ def column_notes(columns: Sequence[Column], spelling: Spelling) -> Iterator[Note
         is_unordered = column.type is Type.CATEGORICAL and not column.values.order
         if is_unordered and column.role is Role.INPUT:
             yield from _look_alike_notes(column)
+    yield from _unit_notes(columns)
     yield from _code_notes(columns)
     yield from _role_notes(columns)
     yield from _likely_code_notes(columns, spelling)
@@ -79,6 +80,17 @@ def _look_alike_notes(column: Column) -> Iterator[Note]:
             f"{agree(number, 'was', 'were')} merged into the commonest one like it."
         )
         yield Note("merged", text, Remedy("Undo", "merges", {column.name: False}))
+
+
+def _unit_notes(columns: Sequence[Column]) -> Iterator[Note]:
+    units = {each.name: each.values.unit for each in columns if not each.type_is_set}
+    if names := [name for name, unit in units.items() if unit]:
+        told = listed(f"{quoted(units[name])} in {name}" for name in names)
+        yield Note(
+            "units",
+            f"Numbers were read without the unit after them: {told}.",
+            Remedy("Read as categories", "types", dict.fromkeys(names, Type.CATEGORICAL)),
+        )
 
 
 def _code_notes(columns: Sequence[Column]) -> Iterator[Note]:

@@ -48,6 +48,7 @@ class Values:
     doubt: Doubt = Doubt.NONE
     order: tuple[str, ...] = ()  # of a category's values, lowest first, where it has one
     merged: int = 0  # how many spellings were joined to others
+    unit: str = ""  # that stood after each number
 
     def __post_init__(self) -> None:
         self.array.flags.writeable = False

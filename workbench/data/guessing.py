@@ -23,6 +23,7 @@ from workbench.data.numbers import (
 )
 from workbench.data.reading import Layout, Reading, Spelling
 from workbench.data.ticks import are_tick_levels
+from workbench.data.units import bare_numbers, shared_unit
 from workbench.data.values import read_values
 
 _CELLS_SAMPLED = 30_000
@@ -67,6 +68,7 @@ def guess_spelling(
     reading: Reading,
     layout: Layout | None,
 ) -> tuple[Spelling, list[Note]]:
+    samples = list(map(bare_numbers, samples))
     numeric = [
         place for place, cells in enumerate(samples) if mostly_numbers(cells, reading.missing)
     ]
@@ -92,6 +94,11 @@ def guess_values(
         numbers = read_values(cells, Type.NUMERIC, spelling)
         may_be_codes = _id_word(name) is not None or pa.types.is_integer(cells.type)
         if not (may_be_codes and _is_inexact(numbers)):
+            return numbers
+    different = set(sample).difference(spelling.missing)
+    if len(different) > _MOST_CODES and not _id_word(name) and (unit := shared_unit(different)):
+        numbers = read_values(cells, Type.NUMERIC, spelling, unit)
+        if not len(numbers.strays):
             return numbers
     if looks_like_dates([cell for cell in sample if not is_missing_word(cell)]):
         dates = read_values(cells, Type.DATE, spelling)

@@ -1,6 +1,6 @@
 """How a model's own file wrote its values, so that another file is read alike."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.data.columns import Column, Type, Values
@@ -14,15 +14,20 @@ class Habits:
     missing_words: tuple[str, ...] = ()  # such as NA, where its categories took them as missing
     separator: str = ""
     decimal: str = "."
+    units: tuple[tuple[str, str], ...] = ()  # a column, and what stood after its numbers
 
     def __post_init__(self) -> None:
-        if self.decimal not in (".", ","):
-            raise ValueError(self.decimal)
+        if self.decimal not in (".", ",") or any(len(each) != 2 for each in self.units):
+            raise ValueError(self)
 
     @classmethod
-    def of(cls, source: Source) -> "Habits":
+    def of(cls, source: Source, columns: Sequence[Column]) -> "Habits":
         own = source.spelling
-        return cls(own.missing, own.missing_words, source.own_separator, own.decimal)
+        units = tuple((each.name, each.values.unit) for each in columns if each.values.unit)
+        return cls(own.missing, own.missing_words, source.own_separator, own.decimal, units)
+
+    def only(self, names: Container[str]) -> "Habits":
+        return replace(self, units=tuple(each for each in self.units if each[0] in names))
 
     def settles_decimal(self, source: Source) -> bool:
         """A file that leaves its decimal mark open, and has the fit's separator, takes its mark."""
@@ -30,13 +35,14 @@ class Habits:
 
     def values(
         self,
+        name: str,
         column: Column,
         source: Source,
         wanted: Type,
         known: Sequence[str] = (),
         dates: str = "",
     ) -> Values:
-        """A column's cells as `wanted`, whatever its type, with categories spelled as `known`."""
+        """The column that stands for `name`, as `wanted`, with categories spelled as `known`."""
         own = source.spelling
         if column.is_computed and column.type is wanted:
             return column.values
@@ -49,5 +55,6 @@ class Habits:
             words = tuple({*own.missing_words, *self.missing_words}.difference(known))
             labels = read_values(column.cells, wanted, replace(spelling, missing_words=words))
             return respelled(labels, known) if known else labels
-        as_it_is = column.type is wanted and spelling == own
-        return column.values if as_it_is else read_values(column.cells, wanted, spelling)
+        unit = dict(self.units).get(name, "")  # grams must not pass for kilograms
+        as_it_is = column.type is wanted and spelling == own and column.values.unit == unit
+        return column.values if as_it_is else read_values(column.cells, wanted, spelling, unit)

@@ -93,7 +93,7 @@ def _typed(column: Column, decimal: str) -> pa.ChunkedArray | pa.Array:
     if column.type is Type.DATE and not len(values.strays) and not values.doubt:
         return pa.array(values.array, from_pandas=True)
     is_number = column.type is Type.NUMERIC or column.looks_like_code
-    if is_number and are_plain_numbers(cells):
+    if is_number and not values.unit and are_plain_numbers(cells):
         numbers, words = values.array, len(values.strays)
         if column.looks_like_code or values.summary.missing:
             # Parsed again, since a declared missing code is still a number in the file.

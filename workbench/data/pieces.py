@@ -112,7 +112,7 @@ class Pieces:
 
         def column(place: int) -> Column:
             model = first.columns[place]
-            values = read_values(cells[place], model.type, first.source.spelling)
+            values = read_values(cells[place], model.type, first.source.spelling, model.values.unit)
             values = replace(values, order=model.values.order)
             return replace(model, cells=cells[place], values=values)
 

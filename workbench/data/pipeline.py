@@ -86,7 +86,7 @@ class Pipeline:
     @classmethod
     def of(cls, table: "Table") -> "Pipeline":
         history = table.history
-        built, settled = cls(habits=Habits.of(history[0].source)), set[str]()
+        built, settled = cls(habits=Habits.of(history[0].source, history[0].columns)), set[str]()
         last = {each.source: each for each in history}
         readers: dict[tuple[Source, str], list[Operation]] = defaultdict(list)
         for earlier in table.stages:
@@ -110,7 +110,7 @@ class Pipeline:
             step = Learned(stage.step.title, stage.summary, raws, stage.operations)
             built = replace(built, steps=(*built.steps, step))
             if after.source is not before.source:
-                built, settled = cls((), Habits.of(after.source), built), set()
+                built, settled = cls((), Habits.of(after.source, after.columns), built), set()
                 continue
             settled.update(fresh)
             if all(each.is_portable for each in stage.operations):
@@ -151,7 +151,8 @@ class Pipeline:
         """Equal for two pipelines that make the same of these columns and choose the same rows."""
         needed = self.only(names)
         raws = frozenset(raw for step in needed.steps for raw in step.raws)
-        return raws, tuple(needed.operations), self.habits if raws else None
+        habits = self.habits.only({raw.column for raw in raws})
+        return raws, tuple(needed.operations), habits if raws else None
 
     @property
     def portable(self) -> "Pipeline":
@@ -255,7 +256,9 @@ class Pipeline:
     def _read(self, table: "Table", raws: Iterable[Raw], progress: Progress) -> list[Column]:
         def read(raw: Raw) -> Column:
             column = table.by_name[raw.column]
-            values = self.habits.values(column, table.source, raw.type, raw.levels, raw.dates)
+            values = self.habits.values(
+                raw.column, column, table.source, raw.type, raw.levels, raw.dates
+            )
             values = merged(values) if raw.merges and values.levels else values
             return replace(column, values=replace(values, order=raw.order))
 

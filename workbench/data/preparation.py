@@ -101,7 +101,7 @@ class Preparation:
             if change := column.change:
                 seen = respelled(change.seen, known) if first.is_unordered else change.seen
                 return replace(column, change=replace(change, seen=seen))
-            values = self.habits.values(column, table.source, first.reads, known)
+            values = self.habits.values(first.column, column, table.source, first.reads, known)
             values = replace(values, order=first.levels) if first.kind is Kind.RANK else values
             return replace(column, name=first.column, values=values)
 
@@ -221,7 +221,9 @@ def prepare(
         offsets=offsets,
         scales=scales,
         fills=fills if blanks == "fill" else None,
-        habits=Habits.of(table.source),
+        habits=Habits.of(table.source, table.columns).only(
+            {each.column for each in inputs.values()}
+        ),
         steps=table.pipeline.for_a_model(each.column for each in inputs.values()),
     )
     return preparation.apply(list(inputs), rows, part(progress, 0.5, 1)), notes

@@ -35,11 +35,11 @@ def typed_table(source: Source, frame: Frame, reading: Reading, progress: Progre
 
     with threads_for(frame.rows):
         columns = guess_roles(in_parallel(column, range(len(names)), progress), spelling)
-    notes = [*frame.notes, *naming_notes, *spelling_notes, *_unit_notes(columns, samples)]
+    notes = [*frame.notes, *naming_notes, *spelling_notes, *_mixed_unit_notes(columns, samples)]
     return Table(replace(source, spelling=spelling).with_notes(notes), tuple(columns))
 
 
-def _unit_notes(columns: list[Column], samples: list[list[str]]) -> Iterator[Note]:
+def _mixed_unit_notes(columns: list[Column], samples: list[list[str]]) -> Iterator[Note]:
     for column, sample in zip(columns, samples, strict=True):
         if column.type is Type.NUMERIC and (units := mixed_units(sample)):
             fate = "45% was read as 0.45" if "%" in units else "nothing was converted"

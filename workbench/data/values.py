@@ -13,13 +13,18 @@ from workbench.data.dates import parse_dates
 from workbench.data.numbers import parse_column, parse_numbers
 from workbench.data.reading import Spelling
 from workbench.data.spellings import commonest_spellings, places_among
+from workbench.data.units import shared_unit, without_unit
 
+_CELLS_FOR_A_UNIT = 100
 _PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\0"
 
 
-def read_values(cells: pa.ChunkedArray, wanted: Type, spelling: Spelling) -> Values:
+def read_values(
+    cells: pa.ChunkedArray, wanted: Type, spelling: Spelling, unit: str | None = None
+) -> Values:
+    """Numbers may have `unit` after them. Without it, any that the first filled cells share."""
     if wanted is Type.NUMERIC:
-        return _numbers(cells, spelling)
+        return _numbers(cells, spelling, unit)
     if wanted is Type.DATE and holds_dates(cells):
         local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
         return Values(wanted, local.to_numpy().astype("datetime64[us]"))
@@ -47,21 +52,26 @@ def _renamed(labels: Values, names: pa.Array) -> Values:
     return replace(labels, array=codes, levels=coded.dictionary)
 
 
-def _numbers(cells: pa.ChunkedArray, spelling: Spelling) -> Values:
+def _numbers(cells: pa.ChunkedArray, spelling: Spelling, unit: str | None) -> Values:
     if holds_numbers(cells) or pa.types.is_boolean(cells.type):
         numbers = cells.cast(pa.float64(), safe=False).to_numpy()
         numbers = np.where(np.isfinite(numbers), numbers, np.nan)
-        strays = np.arange(0)
+        strays, unit = np.arange(0), ""
     else:
         text = as_text(cells)
-        numbers, words = parse_column(text, spelling.decimal)
+        numbers, words = parse_column(without_unit(text, unit) if unit else text, spelling.decimal)
         strays = np.flatnonzero(words)
         if spelling.missing and len(strays):
             trimmed = pc.utf8_trim(text.take(strays), _PADDING)
             strays = strays[~pc.is_in(trimmed, pa.array(spelling.missing)).to_numpy()]
+        is_all_words = len(strays) and np.isnan(numbers).all()
+        if unit is None and is_all_words:
+            return _numbers(
+                cells, spelling, shared_unit(text.take(strays[:_CELLS_FOR_A_UNIT]).to_pylist())
+            )
     if spelling.missing:
         numbers[np.isin(numbers, _missing_numbers(spelling))] = np.nan
-    return Values(Type.NUMERIC, numbers, strays=strays)
+    return Values(Type.NUMERIC, numbers, strays=strays, unit=unit or "")
 
 
 def _missing_numbers(spelling: Spelling) -> Floats:

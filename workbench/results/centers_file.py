@@ -93,6 +93,7 @@ def _original_document(model: Model) -> list[Document] | None:
 
 def centers_from(document: Document, steps: Pipeline) -> Model:
     document = _from_version_1(document) if document["version"] == 1 else document
+    document = document | {"units": []} if document["version"] < 4 else document
     preparation = _preparation(document, steps)
     ranked = sorted(document["clusters"], key=lambda cluster: cluster["number"])
     inputs, coded = len(preparation.origins), preparation.coded

@@ -35,7 +35,7 @@ from workbench.results.scorer import Scorer
 from workbench.steps.catalog import OPERATIONS
 
 FORMAT = "mining-workbench-model"
-VERSION = 3
+VERSION = 4
 
 
 def save_model(model: Scorer, path: PathLike) -> None:
