@@ -7,6 +7,7 @@ import pandas as pd
 import xlsxwriter
 
 SAMPLES = Path(str(files("workbench.datasets")))
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def kinds(notes):

@@ -5,7 +5,6 @@ import decimal
 import gzip
 import io
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ import pytest
 import rdata
 import xlsxwriter
 import xlwt
-from support import cells, kinds, note, workbook
+from support import FIXTURES, cells, kinds, note, workbook
 
 import workbench as wb
 from workbench.cli import main
@@ -25,7 +24,6 @@ from workbench.data.reading import Reading
 from workbench.data.sheet import Sheet
 from workbench.data.writing import write_sheet
 
-FIXTURES = Path(__file__).parent / "fixtures"
 FRAME = pd.DataFrame(
     {
         "code": ["00420", "007", "12", "00420", "12", "12"],

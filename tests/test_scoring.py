@@ -1,16 +1,14 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
-from support import SAMPLES, cells, note
+from support import FIXTURES, SAMPLES, cells, note
 
 import workbench as wb
 from workbench.results.scores import Scoring
 
 GAPS = "id,x,y / r1,1,1 / r2,,2 / r3,2,1 / r4,50,50 / r5,51, / r6,52,51 / r7,1,2"
 CORNERS = "x,y / 0,100 / 1,101 / 2,102 / 100,0 / 101,1 / 102,2"
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def fit(path, k=2, **keywords):
@@ -255,7 +253,7 @@ def test_a_blank_is_named_by_its_column_and_not_by_the_components():
 
 def test_a_missing_column_is_told_beside_those_that_were_not_matched():
     frame = wb.load_sample("wholesale").frame
-    with pytest.raises(wb.WorkbenchError, match=r'"Milk"\. Its other columns are Dairy\.$'):
+    with pytest.raises(wb.WorkbenchError, match=r'"Milk"\. Its other column is Dairy\.$'):
         wb.KMeans(3).fit(frame.iloc[:, 2:]).score(
             frame.iloc[:, 2:].rename(columns={"Milk": "Dairy"})
         )

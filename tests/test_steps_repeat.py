@@ -10,13 +10,12 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from support import SAMPLES, cells
+from support import FIXTURES, SAMPLES, cells
 
 import workbench as wb
 from workbench.cli import main
 from workbench.core.progress import silent
 
-FIXTURES = Path(__file__).parent / "fixtures"
 NUMBERS = st.lists(st.sampled_from(["a", "b", "c c"]), unique=True).map(tuple)
 STEPS = st.one_of(
     *(st.builds(kind, NUMBERS) for kind in (wb.Log, wb.SquareRoot, wb.MostNormal, wb.Rank)),

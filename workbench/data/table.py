@@ -228,8 +228,10 @@ class Table:
         if absent := [name for name, column in zip(wanted, found, strict=True) if not column]:
             matched = set(found)
             others = [each.name for each in self.columns if each not in matched]
-            which = "other columns" if any(found) else "columns"
-            offer = f" Its {which} are {listed(others, 12)}." if others else ""
+            which = ("other " if any(found) else "") + agree(
+                len(others), "column is", "columns are"
+            )
+            offer = f" Its {which} {listed(others, 12)}." if others else ""
             raise WorkbenchError(
                 f"{self.source.title} has no {agree(len(absent), 'column', 'columns')} "
                 f"{listed(map(quoted, absent))}.{offer}"

@@ -69,7 +69,7 @@ class NewData(QWidget):
         moved = np.clip(5 * (drift.shares["now"] - drift.shares["then"]).to_numpy(), -1, 1)
         self.shares.show_sheet(
             shares_sheet(model, drift).made_by("shares", *self._compared),
-            Look(0, {2: percent, 3: percent}, {3: moved}),
+            Look(0, {2: percent, 3: percent}, {3: moved}, second=1),
         )
         formats: dict[int, Callable[[float], str]] = {
             2: partial(figure, decimals=2),
@@ -81,7 +81,7 @@ class NewData(QWidget):
         shades = np.array([_SHADES[each] for each in drift.columns["verdict"]])
         self.shifts.show_sheet(
             shifts_sheet(model, drift).made_by("shifts", *self._compared),
-            Look(None, formats, {1: shades}, {2: _INDEX_HELP}),
+            Look(None, formats, {1: shades}, {2: _INDEX_HELP}, wide=1),
         )
         self.show()
         self.found.emit()
