@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SHARED_OUT = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def install(extras: str) -> None:
@@ -35,7 +36,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Mining Workbench needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([str(PYTHON), "-m", "pytest", *SHARED_OUT, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([str(PYTHON), "-m", "workbench", *arguments])
 

@@ -43,7 +43,7 @@ class Stopwatch:
 
     def settle(self):
         """Until no job is left but the copy that is kept in case of a crash."""
-        self.wait_for(lambda: self.desk)
+        self.wait_for(lambda: self.desk and not self.window.restyler.isActive())
         self.pause(1)
         while busy := [
             runner

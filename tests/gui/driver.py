@@ -40,7 +40,8 @@ class Driver:
 
     def wait(self):
         def idle():
-            return self.desk and not any(each.busy for each in self.window.findChildren(Runner))
+            busy = any(each.busy for each in self.window.findChildren(Runner))
+            return self.desk and not busy and not self.window.restyler.isActive()
 
         for _ in range(2):
             self.qtbot.wait(5)

@@ -62,6 +62,10 @@ class Window(QMainWindow):
         self.zoom, self._is_presenting = 1.0, False
         self.look = str(preferences().value("look", "system"))
         choose_look(self.look)
+        self.restyler = QTimer(
+            self, singleShot=True, interval=15
+        )  # gives the tab a turn of its own
+        self.restyler.timeout.connect(lambda: self.desk and self.desk.tab.restyle())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.setWindowTitle("Mining Workbench")
@@ -133,8 +137,7 @@ class Window(QMainWindow):
         preferences().setValue("look", look)
         choose_look(look, self.zoom)
         self._dress_the_frame()
-        if desk := self.desk:  # in a turn of its own
-            QTimer.singleShot(15, desk, lambda: desk.tab.restyle())
+        self.restyler.start()
 
     def enlarge(self, by: float) -> None:
         self.zoom = min(max(round(self.zoom + by, 2), 1), _MOST_ZOOM)
