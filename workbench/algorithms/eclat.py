@@ -47,6 +47,7 @@ def frequent_itemsets(
     Where rules must hold certain items, only baskets with those items are relevant. That prunes
     the search, and still yields every subset that such a rule's measures need.
     """
+    progress(0)
     counts, holders = baskets.counts, baskets.holders
     owners = holders.owners()
     if relevant is None:
@@ -57,7 +58,9 @@ def frequent_itemsets(
     codes = codes[np.argsort(counts[codes], kind="stable")]
     ranks = np.full(len(counts), -1, np.int32)
     ranks[codes] = np.arange(len(codes))
+    progress(0)
     holders = grouped(ranks[owners], holders.members, len(codes))
+    progress(0)
     contents = holders.turned(len(baskets))
     search = _Search(contents, holders, relevant, least, longest, budget)
     tasks = min(_MOST_TASKS, 1 + len(holders.members) // _LINES_A_TASK)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from workbench.core.arrays import Array, Codes, Mask, first_rows
 from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
 from workbench.data.baskets import Baskets, text_column
 from workbench.data.binning import Bins
@@ -143,7 +143,7 @@ class Recipe:
             places = np.where(np.isin(places, places[dropped]), -1, places).astype(np.int32)
         items = np.append(places, np.int32(-1))[lines.items]
         progress(0.6)
-        baskets = Baskets.of(lines.baskets, items, lines.names, lines.total)
+        baskets = Baskets.of(lines.baskets, items, lines.names, lines.total, part(progress, 0.6, 1))
         return TableBaskets(table, self, baskets, lines.basket_of_row, all_names, tuple(notes))
 
 

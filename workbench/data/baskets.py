@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.arrays import Codes, Mask, Rows
 from workbench.core.kernels import kernel
+from workbench.core.progress import Progress, silent
 from workbench.data.columns import Column, Type, Values
 
 
@@ -72,16 +73,22 @@ class Baskets:
     total: int
 
     @classmethod
-    def of(cls, baskets: Codes, items: Codes, names: pa.Array, total: int) -> "Baskets":
+    def of(
+        cls, baskets: Codes, items: Codes, names: pa.Array, total: int, progress: Progress = silent
+    ) -> "Baskets":
         """From lines. Either code may be -1, and items that no line has are dropped."""
         lines = grouped(baskets, items, total)
+        progress(0.3)
         used = np.flatnonzero(np.bincount(lines.members, minlength=len(names)))
         spelled = pa.table({"folded": pc.utf8_lower(names.take(used)), "exact": names.take(used)})
         order = pc.sort_indices(spelled, [("folded", "ascending"), ("exact", "ascending")])
         used = used[order.to_numpy()]
         places = np.full(len(names), -1, np.int32)
         places[used] = np.arange(len(used))
-        holders = grouped(places[lines.members], lines.owners(), len(used))
+        progress(0.5)
+        owners = lines.owners()
+        progress(0.7)
+        holders = grouped(places[lines.members], owners, len(used))
         return cls(names.take(used), holders, total)
 
     def __len__(self) -> int:
