@@ -86,9 +86,7 @@ def _quality(result: Result) -> str:
     if isinstance(model, Clustering) and (rest := model.measures().get("rest")):
         return rest
     if isinstance(model, Clustering) and model.k > 1:
-        distance = model.settings.get("distance", "euclidean")
-        measure = "silhouette" if distance == "euclidean" else f"{distance} silhouette"
-        return f"{explained} · {measure} {figure(model.shown_silhouette(), 2)}"
+        return f"{explained} · silhouette {figure(model.shown_silhouette(), 2)}"
     return explained
 
 
