@@ -1,5 +1,6 @@
 """A column: its cells as they came in, and the values that its type reads in them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -296,3 +297,8 @@ def unused_name(name: str, taken: set[str]) -> str:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
+
+
+def names_behind(columns: Iterable[Column]) -> tuple[str, ...]:
+    """The columns' names, and for components those of the columns that they came from."""
+    return tuple(dict.fromkeys(name for each in columns for name in each.stands_for or [each.name]))

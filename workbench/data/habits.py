@@ -2,10 +2,14 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from workbench.data.columns import Column, Type, Values
 from workbench.data.source import Source
 from workbench.data.values import read_values, respelled
+
+if TYPE_CHECKING:
+    from workbench.data.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,10 @@ class Habits:
             raise ValueError(self)
 
     @classmethod
-    def of(cls, source: Source, columns: Sequence[Column]) -> "Habits":
-        own = source.spelling
+    def of(cls, table: "Table") -> "Habits":
+        own, columns = table.source.spelling, table.columns
         units = tuple((each.name, each.values.unit) for each in columns if each.values.unit)
-        return cls(own.missing, own.missing_words, source.own_separator, own.decimal, units)
+        return cls(own.missing, own.missing_words, table.source.own_separator, own.decimal, units)
 
     def only(self, names: Container[str]) -> "Habits":
         return replace(self, units=tuple(each for each in self.units if each[0] in names))

@@ -86,7 +86,7 @@ class Pipeline:
     @classmethod
     def of(cls, table: "Table") -> "Pipeline":
         history = table.history
-        built, settled = cls(habits=Habits.of(history[0].source, history[0].columns)), set[str]()
+        built, settled = cls(habits=Habits.of(history[0])), set[str]()
         last = {each.source: each for each in history}
         readers: dict[tuple[Source, str], list[Operation]] = defaultdict(list)
         for earlier in table.stages:
@@ -110,7 +110,7 @@ class Pipeline:
             step = Learned(stage.step.title, stage.summary, raws, stage.operations)
             built = replace(built, steps=(*built.steps, step))
             if after.source is not before.source:
-                built, settled = cls((), Habits.of(after.source, after.columns), built), set()
+                built, settled = cls((), Habits.of(after), built), set()
                 continue
             settled.update(fresh)
             if all(each.is_portable for each in stage.operations):

@@ -13,7 +13,7 @@ from workbench.core.options import option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed
-from workbench.data.columns import Column, Type
+from workbench.data.columns import Column, Type, names_behind
 from workbench.data.habits import Habits
 from workbench.data.inputs import Categories, Input, Kind, inputs_of
 from workbench.data.pipeline import Pipeline
@@ -221,9 +221,7 @@ def prepare(
         offsets=offsets,
         scales=scales,
         fills=fills if blanks == "fill" else None,
-        habits=Habits.of(table.source, table.columns).only(
-            {each.column for each in inputs.values()}
-        ),
+        habits=Habits.of(table).only({each.column for each in inputs.values()}),
         steps=table.pipeline.for_a_model(each.column for each in inputs.values()),
     )
     return preparation.apply(list(inputs), rows, part(progress, 0.5, 1)), notes
@@ -314,7 +312,7 @@ def _complete(columns: Collection[Column], rows: Rows) -> Rows:
 
 def _blank_counts(table: Table, inputs: Collection[Column], rows: Rows) -> str:
     """A component is blank through the columns that it was made from, so those are named."""
-    behind = dict.fromkeys(name for each in inputs for name in each.stands_for)
+    behind = names_behind(each for each in inputs if each.stands_for)
     columns = [each.prepared for each in table.named(behind)]
     columns += [each for each in inputs if not each.stands_for]
     counts = {column.name: int(column.values.missing()[rows].sum()) for column in columns}

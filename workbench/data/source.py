@@ -41,6 +41,11 @@ class Source:
         return self.layout.separator if self.layout and self.path and self.format is TEXT else ""
 
     @property
+    def place(self) -> tuple[Path | None, str]:
+        """Equal for two readings of one file."""
+        return self.path, self.name
+
+    @property
     def title(self) -> str:
         """For a message, with the sheet if there are several."""
         if len(self.sheets.names) > 1 and not self.address:

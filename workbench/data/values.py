@@ -22,7 +22,7 @@ _PADDING = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\0"
 def read_values(
     cells: pa.ChunkedArray, wanted: Type, spelling: Spelling, unit: str | None = None
 ) -> Values:
-    """Numbers may have `unit` after them. Without it, any that the first filled cells share."""
+    """Numbers may have `unit` after them. None takes any that the first filled cells share."""
     if wanted is Type.NUMERIC:
         return _numbers(cells, spelling, unit)
     if wanted is Type.DATE and holds_dates(cells):
@@ -64,11 +64,10 @@ def _numbers(cells: pa.ChunkedArray, spelling: Spelling, unit: str | None) -> Va
         if spelling.missing and len(strays):
             trimmed = pc.utf8_trim(text.take(strays), _PADDING)
             strays = strays[~pc.is_in(trimmed, pa.array(spelling.missing)).to_numpy()]
-        is_all_words = len(strays) and np.isnan(numbers).all()
-        if unit is None and is_all_words:
-            return _numbers(
-                cells, spelling, shared_unit(text.take(strays[:_CELLS_FOR_A_UNIT]).to_pylist())
-            )
+        if unit is None and len(strays) and np.isnan(numbers).all():
+            unit = shared_unit(text.take(strays[:_CELLS_FOR_A_UNIT]).to_pylist())
+            if unit:
+                return _numbers(cells, spelling, unit)
     if spelling.missing:
         numbers[np.isin(numbers, _missing_numbers(spelling))] = np.nan
     return Values(Type.NUMERIC, numbers, strays=strays, unit=unit or "")

@@ -12,7 +12,7 @@ from workbench.core.notes import Note
 from workbench.core.parallel import in_parallel, threads_for
 from workbench.core.progress import Progress, part, silent
 from workbench.core.words import agree
-from workbench.data.columns import Column, Role, computed_column
+from workbench.data.columns import Column, Role, computed_column, names_behind
 from workbench.data.loading import as_table
 from workbench.data.sheet import Sheet
 from workbench.data.table import Table
@@ -26,7 +26,7 @@ from workbench.exploring.harms import (
     rare_notes,
     shape_notes,
 )
-from workbench.steps.reducing import Analysis, names_behind
+from workbench.steps.reducing import Analysis
 
 MOST_CORRELATED = 1000
 _CORRELATIONS = {"pearson": pearson, "spearman": spearman}

@@ -12,14 +12,13 @@ from workbench.core.notes import Note, Remedy
 from workbench.core.parallel import in_parallel
 from workbench.core.progress import Progress, silent
 from workbench.core.words import agree, count, listed, percent
-from workbench.data.columns import Column, Role, Type
+from workbench.data.columns import Column, Role, Type, names_behind
 from workbench.data.staging import Step, adding
 from workbench.data.table import Table
 from workbench.evaluation.descriptive import code_counts, moments, quantiles_of
 from workbench.exploring.gaps import blank_in
 from workbench.steps.filling import Fill
 from workbench.steps.recoding import MergeRare
-from workbench.steps.reducing import names_behind
 from workbench.steps.shaping import Log, MostNormal, log_for, most_normal
 from workbench.steps.tails import Winsorize
 

@@ -62,9 +62,8 @@ class Window(QMainWindow):
         self.zoom, self._is_presenting = 1.0, False
         self.look = str(preferences().value("look", "system"))
         choose_look(self.look)
-        self.restyler = QTimer(
-            self, singleShot=True, interval=15
-        )  # gives the tab a turn of its own
+        # The tab takes a new look in a turn of its own, after the frame.
+        self.restyler = QTimer(self, singleShot=True, interval=15)
         self.restyler.timeout.connect(lambda: self.desk and self.desk.tab.restyle())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)

@@ -14,7 +14,7 @@ from workbench.core.options import number_between, option
 from workbench.core.parallel import in_parallel, over_chunks
 from workbench.core.progress import Progress, part
 from workbench.core.words import agree, count, listed, percent
-from workbench.data.columns import Column, Role, Type, Values
+from workbench.data.columns import Column, Role, Type, Values, names_behind
 from workbench.data.preparation import refuse_huge
 from workbench.data.staging import Effect, Operation, adding
 from workbench.data.table import Table
@@ -238,11 +238,6 @@ class PrincipalComponents(Columnwise):
         if idle := [each.name for each in self.chosen(table) if each.name not in read]:
             verbs = agree(len(idle), "takes no part, being", "take no part, being")
             yield Note("constant", f"{listed(idle)} {verbs} constant or no input.")
-
-
-def names_behind(columns: Iterable[Column]) -> tuple[str, ...]:
-    """The columns' names, and for components those of the columns that they came from."""
-    return tuple(dict.fromkeys(name for each in columns for name in each.stands_for or [each.name]))
 
 
 def _blanks(columns: Sequence[Column], rows: Rows) -> tuple[Mask, tuple[str, ...]]:

@@ -170,10 +170,7 @@ class AssociateTab(ResultsTab):
         if self._restored:
             self.basket_form.ask(self._restored)
             self._restored = {}
-        elif old is None or (old.source.path, old.source.name) != (
-            table.source.path,
-            table.source.name,
-        ):
+        elif old is None or old.source.place != table.source.place:
             self.basket_form.ask({})
             self.form.set_values(dict.fromkeys(_ITEM_OPTIONS, ()) | {"support": None})
             self.show_view(self.baskets_view)

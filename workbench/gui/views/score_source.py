@@ -44,7 +44,7 @@ class ScoreSource(QWidget):
         super().__init__()
         self.path: Path | None = None
         self._file: Table | None = None
-        self._table_name: tuple[Path | None, str] | None = None
+        self._table_place: tuple[Path | None, str] | None = None
         self._is_piece = False  # the file is large, and `_file` is only its start
         self._choices = {name: QRadioButton(title) for name, title in _TITLES.items()}
         self.choose_file = button("Choose…", self._browse, "link", "Picks the file to score.")
@@ -91,9 +91,8 @@ class ScoreSource(QWidget):
 
     def follow_data(self, table: Table | None) -> None:
         """A table that was just opened is the one to score, whatever was chosen before."""
-        source = None if table is None else table.history[0].source
-        if source and (source.path, source.name) != self._table_name:
-            self._table_name = (source.path, source.name)
+        if table is not None and (place := table.history[0].source.place) != self._table_place:
+            self._table_place = place
             self._choices["full"].setChecked(True)
 
     def offer_parts(self, table: Table | None) -> None:
